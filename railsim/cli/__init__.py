@@ -1,0 +1,27 @@
+"""The command line. Each module in `commands` adds one command, and defers its heavy imports."""
+
+import importlib
+import pkgutil
+import sys
+
+import typer
+
+from railsim.cli import commands
+from railsim.files.errors import UserError
+
+BAD_INPUT_STATUS = 2
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+    for module in pkgutil.iter_modules(commands.__path__):
+        importlib.import_module(f"{commands.__name__}.{module.name}").register(app)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        build_app()(arguments, prog_name="railsim")
+    except UserError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(BAD_INPUT_STATUS)

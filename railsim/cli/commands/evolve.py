@@ -1,0 +1,129 @@
+"""`railsim evolve`."""
+
+import shlex
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from railsim.cli import options
+from railsim.files.errors import UserError
+
+if TYPE_CHECKING:
+    from railsim.evolution.trainer import Trainer
+
+INTERRUPTED_STATUS = 130
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(evolve)
+
+
+def evolve(
+    experiment: options.ExperimentOption = None,
+    tuned: Annotated[
+        bool, typer.Option("--tuned", help="Use railsim's mutation, weight and species settings.")
+    ] = False,
+    seed: Annotated[
+        int | None, typer.Option(min=0, max=options.MAX_SEED, help="[default: 0]")
+    ] = None,
+    generations: Annotated[
+        int | None, typer.Option(min=1, help="[default: the experiment's]")
+    ] = None,
+    workers: options.WorkersOption = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="[default: a new folder among the saves]")
+    ] = None,
+    resume: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Finish a run, or add --generations to it.")
+    ] = None,
+    route: options.RouteOption = None,
+    train: options.TrainOption = None,
+    saves_dir: options.SavesDirOption = None,
+    as_json: options.JsonOption = False,
+) -> None:
+    """Evolve drivers without a window."""
+    started_s = time.perf_counter()
+    from railsim.cli.commands.evaluate import summary_rows
+    from railsim.cli.output import console, print_json, print_table
+    from railsim.evolution.processes import default_workers
+    from railsim.evolution.run_folder import RunFolder
+    from railsim.evolution.runs import extend_run, plan_run
+    from railsim.evolution.trainer import Trainer
+    from railsim.scenarios.experiment import DEFAULT_EXPERIMENT, load_experiment
+    from railsim.storage.champion import Champion
+
+    defining: dict[str, object] = {"experiment": experiment, "tuned": tuned or None, "seed": seed}
+    defining |= {"route": route and route.name, "train": train}
+    if resume:
+        for name, value in (defining | {"out": out}).items():
+            if value is not None:
+                raise UserError(f"--{name} cannot be used with --resume: the run keeps its own")
+        folder = RunFolder(resume)
+        extend_run(folder, generations or 0)
+    else:
+        chosen = load_experiment(experiment or DEFAULT_EXPERIMENT)
+        chosen = (chosen.tuned() if tuned else chosen).overridden(route=route, train=train)
+        command = _command(defining | {"generations": generations})
+        folder = plan_run(chosen, seed or 0, generations, out=out, command=command)
+
+    trainer = Trainer(folder)
+    how_to_resume = f"To carry on: railsim evolve --resume {shlex.quote(str(folder.path))}"
+    try:
+        _run_with_progress(trainer, workers or default_workers())
+    except KeyboardInterrupt:
+        console(stderr=True).print(f"Interrupted. {how_to_resume}", soft_wrap=True)
+        raise typer.Exit(INTERRUPTED_STATUS) from None
+    except UserError as error:
+        raise UserError(f"{error}. {how_to_resume}") from None
+
+    champion = Champion.load(folder.champion_path)
+    if as_json:
+        print_json(
+            {
+                "champion": str(folder.champion_path.absolute()),
+                "generations": trainer.generation,
+                "ticks": trainer.ticks,
+                "wall_s": time.perf_counter() - started_s,
+                "test": champion.test and champion.test.model_dump(),
+            }
+        )
+    elif champion.test:
+        print_table(champion.name, summary_rows(champion.test))
+        print(f"Champion: {folder.champion_path}")
+
+
+def _command(given: dict[str, object]) -> str:
+    """What a champion records. Files go by name alone, since champions get shared."""
+    words = ["railsim", "evolve"]
+    for name, value in given.items():
+        if value is not None:
+            words += [f"--{name}"] if value is True else [f"--{name}", Path(str(value)).name]
+    return shlex.join(words)
+
+
+def _run_with_progress(trainer: "Trainer", workers: int) -> None:
+    from rich import progress as bars
+
+    from railsim.cli.output import console
+    from railsim.evolution.trainer import Progress
+
+    errors, total = console(stderr=True), trainer.plan.generations
+    columns = (bars.BarColumn(), bars.MofNCompleteColumn(), "{task.description}")
+    with bars.Progress(
+        *columns, bars.TimeRemainingColumn(), "left", console=errors, disable=not errors.is_terminal
+    ) as bar:
+        task = bar.add_task("starting", total=total, completed=trainer.generation)
+
+        def show(progress: Progress) -> bool:
+            row = progress.row
+            text = (
+                f"best {row.best_fitness:.1f}  mean {row.mean_fitness:.1f}  species {row.species}"
+            )
+            bar.update(task, completed=row.generation, description=text)
+            if not errors.is_terminal and row.generation % max(1, total // 20) == 0:
+                errors.print(f"generation {row.generation}/{total}  {text}")
+            return True
+
+        trainer.run(workers, show)

@@ -1,0 +1,1 @@
+"""Drivers, runs and how they are scored."""

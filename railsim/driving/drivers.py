@@ -1,0 +1,71 @@
+"""The drivers that need no person: networks, the reference driver, and plain functions."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+
+import numpy as np
+
+from railsim.driving.brain import Brain, compile_brain
+from railsim.driving.run import Run
+from railsim.scenarios.journey import Journey
+from railsim.sim.episode import recall
+from railsim.sim.network import new_values
+from railsim.sim.records import Table
+from railsim.sim.state import Controls
+from railsim.sim.wiring import wire, wire_inputs
+
+
+class Driver(ABC):
+    name: str
+
+    @abstractmethod
+    def finish(self, run: Run) -> None:
+        """Take over a run wherever it has got to, and drive it to its end."""
+
+    def drive(self, journey: Journey) -> Run:
+        run = Run(journey)
+        self.finish(run)
+        return run
+
+
+class ReferenceDriver(Driver):
+    name = "reference"
+
+    def finish(self, run: Run) -> None:
+        no_network, _ = wire(wire_inputs({}), {}, {})
+        run.finish_compiled(no_network, new_values(no_network))
+
+
+class NetworkDriver(Driver):
+    def __init__(self, brain: Brain, name: str = "network") -> None:
+        self.name = name
+        self.brain = brain
+        self.network, self.rows = compile_brain(brain)
+
+    def finish(self, run: Run) -> None:
+        values, _ = self._recall(run.journey, run.trace[:-1], 0)
+        run.finish_compiled(self.network, values)
+
+    def activity(self, journey: Journey, trace: Table, last: int = 1) -> dict[str, Table]:
+        """Each sensor's and node's values as the network meets the `last` states of a trace."""
+        _, rows = self._recall(journey, trace, min(last, len(trace)))
+        return {name: rows[:, row] for name, row in self.rows.items()}
+
+    def _recall(self, journey: Journey, trace: Table, kept: int) -> tuple[Table, Table]:
+        values = new_values(self.network)
+        rows = np.zeros((kept, self.network.row_count), np.float32)
+        remembered = trace if self.network.is_recurrent else trace[len(trace) - kept :]
+        recall(journey.scenario, remembered, self.network, values, rows)
+        return values, rows
+
+
+class FunctionDriver(Driver):
+    """Asks a Python function for each tick's controls."""
+
+    def __init__(self, decide: Callable[[Run], Controls], name: str = "function") -> None:
+        self.name = name
+        self._decide = decide
+
+    def finish(self, run: Run) -> None:
+        while not run.is_over:
+            run.advance(self._decide(run))

@@ -1,0 +1,50 @@
+"""A person's controls, which move at any moment and are taken once a tick."""
+
+from dataclasses import dataclass
+
+from railsim.sim.state import Controls, State
+
+
+class Button:
+    """Keeps a tap until a tick takes it, and lets a tick see the release between two taps."""
+
+    def __init__(self) -> None:
+        self.is_down = False
+        self._is_tapped = False
+        self._was_taken_down = False
+
+    def press(self) -> None:
+        self._is_tapped |= not self.is_down
+        self.is_down = True
+
+    def release(self) -> None:
+        self.is_down = False
+
+    def take(self) -> bool:
+        if self._is_tapped and self._was_taken_down:
+            self._was_taken_down = False
+        else:
+            self._was_taken_down = self._is_tapped or self.is_down
+            self._is_tapped = False
+        return self._was_taken_down
+
+
+@dataclass
+class Desk:
+    throttle: float = 0.0
+    brake: float = 0.0
+
+    def __post_init__(self) -> None:
+        self.emergency = Button()
+        self.acknowledge = Button()
+
+    @classmethod
+    def as_left_in(cls, state: State) -> "Desk":
+        """The handles where the last driver had them, netted to one side."""
+        handle = float(state.throttle - state.brake)
+        return cls(max(handle, 0.0), max(-handle, 0.0))
+
+    def take(self) -> Controls:
+        """The controls for the tick that starts now."""
+        emergency, acknowledge = self.emergency.take(), self.acknowledge.take()
+        return Controls(self.throttle, self.brake, emergency, acknowledge, 1.0, by_person=True)

@@ -1,0 +1,78 @@
+"""One run of one journey: the trace so far, and the means to extend it."""
+
+import numpy as np
+
+from railsim.scenarios.journey import Journey
+from railsim.sim.episode import drive_on
+from railsim.sim.network import Network
+from railsim.sim.records import Table, dtype_of, new_table
+from railsim.sim.state import Controls, Outcome, State
+from railsim.sim.step import start, step
+
+_STATE_BYTES = np.dtype((np.void, dtype_of(State).itemsize))
+
+
+class Run:
+    """`trace[k]` is the state after k ticks, and holds the controls of the tick that led to it."""
+
+    def __init__(self, journey: Journey, trace: Table | None = None) -> None:
+        """A train at the origin, or at the end of `trace`, which is copied."""
+        self.journey = journey
+        self.tick = 0 if trace is None else len(trace) - 1
+        # Pages are given memory only as the run reaches them.
+        self._states = new_table(State, max(journey.scenario.setup.max_ticks, self.tick) + 2)
+        self._rows = self._states.view(_STATE_BYTES)  # copies whole states quickly
+        if trace is None:
+            start(journey.scenario, self._states[0])
+        else:
+            self._rows[: len(trace)] = trace.view(_STATE_BYTES)
+
+    @property
+    def trace(self) -> Table:
+        return self._states[: self.tick + 1]
+
+    @property
+    def state(self) -> State:
+        """The latest state."""
+        state: State = self._states[self.tick]
+        return state
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self.state.outcome != Outcome.RUNNING.value)
+
+    def advance(self, controls: Controls) -> None:
+        """Add one tick. A run that is over stays as it is."""
+        if self.is_over:
+            return
+        throttle, brake, emergency, acknowledge, attention, by_person = controls
+        exact = Controls(  # other types would compile a second copy of the step
+            float(throttle),
+            float(brake),
+            bool(emergency),
+            bool(acknowledge),
+            float(attention),
+            bool(by_person),
+        )
+        self._rows[self.tick + 1] = self._rows[self.tick]
+        self.tick += 1
+        step(self.journey.scenario, self._states[self.tick], exact)
+
+    def finish_compiled(self, network: Network, values: Table) -> None:
+        self.tick = drive_on(self.journey.scenario, network, values, self._states, self.tick)
+
+    def branch(self, tick: int) -> "Run":
+        """A new run that shares this one's past up to `tick`, for another driver to go on with."""
+        return Run(self.journey, self.trace[: tick + 1])
+
+
+def controls_in(state: State) -> Controls:
+    """The controls of the tick that led to a state."""
+    return Controls(
+        state.throttle,
+        state.brake,
+        state.emergency_pressed,
+        state.acknowledge_pressed,
+        state.attention,
+        state.by_person,
+    )

@@ -1,0 +1,65 @@
+"""The score that users see. It takes one final state and its setup, or whole tables of both."""
+
+from typing import Any
+
+import numpy as np
+
+from railsim.sim.state import Outcome
+
+ACCEPTABLE_STOP_CREDIT = 0.85
+POOR_STOP_CREDIT = 0.6
+
+
+def score_items(final: Any, setup: Any) -> dict[str, Any]:
+    """Points by item, with penalties negative."""
+    if np.all(setup["penalty_points"]):
+        return _rail_002_items(final, setup)
+    stops = setup["station_count"]
+    poor = final["stops_made"] - final["stops_excellent"] - final["stops_acceptable"]
+    stop_credit = (
+        final["stops_excellent"]
+        + ACCEPTABLE_STOP_CREDIT * final["stops_acceptable"]
+        + POOR_STOP_CREDIT * poor
+    )
+    return {
+        "progress": 20 * progress(final, setup),
+        "stops": 40 * stop_credit / stops,
+        "punctuality": 40 * final["punctuality_credit"] / stops,
+        "overspeed": -0.1 * final["overspeed_s"] - 0.03 * final["overspeed_m"],
+        "missed_aws": -10.0 * final["aws_missed"],
+        "false_presses": -0.25 * final["false_presses"],
+        "emergency_brakes": -5.0 * final["emergency_brakes"],
+        "interventions": -10.0 * (final["tpws_trips"] + final["vigilance_trips"]),
+        "signals_passed_at_danger": -60.0 * final["signals_passed_at_danger"],
+        "crashes": -60.0 * (final["outcome"] == Outcome.CRASHED),
+    }
+
+
+def score(final: Any, setup: Any) -> Any:
+    """From 0 to 100."""
+    return np.clip(sum(score_items(final, setup).values()), 0.0, 100.0)
+
+
+def progress(final: Any, setup: Any) -> Any:
+    share = np.minimum(final["position_m"] / setup["length_m"], 1.0)
+    return np.where(final["outcome"] == Outcome.ARRIVED, 1.0, share)
+
+
+def is_clean(final: Any, setup: Any) -> Any:
+    """No red passed, crash or missed AWS, and every stop made."""
+    is_safe = (final["signals_passed_at_danger"] == 0) & (final["aws_missed"] == 0)
+    has_arrived = final["outcome"] == Outcome.ARRIVED
+    return is_safe & has_arrived & (final["stops_made"] == setup["station_count"])
+
+
+def _rail_002_items(final: Any, setup: Any) -> dict[str, Any]:
+    """That paper's terms. It gives no weights for distance and schedule, which fill up to 100."""
+    stop_bonus = 5.0 * final["stops_excellent"] + 2.0 * final["stops_acceptable"]
+    stops = setup["station_count"]
+    return {
+        "progress": 80 * progress(final, setup),
+        "punctuality": 15 * final["punctuality_credit"] / stops,
+        "stops": (stop_bonus - 3.0 * (stops - final["stops_made"])) / stops,
+        "penalties": -final["penalty_points"],
+        "service_failure": -50.0 * (final["outcome"] == Outcome.SERVICE_FAILED),
+    }

@@ -1,0 +1,85 @@
+"""Everything that a run needs to carry on exactly as if it had never stopped."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from railsim.evolution.genome import Genes
+from railsim.files.checking import Checked
+from railsim.files.versioned import Document
+from railsim.sim.activations import Activation
+from railsim.sim.sensors import SENSOR_COUNT
+
+_Word = Annotated[int, Field(ge=0, lt=2**32)]
+
+
+class SavedGenes(Checked):
+    nodes: list[tuple[int, int, float]]  # number, activation, bias
+    links: list[tuple[int, int, bool, float]]  # source, target, delayed, weight
+
+    @classmethod
+    def of(cls, genes: Genes) -> Self:
+        nodes, links = genes
+        return cls.model_construct(
+            nodes=[(node, *gene) for node, gene in nodes.items()],
+            links=[(*link, weight) for link, weight in links.items()],
+        )
+
+    def genes(self) -> Genes:
+        return {row[0]: row[1:] for row in self.nodes}, {row[:3]: row[3] for row in self.links}
+
+    @model_validator(mode="after")
+    def _is_wired(self) -> Self:
+        nodes = {node for node, activation, _ in self.nodes if 0 <= activation < len(Activation)}
+        for source, target, _, _ in self.links:
+            if target not in nodes or not (source in nodes or 0 <= source < SENSOR_COUNT):
+                raise ValueError(f"the link from {source} to {target} has a missing end")
+        return self
+
+
+class SavedSpecies(Checked):
+    key: int
+    created: int
+    last_improved: int
+    fitness_history: list[float]
+    representative: int
+    members: list[int] = Field(min_length=1)
+
+
+class SavedPopulation(Checked):
+    genomes: dict[int, SavedGenes]
+    species: list[SavedSpecies] = Field(min_length=1)
+    threshold: float
+    next_genome: int
+    next_species: int
+    next_node: int
+    random_state: tuple[
+        Literal[3],
+        Annotated[tuple[_Word, ...], Field(min_length=625, max_length=625)],
+        float | None,
+    ]
+
+    @model_validator(mode="after")
+    def _members_exist(self) -> Self:
+        for species in self.species:
+            if not self.genomes.keys() >= {species.representative, *species.members}:
+                raise ValueError(f"species {species.key} names a genome that is not there")
+        return self
+
+
+class Leader(Checked):
+    """The genome that has done best on the validation routes so far."""
+
+    genes: SavedGenes
+    generation: int
+    validation_fitness: float
+
+
+class Checkpoint(Document):
+    KIND = "checkpoint"
+    LIMIT_MB = 256
+
+    generation: int = Field(ge=0)  # how many are complete
+    ticks: int = Field(ge=0)
+    leader: Leader | None
+    population: SavedPopulation

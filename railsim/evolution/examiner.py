@@ -1,0 +1,97 @@
+"""Drives genomes over scenarios. Each worker process has one, with its own cache of routes."""
+
+from collections.abc import Sequence
+from random import Random
+
+import numpy as np
+
+from railsim.driving.score import score
+from railsim.evolution.fitness import FITNESS
+from railsim.evolution.genome import Genes
+from railsim.scenarios.experiment import Experiment
+from railsim.sim.episode import Batch, batch_of, drive_batch
+from railsim.sim.network import new_values
+from railsim.sim.records import Table, new_table
+from railsim.sim.scenario import Scenario
+from railsim.sim.state import Outcome, State
+from railsim.sim.wiring import wire, wire_inputs
+from railsim.storage.catalogue import open_journey
+
+MAX_CACHED_MB = 48
+_SEEDS_PER_LESSON = 10_000
+
+RESULT = np.dtype(
+    [("ticks", "i8")]
+    + [(name, "f8") for name in ("fitness", "score", "survival", "idle_rate", "mean_attention")]
+    + [(name, "f8") for name in ("violations", "stops", "crashes")]
+)
+"""A genome's total ticks, and its means over the scenarios."""
+
+
+class Examiner:
+    def __init__(self, experiment: Experiment, seed: int) -> None:
+        self._experiment = experiment
+        self._seed = seed
+        self._inputs = wire_inputs(experiment.network.sensor_ranges())
+        self._lessons = [experiment.varied(**each.changes) for each in experiment.evolution.lessons]
+        self._training: dict[tuple[int, int], Scenario] = {}
+        self._cached_bytes = 0
+        self._validation: Batch | None = None
+
+    def compile(self) -> None:
+        """Compile the kernels into the disk cache, so that each worker need not."""
+        self.train([({}, {})], 0)
+
+    def train(self, genomes: Sequence[Genes], generation: int) -> Table:
+        """Results on a generation's training scenarios."""
+        settings = self._experiment.evolution
+        random = Random(f"lessons {self._seed} {generation}")
+        scenarios = [
+            self._training_scenario(index, int(random.random() * lesson.drawn_from))
+            for index, lesson in settings.lessons_at(generation)
+            for _ in range(lesson.scenarios)
+        ]
+        return self._examine(genomes, batch_of(scenarios), settings.give_up_late_s)
+
+    def validate(self, genomes: Sequence[Genes]) -> Table:
+        """Results on the fixed validation routes, each driven to its end."""
+        if self._validation is None:
+            seeds = range(self._experiment.evolution.validation_routes)
+            journeys = [open_journey(self._experiment, seed, "validation") for seed in seeds]
+            self._validation = batch_of([journey.scenario for journey in journeys])
+        return self._examine(genomes, self._validation, np.inf)
+
+    def final_states(self, genomes: Sequence[Genes], batch: Batch, give_up_late_s: float) -> Table:
+        states = new_table(State, (len(genomes), len(batch.setups)))
+        for genes, row in zip(genomes, states, strict=True):
+            network, _ = wire(self._inputs, *genes)
+            drive_batch(batch, network, new_values(network), row, give_up_late_s)
+        return states
+
+    def _training_scenario(self, lesson: int, number: int) -> Scenario:
+        if (scenario := self._training.get((lesson, number))) is None:
+            seed = (self._seed * len(self._lessons) + lesson) * _SEEDS_PER_LESSON + number
+            scenario = open_journey(self._lessons[lesson], seed, "training").scenario
+            if self._cached_bytes < MAX_CACHED_MB * 2**20:
+                self._cached_bytes += sum(table.nbytes + 500 for table in scenario[1:])
+                self._training[lesson, number] = scenario
+        return scenario
+
+    def _examine(self, genomes: Sequence[Genes], batch: Batch, give_up_late_s: float) -> Table:
+        final = self.final_states(genomes, batch, give_up_late_s)
+        crashed = final["outcome"] == Outcome.CRASHED
+        per_run = {
+            "fitness": FITNESS[self._experiment.evolution.fitness](final, batch.setups),
+            "score": score(final, batch.setups),
+            "survival": ~crashed & (final["outcome"] != Outcome.SERVICE_FAILED),
+            "idle_rate": final["idle_ticks"] / final["tick"],
+            "mean_attention": final["attention_sum"] / final["tick"],
+            "violations": final["signals_passed_at_danger"],
+            "stops": final["stops_made"],
+            "crashes": crashed,
+        }
+        results = np.zeros(len(genomes), RESULT)
+        results["ticks"] = final["tick"].sum(axis=1)
+        for name, values in per_run.items():
+            results[name] = values.mean(axis=1)
+        return results

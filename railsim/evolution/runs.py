@@ -1,0 +1,38 @@
+"""Starting an evolution, and giving an earlier one more generations."""
+
+from pathlib import Path
+
+from railsim.evolution.run_folder import RunFolder, RunPlan
+from railsim.scenarios.experiment import Experiment
+from railsim.storage.catalogue import open_journey
+
+
+def plan_run(
+    experiment: Experiment,
+    seed: int,
+    generations: int | None = None,
+    *,
+    out: Path | None = None,
+    command: str | None = None,
+) -> RunFolder:
+    """The folder of a new run, ready for a `Trainer`."""
+    if generations:
+        experiment = experiment.varied(evolution={"generations": generations})
+    open_journey(experiment, 0, "validation")  # an impossible line is refused before any file
+    command = command or (
+        f"railsim evolve --experiment {experiment.name} --seed {seed} "
+        f"--generations {experiment.evolution.generations}"
+    )
+    return RunFolder.create(RunPlan(seed=seed, command=command, experiment=experiment), out)
+
+
+def extend_run(folder: RunFolder, generations: int) -> None:
+    """Raise the generation at which a run ends."""
+    plan = folder.plan()
+    if generations > plan.generations:
+        changes = {
+            "experiment": plan.experiment.varied(evolution={"generations": generations}),
+            "command": f"{plan.command}, continued to {generations} generations",
+        }
+        with folder.locked():
+            folder.save_plan(plan.model_copy(update=changes))

@@ -1,0 +1,155 @@
+"""Runs an evolution, saving it as it goes."""
+
+import time
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from railsim.driving.drivers import NetworkDriver
+from railsim.driving.scorecard import scorecard_of, summarise
+from railsim.evolution.checkpoint import Checkpoint, Leader, SavedGenes
+from railsim.evolution.examiner import Examiner
+from railsim.evolution.genome import Genome, brain_of
+from railsim.evolution.panel import Panel, open_panel
+from railsim.evolution.population import Population
+from railsim.evolution.run_folder import LogRow, RunFolder
+from railsim.files.errors import UserError
+from railsim.scenarios import GENERATOR_VERSION
+from railsim.scenarios.journey import Journey
+from railsim.sim import PHYSICS_VERSION
+from railsim.sim.records import Table
+from railsim.storage.catalogue import open_journey
+from railsim.storage.champion import Champion
+
+CONTENDERS = 4
+INTERIM_TEST_ROUTES = 10
+FINAL_TEST_ROUTES = 100
+CHECKPOINT_EVERY_S = 2.0
+CHECKPOINT_TIME_SHARE = 0.02
+
+
+class Progress(NamedTuple):
+    row: LogRow
+    new_champion: Path | None
+
+
+class Trainer:
+    def __init__(self, folder: RunFolder) -> None:
+        """Picks up from the folder's checkpoint, if it has one."""
+        self.folder = folder
+        self.plan = folder.plan()
+        versions = self.plan.physics_version, self.plan.generator_version
+        if versions != (PHYSICS_VERSION, GENERATOR_VERSION):
+            raise UserError(
+                f"{folder.path} was evolved on another version of the railway, so it cannot be "
+                "continued; its champions still open"
+            )
+        self.experiment = self.plan.experiment
+        self.population = Population(self.experiment, self.plan.seed)
+        self.generation = self.ticks = 0
+        self._leader: Leader | None = None
+        if checkpoint := folder.checkpoint():
+            self.population.restore(checkpoint.population)
+            self.generation, self.ticks = checkpoint.generation, checkpoint.ticks
+            self._leader = checkpoint.leader
+
+    def run(self, workers: int, carry_on: Callable[[Progress], bool] = lambda _: True) -> None:
+        """Evolve to the planned generation, or until `carry_on` answers no."""
+        with self.folder.locked(), open_panel(self.experiment, self.plan.seed, workers) as panel:
+            self.folder.restart_log(self.generation)
+            checkpoint_due_s = time.monotonic() + CHECKPOINT_EVERY_S
+            while self.generation < self.plan.generations and carry_on(self._advance(panel)):
+                if (started_s := time.monotonic()) >= checkpoint_due_s:
+                    self._save_checkpoint()
+                    took_s = time.monotonic() - started_s
+                    wait_s = max(CHECKPOINT_EVERY_S, took_s / CHECKPOINT_TIME_SHARE)
+                    checkpoint_due_s = started_s + wait_s
+            self._save_checkpoint()
+            if self._leader and self.generation >= self.plan.generations:
+                self._save_champion(self._leader, FINAL_TEST_ROUTES)
+
+    def _advance(self, panel: Panel) -> Progress:
+        genomes = self.population.genomes
+        results = panel.examine(Examiner.train, [each.genes for each in genomes], self.generation)
+        for genome, fitness in zip(genomes, results["fitness"].tolist(), strict=True):
+            genome.fitness = fitness
+        self.ticks += int(results["ticks"].sum())
+        ranking = np.argsort(-results["fitness"], kind="stable").tolist()
+
+        new_champion = None
+        is_due = (self.generation + 1) % self.experiment.evolution.validate_every == 0
+        if is_due or self.generation + 1 in (1, self.plan.generations):
+            new_champion = self._hold_contest(panel, [genomes[i] for i in ranking[:CONTENDERS]])
+        row = self._log_row(genomes[ranking[0]], results, ranking[0])
+        self.folder.append_log(row)
+        self.population.breed(self.generation)
+        self.generation += 1
+        return Progress(row, new_champion)
+
+    def _hold_contest(self, panel: Panel, contenders: list[Genome]) -> Path | None:
+        results = panel.examine(Examiner.validate, [genome.genes for genome in contenders])
+        self.ticks += int(results["ticks"].sum())
+        best = int(results["fitness"].argmax())
+        fitness = float(results["fitness"][best])
+        if self._leader and fitness <= self._leader.validation_fitness:
+            return None
+        self._leader = Leader(
+            genes=SavedGenes.of(contenders[best].genes),
+            generation=self.generation + 1,
+            validation_fitness=fitness,
+        )
+        return self._save_champion(self._leader, INTERIM_TEST_ROUTES)
+
+    @cached_property
+    def _test_journeys(self) -> list[Journey]:
+        return [open_journey(self.experiment, seed) for seed in range(INTERIM_TEST_ROUTES)]
+
+    def _save_champion(self, leader: Leader, test_routes: int) -> Path:
+        brain = brain_of(leader.genes.genes(), self.experiment.network)
+        driver = NetworkDriver(brain)
+        further = range(INTERIM_TEST_ROUTES, test_routes)
+        journeys = self._test_journeys + [open_journey(self.experiment, seed) for seed in further]
+        cards = [scorecard_of(journey, driver.drive(journey).trace) for journey in journeys]
+        run_name = f"{self.experiment.name:.150} seed {self.plan.seed}"
+        champion = Champion(
+            name=f"{run_name}, generation {leader.generation}",
+            created=self.plan.created,  # so that a resumed run writes the very same file
+            command=self.plan.command,
+            seed=self.plan.seed,
+            generation=leader.generation,
+            validation_fitness=leader.validation_fitness,
+            test=summarise(cards),
+            brain=brain,
+            experiment=self.experiment,
+        )
+        return self.folder.save_champion(champion)
+
+    def _save_checkpoint(self) -> None:
+        self.folder.save_checkpoint(
+            Checkpoint(
+                generation=self.generation,
+                ticks=self.ticks,
+                leader=self._leader,
+                population=self.population.save(),
+            )
+        )
+
+    def _log_row(self, best: Genome, results: Table, best_index: int) -> LogRow:
+        own = results[best_index]
+        return LogRow(
+            generation=self.generation + 1,
+            best_fitness=best.fitness,
+            mean_fitness=results["fitness"].mean(),
+            species=self.population.species_count,
+            survival=results["survival"].mean(),
+            idle_rate=results["idle_rate"].mean(),
+            nodes=len(self.experiment.network.sensors) + len(best.nodes),
+            hidden_nodes=len(best.hidden_nodes()),
+            links=len(best.links),
+            champion_fitness=self._leader.validation_fitness if self._leader else 0.0,
+            ticks=self.ticks,
+            **{n: own[n] for n in ("score", "mean_attention", "violations", "stops", "crashes")},
+        )

@@ -1,0 +1,1 @@
+"""Reading checked documents, and writing them so that nothing is lost."""

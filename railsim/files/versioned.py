@@ -1,0 +1,43 @@
+"""JSON documents that say what they are and which version of the format they use."""
+
+import json
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+from railsim.files.checking import Checked, check
+from railsim.files.errors import UserError
+from railsim.files.reading import MAX_DOCUMENT_MB, read_json
+from railsim.files.writing import write_atomically
+
+
+class Document(Checked):
+    KIND: ClassVar[str]
+    VERSION: ClassVar[int] = 1
+    LIMIT_MB: ClassVar[int] = MAX_DOCUMENT_MB
+
+    def to_data(self) -> dict[str, Any]:
+        label = {"format": f"railsim-{self.KIND}", "version": self.VERSION}
+        return label | self.model_dump(mode="json")
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any], source: object) -> Self:
+        body = dict(data)
+        found, version = body.pop("format", None), body.pop("version", None)
+        if found != f"railsim-{cls.KIND}":
+            actual = f" (it says it is '{found}')" if isinstance(found, str) else ""
+            raise UserError(f"{source}: not a railsim {cls.KIND} file{actual}")
+        if not isinstance(version, int) or version < 1:
+            raise UserError(f"{source}: the format version is missing or damaged")
+        if version > cls.VERSION:
+            raise UserError(
+                f"{source}: saved by a newer railsim ({cls.KIND} format {version}; this one reads "
+                f"up to {cls.VERSION}), so update railsim to open it"
+            )
+        return check(cls, body, source)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        return cls.from_data(read_json(path, cls.LIMIT_MB), path)
+
+    def save(self, path: Path, indent: int | None = 1) -> None:
+        write_atomically(path, json.dumps(self.to_data(), indent=indent, ensure_ascii=False) + "\n")

@@ -1,0 +1,46 @@
+"""Writes files whole or not at all, and claims names that nothing else has."""
+
+import itertools
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from railsim.files.errors import UserError
+
+
+@contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    """Make the file's folder, and turn a full disk or a read-only folder into a UserError."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        raise UserError(f"cannot write {path}: {error.strerror or error}") from None
+
+
+def write_atomically(path: Path, content: bytes | str) -> None:
+    scratch = path.parent / f".{uuid.uuid4().hex}.tmp"
+    try:
+        with writing_to(path):
+            with scratch.open("wb") as file:
+                file.write(content.encode() if isinstance(content, str) else content)
+                file.flush()
+                os.fsync(file.fileno())
+            scratch.replace(path)
+    finally:
+        with suppress(OSError):
+            scratch.unlink()
+
+
+def claim(wanted: Path, *, folder: bool = False) -> Path:
+    """Create an empty file or folder at `wanted`, numbered if need be. Safe between processes."""
+    stem, suffix = (wanted.name, "") if folder else (wanted.stem, wanted.suffix)
+    with writing_to(wanted):
+        for number in itertools.count(1):
+            path = wanted if number == 1 else wanted.with_name(f"{stem}-{number}{suffix}")
+            with suppress(FileExistsError):
+                path.mkdir() if folder else path.touch(exist_ok=False)
+                break
+    return path

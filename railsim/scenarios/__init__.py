@@ -1,0 +1,3 @@
+"""Experiments, trains and routes, and how they become the types that the railway runs on."""
+
+GENERATOR_VERSION = 1

@@ -1,0 +1,136 @@
+"""Makes the journey that an experiment and a seed stand for."""
+
+from random import Random
+from typing import Literal
+
+import numpy as np
+
+from railsim.scenarios import physics, timing
+from railsim.scenarios.experiment import Experiment
+from railsim.scenarios.generator import generate_route
+from railsim.scenarios.journey import Journey
+from railsim.scenarios.junctions import place_junctions, with_diverging_limits
+from railsim.scenarios.route import Route
+from railsim.scenarios.sections import lay_sections, work_at_jpkg
+from railsim.scenarios.settings import WEATHERS, Weather
+from railsim.scenarios.signalling import build_signals, place_signals
+from railsim.scenarios.station_names import station_names
+from railsim.scenarios.traffic import NO_TRAIN_AHEAD, with_train_ahead
+from railsim.sim.records import Floats, Table, new_record, new_table
+from railsim.sim.scenario import FAR_M, RED_STANDOFF_M, Scenario, Setup, Station
+
+Purpose = Literal["training", "validation", "test"]
+"""Part of every seed, so the three kinds of route cannot overlap."""
+
+SIGHTING_M: dict[Weather, float] = {"clear": 800.0, "rain": 400.0, "fog": 180.0}
+TRAIN_AHEAD_MARGIN = 0.05
+TRAIN_AHEAD_SLACK_S = (10.0, 50.0)
+TIME_LIMIT_FACTOR, TIME_LIMIT_GRACE_S = 2.0, 300.0
+
+
+def make_route(experiment: Experiment, seed: int, purpose: Purpose = "test") -> Route:
+    if experiment.line:
+        return experiment.line.to_route()
+    return generate_route(experiment.route, f"Route {seed}", Random(f"route {purpose} {seed}"))
+
+
+def make_journey(experiment: Experiment, seed: int, purpose: Purpose = "test") -> Journey:
+    """The route, signals and noise depend on the seed alone, whatever the weather."""
+    random = Random(f"journey {purpose} {seed}")
+    route = make_route(experiment, seed, purpose)
+    drawn_weather = WEATHERS[int(random.random() * len(WEATHERS))]
+    weather = drawn_weather if experiment.world.weather == "mixed" else experiment.world.weather
+    low_adhesion = random.random() < experiment.faults.low_adhesion_chance
+    setup = _setup(experiment, route, weather, random)
+    adhesion_mps2 = physics.WET_ADHESION_MPS2 if weather == "rain" else physics.DRY_ADHESION_MPS2
+    traction_mps2 = physics.fit_train(
+        setup, experiment.train, physics.LOW_ADHESION_MPS2 if low_adhesion else adhesion_mps2
+    )
+    physics.refuse_impossible_gradients(setup, traction_mps2, experiment.train, route)
+
+    top_mps = physics.top_speed_mps(experiment.train)
+    sections = lay_sections(route, setup, top_mps)
+    signals_m = place_signals(experiment, setup, sections, route.stops_m, random)
+    junctions = place_junctions(experiment.signalling.junctions_per_50_km, route, signals_m, random)
+    if junctions:
+        route = with_diverging_limits(route, junctions)
+        sections = lay_sections(route, setup, top_mps)
+    signals = build_signals(experiment, sections, signals_m, route.stops_m, random)
+    for junction in junctions:
+        signals[junction.signal_index].diverges = junction.diverges
+
+    stations = _stations(sections, route.stops_m)
+    scenario = Scenario(setup, traction_mps2, sections, signals, stations, NO_TRAIN_AHEAD)
+    positions_m, fastest_s = _schedule(scenario, route.stops_m)
+    time_limit_s = TIME_LIMIT_FACTOR * setup.timetable_s + TIME_LIMIT_GRACE_S
+    own_limit = 0 if experiment.line else experiment.world.max_ticks
+    setup.max_ticks = own_limit or int(time_limit_s / setup.tick_s)
+    if experiment.world.rules != "rail-002":
+        times_s = fastest_s * (1 + TRAIN_AHEAD_MARGIN)
+        scenario = with_train_ahead(
+            scenario, times_s, positions_m, random.uniform(*TRAIN_AHEAD_SLACK_S)
+        )
+    origin_name, *names = station_names(len(route.stops_m) + 1, random)
+    return Journey(
+        scenario=scenario,
+        route=route,
+        seed=seed,
+        weather=weather,
+        low_adhesion=low_adhesion,
+        train_name=experiment.train.name,
+        origin_name=origin_name,
+        station_names=tuple(names),
+        junctions=junctions,
+        minimum_time_s=float(fastest_s[-1]),
+    )
+
+
+def _setup(experiment: Experiment, route: Route, weather: Weather, random: Random) -> Setup:
+    world, driver = experiment.world, experiment.driver
+    return new_record(
+        Setup,
+        tick_s=world.tick_s,
+        noise_seed=int(random.random() * 2**31),
+        length_m=route.length_m,
+        station_count=len(route.stops_m),
+        dwell_s=world.dwell_s,
+        sighting_m=SIGHTING_M[weather],
+        visibility=SIGHTING_M[weather] / SIGHTING_M["clear"],
+        familiarity=random.random(),
+        start_clock_h=random.uniform(*world.clock_h) % 24,
+        start_awake_h=random.uniform(*world.awake_h),
+        attention_gate=driver.attention_gate,
+        attention_costs=driver.attention_costs,
+        pinned_attention=-1.0 if driver.pinned_attention is None else driver.pinned_attention,
+        circadian_fatigue=driver.circadian_fatigue,
+        microsleeps=driver.microsleeps,
+        tpws=experiment.signalling.tpws,
+        vigilance_device=experiment.signalling.vigilance_device,
+        penalty_points=world.rules == "rail-002",
+    )
+
+
+def _stations(sections: Table, stops_m: Floats) -> Table:
+    return new_table(
+        Station,
+        len(stops_m) + 1,
+        stop_m=np.append(stops_m, FAR_M),
+        stop_work_jpkg=np.append(work_at_jpkg(sections, stops_m), FAR_M),
+    )
+
+
+def _schedule(scenario: Scenario, stops_m: Floats) -> tuple[Floats, Floats]:
+    """Write the timetable, and return the fastest run's positions and times, waits included."""
+    setup, traction_mps2, sections, signals, stations, _ = scenario
+    held = signals[signals["hold_s"] > 0]
+    holds_m = held["position_m"] - RED_STANDOFF_M
+    stands_m = np.concatenate([stops_m, holds_m])
+    fastest = timing.fastest_run(setup, traction_mps2, sections, stands_m)
+    held_for_s = (stops_m[:, None] > holds_m) @ held["hold_s"]
+    due_s = fastest.time_at_s(stops_m) * (1 + timing.TIMETABLE_MARGIN) + held_for_s
+    unheld = timing.fastest_run(setup, traction_mps2, sections, stops_m)
+    timing.write_timetable(sections, stops_m, unheld, due_s)
+    stations["due_s"][:-1] = due_s + setup.dwell_s * np.arange(len(stops_m))
+    setup.timetable_s = stations["due_s"][-2]
+    waits_s = np.concatenate([np.full(len(stops_m), setup.dwell_s), held["hold_s"]])
+    return fastest.positions_m, timing.with_waits_s(fastest, stands_m, waits_s)

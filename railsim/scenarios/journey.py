@@ -1,0 +1,65 @@
+"""A scenario together with what is needed to draw it and to name it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from railsim.scenarios.route import Route
+from railsim.scenarios.settings import Weather
+from railsim.sim.records import Floats, Table
+from railsim.sim.scenario import FAR_M, SIGNAL_END_MARKERS, Scenario
+from railsim.sim.signals import show_aspects
+from railsim.sim.state import State
+
+
+class Junction(NamedTuple):
+    signal_index: int  # the signal that carries its route indicator
+    start_m: float
+    end_m: float
+    is_loop: bool
+    diverges: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Journey:
+    scenario: Scenario
+    route: Route
+    seed: int
+    weather: Weather
+    low_adhesion: bool
+    train_name: str
+    origin_name: str
+    station_names: tuple[str, ...]
+    junctions: tuple[Junction, ...]
+    minimum_time_s: float  # the physical minimum, plus dwells and holds
+    drivers_ahead: tuple[str, ...] = ()  # nearest first; empty behind the timetabled train
+    paths_further_ahead: tuple[Table, ...] = ()  # of the trains beyond the nearest
+
+    @property
+    def signals(self) -> Table:
+        return self.scenario.signals[:-SIGNAL_END_MARKERS]
+
+    @property
+    def stations(self) -> Table:
+        return self.scenario.stations[:-1]
+
+    def aspects(self, state: State) -> Table:
+        """The true aspect of every signal at one moment. A dark signal counts as red."""
+        aspects = np.empty(len(self.signals), np.int32)
+        show_aspects(self.scenario, state, aspects)
+        return aspects
+
+    def rears_ahead_m(self, time_s: float) -> list[float]:
+        """Where the rear of each train ahead is, nearest first, for those still on the line."""
+        paths = (self.scenario.train_ahead, *self.paths_further_ahead)
+        rears_m = [float(np.interp(time_s, path["time_s"], path["rear_m"])) for path in paths]
+        return [rear_m for rear_m in rears_m if rear_m < min(FAR_M, self.route.length_m)]
+
+    def heights_m(self, positions_m: Floats) -> Floats:
+        sections = self.scenario.sections
+        heights_m: Floats = np.interp(positions_m, sections["start_m"], sections["height_m"])
+        return heights_m
+
+    def clock_h(self, time_s: float) -> float:
+        return (self.scenario.setup.start_clock_h + time_s / 3600) % 24

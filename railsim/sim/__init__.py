@@ -1,0 +1,3 @@
+"""The compiled railway. Everything here is SI, and runs under Numba."""
+
+PHYSICS_VERSION = 1

@@ -1,0 +1,45 @@
+"""Activation functions over all lanes at once, scaled as neat-python scales them."""
+
+import math
+from enum import IntEnum
+
+from railsim.sim import lanes
+from railsim.sim.kernel import kernel
+from railsim.sim.lanes import Lanes
+
+_LOG2_E = math.log2(math.e)
+_ROUNDER = 1.5 * 2.0**23  # adding and removing it rounds a 32-bit float to a whole number
+_C1, _C2, _C3, _C4, _C5 = (math.log(2) ** n / math.factorial(n) for n in range(1, 6))
+
+
+class Activation(IntEnum):
+    sigmoid = 0
+    gauss = 1
+    tanh = 2
+    clamped = 3
+
+
+@kernel
+def clip(value: Lanes, low: float, high: float) -> Lanes:
+    return lanes.minimum(lanes.maximum(value, low), high)
+
+
+@kernel
+def _exp2(power: Lanes) -> Lanes:
+    """Within 4e-6 of 2**power, relatively. The limits keep every result a normal number."""
+    power = clip(power, -60.0, 60.0)
+    whole = (power + _ROUNDER) - _ROUNDER
+    x = power - whole
+    x2 = x * x
+    series = (1.0 + _C1 * x) + x2 * ((_C2 + _C3 * x) + x2 * (_C4 + _C5 * x))
+    return lanes.ldexp(series, whole)
+
+
+@kernel
+def activate(activation: int, total: Lanes) -> Lanes:
+    if activation == Activation.clamped:
+        return clip(total, -1.0, 1.0)
+    if activation == Activation.gauss:
+        return _exp2(total * total * (-5.0 * _LOG2_E))
+    sigmoid = 1.0 / (1.0 + _exp2(total * (-5.0 * _LOG2_E)))
+    return sigmoid * 2.0 - 1.0 if activation == Activation.tanh else sigmoid

@@ -1,0 +1,33 @@
+"""Records that Python and compiled code share, declared as annotated classes."""
+
+from functools import cache
+from typing import Any, TypeVar, cast
+
+import numpy as np
+import numpy.typing as npt
+
+Table = npt.NDArray[Any]
+"""An array of records: `table[i].name` reads a field, and `table["name"]` a column."""
+Floats = npt.NDArray[np.float64]
+
+_FIELD_TYPES = {float: np.float64, int: np.int32, bool: np.bool_}
+
+RecordType = TypeVar("RecordType")
+
+
+@cache
+def dtype_of(layout: type) -> np.dtype[Any]:
+    fields = [(name, _FIELD_TYPES[kind]) for name, kind in layout.__annotations__.items()]
+    fields.sort(key=lambda field: -np.dtype(field[1]).itemsize)  # no padding between fields
+    return np.dtype((np.record, fields), align=True)
+
+
+def new_table(layout: type, shape: int | tuple[int, int], **columns: Any) -> Table:
+    table = np.zeros(shape, dtype_of(layout))
+    for name, column in columns.items():
+        table[name] = column
+    return table
+
+
+def new_record(layout: type[RecordType], **fields: Any) -> RecordType:
+    return cast(RecordType, new_table(layout, 1, **fields)[0])

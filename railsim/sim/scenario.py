@@ -1,0 +1,116 @@
+"""What stays fixed during a run: the line, the train, the weather and the rules."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from railsim.sim.records import Floats, Table
+
+FAR_M = 1e9
+"""The position of the end markers that spare the step any bounds checks."""
+SIGNAL_END_MARKERS = 3
+MAGNET_DISTANCE_M = 183.0
+RED_STANDOFF_M = 25.0
+"""How far short of a red a driver aims to stop."""
+BUFFER_GAP_M = 20.0
+"""From the terminus stop board to the buffer stop."""
+
+
+class Aspect(IntEnum):
+    RED = 0
+    YELLOW = 1
+    DOUBLE_YELLOW = 2
+    GREEN = 3
+
+
+class Setup:
+    """The scalars of a scenario."""
+
+    tick_s: float
+    max_ticks: int
+    noise_seed: int
+    length_m: float
+    station_count: int
+    dwell_s: float
+    timetable_s: float
+    # Forces are per kilogram of inertia, rotating parts included.
+    train_length_m: float
+    inertia_kg: float
+    gravity_mps2: float
+    davis_a_mps2: float
+    davis_b_per_s: float
+    davis_c_per_m: float
+    service_brake_mps2: float
+    emergency_brake_mps2: float
+    build_up_per_s: float
+    adhesion_mps2: float
+    sighting_m: float
+    visibility: float
+    familiarity: float
+    start_clock_h: float
+    start_awake_h: float
+    attention_gate: bool
+    attention_costs: bool
+    pinned_attention: float  # negative when the driver chooses
+    circadian_fatigue: bool
+    microsleeps: bool
+    tpws: bool
+    vigilance_device: bool
+    penalty_points: bool  # Rail-002's regime
+
+
+class Section:
+    """A stretch with one gradient and one limit, as it applies to the front of the train."""
+
+    start_m: float
+    end_m: float
+    limit_mps: float
+    next_limit_mps: float
+    gradient: float  # rise over run
+    height_m: float
+    # Braking work: the kinetic energy per kilogram that full service braking, helped or hindered
+    # by gravity, takes out between the origin and a point. Differences give braking curves.
+    braking_work_jpkg: float
+    braking_mps2: float
+    # The lower limit ahead for which braking must start first.
+    target_m: float
+    target_mps: float
+    target_work_jpkg: float
+    # The timetable, less dwells.
+    due_s: float
+    pace_s_per_m: float
+
+
+class Signal:
+    position_m: float
+    stop_work_jpkg: float  # braking work at the stand-off point
+    occupied_at_s: float  # the train ahead is in this signal's block between these two times
+    clear_at_s: float
+    hold_s: float  # above 0: red until this long after a train has stood at it
+    tpws_m: float
+    tpws_mps: float
+    best_aspect: int
+    is_dark: bool  # unlit: counts as red until the signaller lets the train by
+    magnet_failed: bool
+    diverges: bool  # its route indicator is lit
+
+
+class Station:
+    stop_m: float
+    stop_work_jpkg: float
+    due_s: float
+
+
+class Waypoint:
+    """A point on the path of the train ahead."""
+
+    time_s: float
+    rear_m: float
+
+
+class Scenario(NamedTuple):
+    setup: Setup
+    traction_mps2: Floats  # at each whole km/h
+    sections: Table
+    signals: Table
+    stations: Table
+    train_ahead: Table

@@ -1,0 +1,1 @@
+"""What railsim saves: champions and recorded drives."""

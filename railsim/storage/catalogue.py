@@ -1,0 +1,60 @@
+"""Opens what a user names: a driver, and the journeys of an experiment."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from railsim.driving.convoy import behind
+from railsim.driving.drivers import Driver, ReferenceDriver
+from railsim.driving.scorecard import Scorecard, scorecard_of
+from railsim.files.checking import unknown
+from railsim.files.errors import UserError
+from railsim.scenarios.builder import Purpose, make_journey
+from railsim.scenarios.bundled import bundled_files, find_file
+from railsim.scenarios.experiment import Experiment, load_experiment
+from railsim.scenarios.journey import Journey
+from railsim.storage.champion import Champion
+
+BEST_CHAMPION = "champion"
+
+
+class Entrant(NamedTuple):
+    driver: Driver
+    experiment: Experiment  # the champion's own, or the default
+    champion: Champion | None  # none for the reference driver
+
+
+def driver_names() -> list[str]:
+    return [*bundled_files("champion"), ReferenceDriver.name]
+
+
+def open_driver(name_or_path: str | Path) -> Entrant:
+    """`reference`, the name of a bundled champion, or a champion file."""
+    if isinstance(name_or_path, str) and name_or_path.strip().lower() == ReferenceDriver.name:
+        return Entrant(ReferenceDriver(), load_experiment(), None)
+    try:
+        path = find_file("champion", name_or_path)
+    except UserError:
+        raise UserError(unknown("driver", str(name_or_path), driver_names())) from None
+    champion = Champion.load(path)
+    return Entrant(champion.driver(), champion.experiment, champion)
+
+
+def open_journey(experiment: Experiment, seed: int, purpose: Purpose = "test") -> Journey:
+    """The journey for a seed, behind whichever drivers the experiment puts in front."""
+    ahead = [_driver_ahead(name) for name in experiment.signalling.trains_ahead]
+    return behind(make_journey(experiment, seed, purpose), ahead)
+
+
+@lru_cache(maxsize=16)
+def _driver_ahead(name_or_path: str) -> Driver:
+    return open_driver(name_or_path).driver
+
+
+def evaluate(
+    driver: Driver, experiment: Experiment, seeds: Iterable[int], purpose: Purpose = "test"
+) -> Iterator[Scorecard]:
+    for seed in seeds:
+        journey = open_journey(experiment, seed, purpose)
+        yield scorecard_of(journey, driver.drive(journey).trace)

@@ -1,0 +1,38 @@
+"""Champion files."""
+
+from datetime import UTC, datetime
+
+from pydantic import AwareDatetime, Field
+
+from railsim.driving.brain import Brain
+from railsim.driving.drivers import NetworkDriver
+from railsim.driving.scorecard import Summary
+from railsim.files.versioned import Document
+from railsim.scenarios import GENERATOR_VERSION
+from railsim.scenarios.experiment import Experiment
+from railsim.sim import PHYSICS_VERSION
+
+
+def now() -> datetime:
+    return datetime.now(UTC).replace(microsecond=0)
+
+
+class Champion(Document):
+    KIND = "champion"
+
+    name: str = Field(min_length=1, max_length=200)
+    note: str = Field("", max_length=2000)
+    created: AwareDatetime = Field(default_factory=now)
+    # How it came about. These are absent from a network that railsim did not evolve.
+    command: str | None = None
+    seed: int | None = None
+    generation: int | None = None
+    validation_fitness: float | None = None
+    test: Summary | None = None
+    physics_version: int = PHYSICS_VERSION
+    generator_version: int = GENERATOR_VERSION
+    brain: Brain
+    experiment: Experiment
+
+    def driver(self) -> NetworkDriver:
+        return NetworkDriver(self.brain, self.name)

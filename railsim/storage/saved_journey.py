@@ -1,0 +1,122 @@
+"""A journey as plain data, by column name, so that it outlives changes to the generator."""
+
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+
+from railsim.files.checking import Checked
+from railsim.scenarios.journey import Journey, Junction
+from railsim.scenarios.route import Profile, Route
+from railsim.scenarios.settings import Weather
+from railsim.sim.records import Table, dtype_of, new_record, new_table
+from railsim.sim.scenario import (
+    FAR_M,
+    SIGNAL_END_MARKERS,
+    Scenario,
+    Section,
+    Setup,
+    Signal,
+    Station,
+    Waypoint,
+)
+
+MAX_TICKS = 2_000_000
+
+Columns = dict[str, list[bool] | list[int] | list[float]]
+_Profile = tuple[list[float], list[float]]
+
+
+class SavedRoute(Checked):
+    name: str
+    stops_m: list[float]
+    limits_mps: _Profile
+    gradients: _Profile
+    curvature_per_m: _Profile
+
+
+class SavedJourney(Checked):
+    seed: int
+    weather: Weather
+    low_adhesion: bool
+    train_name: str
+    origin_name: str
+    station_names: tuple[str, ...]
+    junctions: tuple[Junction, ...]
+    minimum_time_s: float
+    drivers_ahead: tuple[str, ...]
+    paths_further_ahead: list[Columns]
+    route: SavedRoute
+    setup: dict[str, bool | int | float]
+    traction_mps2: list[float]
+    sections: Columns
+    signals: Columns
+    stations: Columns
+    train_ahead: Columns
+
+
+_TABLES = {"sections": Section, "signals": Signal, "stations": Station, "train_ahead": Waypoint}
+_PROFILES = ("limits_mps", "gradients", "curvature_per_m")
+_PLAIN = {field.name for field in fields(Journey)} - {"scenario", "route", "paths_further_ahead"}
+
+
+def save_journey(journey: Journey) -> SavedJourney:
+    scenario, route = journey.scenario, journey.route
+    setup: Any = scenario.setup
+    profiles: dict[str, Any] = {
+        name: [column.tolist() for column in getattr(route, name)] for name in _PROFILES
+    }
+    return SavedJourney(
+        route=SavedRoute(name=route.name, stops_m=route.stops_m.tolist(), **profiles),
+        setup=dict(zip(setup.dtype.names, setup.item(), strict=True)),
+        traction_mps2=scenario.traction_mps2.tolist(),
+        paths_further_ahead=[_columns(path) for path in journey.paths_further_ahead],
+        **{name: _columns(getattr(scenario, name)) for name in _TABLES},
+        **{name: getattr(journey, name) for name in _PLAIN},
+    )
+
+
+def restore_journey(saved: SavedJourney) -> Journey:
+    """Raises ValueError if the parts do not fit together."""
+    tables = {name: _table(layout, getattr(saved, name)) for name, layout in _TABLES.items()}
+    setup = new_record(Setup, **_known(Setup, saved.setup))
+    profiles = {
+        name: Profile(*np.array(getattr(saved.route, name), np.float64)) for name in _PROFILES
+    }
+    journey = Journey(
+        scenario=Scenario(setup, np.array(saved.traction_mps2, np.float64), **tables),
+        route=Route(saved.route.name, np.array(saved.route.stops_m, np.float64), **profiles),
+        paths_further_ahead=tuple(_table(Waypoint, path) for path in saved.paths_further_ahead),
+        **{name: getattr(saved, name) for name in _PLAIN},
+    )
+    if not _is_drivable(journey):
+        raise ValueError("its line is incomplete")
+    return journey
+
+
+def _is_drivable(journey: Journey) -> bool:
+    """Compiled code checks no bounds, and relies on these end markers and counts."""
+    setup, traction_mps2, sections, signals, stations, train_ahead = journey.scenario
+    counts = len(stations) - 1, len(journey.station_names), len(journey.route.stops_m)
+    return bool(
+        min(len(traction_mps2), len(sections), len(train_ahead), len(stations)) >= 2
+        and len(signals) >= SIGNAL_END_MARKERS
+        and all(count == setup.station_count for count in counts)
+        and 0 < setup.max_ticks <= MAX_TICKS
+        and 0 < setup.tick_s <= 1
+        and min(sections[-1].end_m, *signals["position_m"][-SIGNAL_END_MARKERS:]) >= FAR_M
+        and train_ahead[-1].time_s > MAX_TICKS
+        and all(0 <= junction.signal_index < len(signals) for junction in journey.junctions)
+    )
+
+
+def _columns(table: Table) -> Any:
+    return {name: table[name].tolist() for name in table.dtype.names or ()}
+
+
+def _known(layout: type, data: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in data.items() if name in (dtype_of(layout).names or ())}
+
+
+def _table(layout: type, columns: Columns) -> Table:
+    return new_table(layout, max(map(len, columns.values()), default=0), **_known(layout, columns))

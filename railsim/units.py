@@ -1,0 +1,4 @@
+"""Conversions between SI and the units that people read."""
+
+KMH_PER_MPS = 3.6
+GRAVITY_MPS2 = 9.81
