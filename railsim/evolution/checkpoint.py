@@ -18,7 +18,7 @@ class SavedGenes(Checked):
     links: list[tuple[int, int, bool, float]]  # source, target, delayed, weight
 
     @classmethod
-    def of(cls, genes: Genes) -> Self:
+    def of(cls, genes: Genes) -> "SavedGenes":
         nodes, links = genes
         return cls.model_construct(
             nodes=[(node, *gene) for node, gene in nodes.items()],
