@@ -1,0 +1,1 @@
+"""Explains brains, probes them for behaviours, runs studies and writes reports."""
