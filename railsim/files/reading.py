@@ -2,27 +2,36 @@
 
 import json
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from railsim.files.errors import UserError
 
 MAX_DOCUMENT_MB = 16
 
 
-def read_bytes(path: Path, limit_mb: int = MAX_DOCUMENT_MB) -> bytes:
+@contextmanager
+def opened(path: Path, limit_mb: int = MAX_DOCUMENT_MB) -> Iterator[BinaryIO]:
+    """An ordinary file with something in it. Any failure to read it becomes a UserError."""
     try:
-        if path.stat().st_size > limit_mb * 2**20:
-            raise UserError(f"{path}: larger than the limit of {limit_mb} MB")
+        size = path.stat().st_size
         if not path.is_file():
             raise UserError(f"{path}: not a file")
-        content = path.read_bytes()
+        if size > limit_mb * 2**20:
+            raise UserError(f"{path}: larger than the limit of {limit_mb} MB")
+        if not size:
+            raise UserError(f"{path}: the file is empty")
+        with path.open("rb") as file:
+            yield file
     except OSError as error:
         raise UserError(f"{path}: {error.strerror}") from None
-    if not content:
-        raise UserError(f"{path}: the file is empty")
-    return content
+
+
+def read_bytes(path: Path, limit_mb: int = MAX_DOCUMENT_MB) -> bytes:
+    with opened(path, limit_mb) as file:
+        return file.read()
 
 
 def parse_json(content: bytes, source: object) -> dict[str, Any]:

@@ -1,8 +1,9 @@
 """JSON documents that say what they are and which version of the format they use."""
 
-import json
 from pathlib import Path
 from typing import Any, ClassVar, Self
+
+import pydantic_core
 
 from railsim.files.checking import Checked, check
 from railsim.files.errors import UserError
@@ -39,5 +40,12 @@ class Document(Checked):
     def load(cls, path: Path) -> Self:
         return cls.from_data(read_json(path, cls.LIMIT_MB), path)
 
+    def to_bytes(self, path: Path, indent: int | None = None) -> bytes:
+        """Refuses to make what `load` would refuse, which could replace a readable file."""
+        content = pydantic_core.to_json(self.to_data(), indent=indent) + b"\n"
+        if len(content) > self.LIMIT_MB * 2**20:
+            raise UserError(f"cannot write {path}: it would pass the limit of {self.LIMIT_MB} MB")
+        return content
+
     def save(self, path: Path, indent: int | None = 1) -> None:
-        write_atomically(path, json.dumps(self.to_data(), indent=indent, ensure_ascii=False) + "\n")
+        write_atomically(path, self.to_bytes(path, indent))

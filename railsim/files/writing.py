@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -32,6 +33,29 @@ def write_atomically(path: Path, content: bytes | str) -> None:
     finally:
         with suppress(OSError):
             scratch.unlink()
+
+
+class Appender:
+    """A growing file. What a full disk refuses is kept, and goes in with the next append."""
+
+    def __init__(self, path: Path, start: bytes) -> None:
+        write_atomically(path, start)
+        self._path = path
+        self._size = len(start)
+        self._unwritten = bytearray()
+
+    def append(self, content: bytes) -> None:
+        self._unwritten += content
+        with writing_to(self._path), self._path.open("r+b") as file:
+            file.seek(self._size)  # over any part of a failed write
+            file.write(self._unwritten)
+        self._size += len(self._unwritten)
+        self._unwritten.clear()
+
+
+def file_stem(name: str) -> str:
+    """A user's text as part of a file name that any system takes."""
+    return re.sub(r"[^\w-]+", "-", name)[:48].strip("-") or "unnamed"
 
 
 def claim(wanted: Path, *, folder: bool = False) -> Path:
