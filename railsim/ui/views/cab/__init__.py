@@ -1,0 +1,6 @@
+"""The view from the driver's seat."""
+
+from railsim.ui.views.cab.layout import Control
+from railsim.ui.views.cab.view import CabView, compile_painters
+
+__all__ = ["CabView", "Control", "compile_painters"]

@@ -1,0 +1,49 @@
+"""Where the windscreen and each instrument go, in a view of any size."""
+
+from typing import Literal, get_args
+
+from pygame import Rect
+
+Control = Literal["throttle", "brake", "acknowledge", "emergency"]
+CONTROLS: tuple[Control, ...] = get_args(Control)
+
+# Sizes are in desk units, which are pixels at 1280x720.
+DESK_HEIGHT = 190
+INSTRUMENT_TOP, INSTRUMENT_HEIGHT, GAP = 20, 160, 12
+WIDTHS = {
+    "emergency": 84,
+    "brake": 80,
+    "brake_gauge": 124,
+    "lamps": 176,
+    "speedometer": 172,
+    "acknowledge": 96,
+    "display": 300,
+    "throttle": 80,
+}
+ESSENTIAL = ("brake", "speedometer", "acknowledge", "display", "throttle")
+"""All that a narrow pane has room for."""
+NARROW_PX = 600
+MAX_DESK_SHARE = 0.3
+
+
+class Layout:
+    def __init__(self, size: tuple[int, int]) -> None:
+        self.size = width, height = size
+        names = ESSENTIAL if width < NARROW_PX else tuple(WIDTHS)
+        span = sum(WIDTHS[name] + GAP for name in names) + GAP
+        self.unit = min(width / span, height * MAX_DESK_SHARE / DESK_HEIGHT)
+        desk_px = round(DESK_HEIGHT * self.unit)
+        self.desk = Rect(0, height - desk_px, width, desk_px)
+        self.windscreen = Rect(0, 0, width, self.desk.top)
+        self.places: dict[str, Rect] = {}
+        left = (width / self.unit - span) / 2 + GAP
+        for name in names:
+            box = (left, INSTRUMENT_TOP, WIDTHS[name], INSTRUMENT_HEIGHT)
+            self.places[name] = Rect([round(n * self.unit) for n in box]).move(self.desk.topleft)
+            left += WIDTHS[name] + GAP
+
+    def lever_ends(self, lever: Control) -> tuple[float, float]:
+        """The heights at which a lever is off and full. Power is pushed and brake is pulled."""
+        place = self.places[lever]
+        top, bottom = place.top + 26 * self.unit, place.bottom - 42 * self.unit
+        return (bottom, top) if lever == "throttle" else (top, bottom)
