@@ -1,0 +1,1 @@
+"""Experiments over many seeds: evolving them, measuring the champions, and the report."""

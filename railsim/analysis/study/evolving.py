@@ -1,0 +1,40 @@
+"""Evolves whatever a study still lacks."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from railsim.analysis.study.plan import Arm
+from railsim.evolution.cluster import Workers
+from railsim.evolution.relay import STINT_S, generations_done, relay
+from railsim.evolution.run_folder import RunFolder
+from railsim.evolution.runs import extend_run, plan_run
+
+
+def evolve_missing(
+    study_dir: Path,
+    arms: Sequence[Arm],
+    workers: Workers,
+    tell: Callable[[str], None],
+    stint_s: float = STINT_S,
+) -> int:
+    """Returns how many runs needed it. They go seed by seed, so a study cut short is balanced."""
+    runs = sorted(((seed, arm) for arm in arms for seed in arm.seeds), key=lambda run: run[0])
+    missing: dict[RunFolder, tuple[int, Arm]] = {}
+    for seed, arm in runs:
+        folder = arm.run_folder(study_dir, seed)
+        if generations_done(folder) < arm.generations:
+            if (folder.path / "run.json").exists():
+                extend_run(folder, arm.generations)
+            else:
+                plan_run(arm.experiment, seed, out=folder.path, command=arm.command(seed))
+            missing[folder] = seed, arm
+    finished = len(runs) - len(missing)
+    tell(f"{len(missing)} of {len(runs)} runs to evolve; workers: {workers.count()}")
+    for folder, generation in relay(missing, workers, stint_s):
+        seed, arm = missing[folder]
+        finished += generation >= arm.generations
+        tell(
+            f"[{finished}/{len(runs)}] {arm.label} seed {seed}: "
+            f"generation {generation}/{arm.generations}"
+        )
+    return len(missing)

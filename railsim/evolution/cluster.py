@@ -1,0 +1,51 @@
+"""Somewhere to run independent tasks: this machine's processes, or a Dask cluster."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Executor
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from railsim.evolution.processes import process_pool
+from railsim.files.errors import UserError
+
+CONNECT_TIMEOUT_S = 10
+
+
+class Workers(NamedTuple):
+    executor: Executor
+    count: Callable[[], int]  # a cluster's workers come and go
+
+
+@contextmanager
+def local_workers(count: int) -> Iterator[Workers]:
+    with process_pool(count) as pool:
+        yield Workers(pool, lambda: count)
+
+
+@contextmanager
+def cluster_workers(scheduler: str) -> Iterator[Workers]:
+    """The workers of a Dask scheduler, which itself reruns the task of any that dies."""
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise UserError("--scheduler needs Dask: pip install 'railsim[cluster]'") from None
+    try:
+        client = Client(scheduler, timeout=CONNECT_TIMEOUT_S, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise UserError(f"--scheduler: cannot reach '{scheduler}': {error}") from None
+
+    def count() -> int:
+        if client.status != "running":
+            raise CancelledError
+        try:
+            return len(client.nthreads())
+        except OSError:
+            raise CancelledError from None
+
+    with client:
+        try:
+            yield Workers(client.get_executor(pure=False), count)
+        except KilledWorker:
+            raise UserError("one task killed several workers, perhaps for lack of memory") from None
+        except CancelledError:
+            raise UserError(f"lost the Dask scheduler at '{scheduler}'") from None
