@@ -1,5 +1,6 @@
 """Text, with fonts and rendered labels cached."""
 
+from bisect import bisect_right
 from functools import lru_cache
 
 import pygame
@@ -10,6 +11,8 @@ from railsim.ui.theme import Colour
 
 REGULAR_FONT = ASSETS_DIR / "fonts" / "Inter-Regular.otf"
 BOLD_FONT = ASSETS_DIR / "fonts" / "Inter-SemiBold.otf"
+MAX_LINE_CHARACTERS = 400
+_CONTROLS_AS_SPACES = dict.fromkeys(range(32), " ")
 
 
 @lru_cache(maxsize=128)
@@ -37,3 +40,43 @@ def draw_text(
     place = image.get_rect(**anchor)
     surface.blit(image, place)
     return place
+
+
+@lru_cache(maxsize=1024)
+def shortened(text: str, size_px: float, width_px: float, bold: bool = False) -> str:
+    """One line of text, ending in an ellipsis if it would not fit the width."""
+    measure = font(round(size_px), bold).size
+    text = text[:MAX_LINE_CHARACTERS].translate(_CONTROLS_AS_SPACES)
+    if measure(text)[0] <= width_px:
+        return text
+    too_long = bisect_right(range(len(text)), width_px, key=lambda n: measure(text[:n] + "…")[0])
+    return text[: max(0, too_long - 1)].rstrip() + "…"
+
+
+@lru_cache(maxsize=128)
+def paragraph(
+    text: str, size_px: int, width_px: int, colour: Colour = theme.TEXT, bold: bool = False
+) -> pygame.Surface:
+    """Text wrapped to a width."""
+    return font(size_px, bold).render(text.replace("\0", ""), True, colour, None, max(1, width_px))
+
+
+def draw_paragraph(
+    surface: pygame.Surface,
+    text: str,
+    size_px: float,
+    width_px: float,
+    colour: Colour = theme.TEXT,
+    *,
+    bold: bool = False,
+    **anchor: tuple[float, float],
+) -> pygame.Rect:
+    image = paragraph(text, round(size_px), round(width_px), colour, bold)
+    place = image.get_rect(**anchor)
+    surface.blit(image, place)
+    return place
+
+
+def minutes_and_seconds(time_s: float) -> str:
+    minutes, seconds = divmod(int(time_s), 60)
+    return f"{minutes}:{seconds:02}"

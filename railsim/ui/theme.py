@@ -18,6 +18,12 @@ GOOD: Colour = (64, 220, 140)
 WARNING: Colour = (255, 196, 48)
 DANGER: Colour = (255, 72, 72)
 
+# Sizes are in pixels of a 1280 by 720 window. `App.px` scales them.
+TITLE_SIZE, HEADING_SIZE, BODY_SIZE, SMALL_SIZE = 28, 19, 15, 13
+CONTROL_HEIGHT = 34
+GAP = 12
+RADIUS = 8
+
 ASPECT_COLOURS: dict[int, Colour] = {
     Aspect.RED: DANGER,
     Aspect.YELLOW: WARNING,

@@ -1,0 +1,41 @@
+"""The choices that the window remembers from one launch to the next."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from railsim.files.versioned import Document
+from railsim.paths import saves_dir
+
+KeyPreset = Literal["railsim", "Open Rails", "OpenBVE"]
+_Pixels = Annotated[int, Field(ge=1, le=16_384)]
+_Code = Annotated[int, Field(ge=0, lt=512)]
+
+
+class Settings(Document):
+    KIND = "settings"
+
+    volume: float = Field(0.7, ge=0, le=1)
+    is_muted: bool = False
+    is_full_screen: bool = False
+    window_size: tuple[_Pixels, _Pixels] = (1280, 720)
+    driver_name: str = Field("You", min_length=1, max_length=40)
+    has_seen_welcome: bool = False
+    has_had_lesson: bool = False
+    races_ghost: bool = True
+    shows_braking_advice: bool = False
+    attract_after_min: int = Field(0, ge=0, le=120)  # 0 for never
+    key_preset: KeyPreset = "railsim"
+    # Changes to the preset, by action: USB scancodes for keys, and SDL's numbers for buttons.
+    keys: dict[str, tuple[_Code, ...]] = Field(default_factory=dict)
+    pad_buttons: dict[str, tuple[_Code, ...]] = Field(default_factory=dict)
+
+
+def settings_path() -> Path:
+    return saves_dir() / "settings.json"
+
+
+def load_settings() -> Settings:
+    path = settings_path()
+    return Settings.load(path) if path.exists() else Settings()

@@ -1,0 +1,186 @@
+"""The stack of screens, and what they share."""
+
+import pkgutil
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pygame
+
+from railsim.files.errors import UserError
+from railsim.storage.settings import Settings, settings_path
+from railsim.ui import theme
+from railsim.ui.dialogs import Dialogs
+from railsim.ui.navigation import NAVIGATION_HEIGHT, NavigationBar
+from railsim.ui.screen import Screen
+from railsim.ui.tabs import TABS
+from railsim.ui.toasts import Toasts
+from railsim.ui.widgets.base import is_key
+from railsim.ui.widgets.form import Form
+
+if TYPE_CHECKING:
+    from railsim.evolution.background import BackgroundEvolution
+
+DESIGN_SIZE = (1280, 720)
+LONGEST_STEP_S = 0.1
+"""However long a frame takes, the world moves on by no more than this."""
+_ACTIVITY = (pygame.KEYDOWN, pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEWHEEL)
+
+
+class App:
+    """Knows nothing of the real window or clock: it is given events, times and a surface."""
+
+    def __init__(self, size: tuple[int, int], settings: Settings) -> None:
+        self.size = size
+        self.settings = settings
+        self.evolution: BackgroundEvolution | None = None  # polled each frame, closed at the end
+        self.dialogs = Dialogs(self)
+        self.toasts = Toasts()
+        self.is_running = True
+        self.now_s = 0.0  # real time, at the start of this frame
+        self.frame_s = 0.0  # how long the last frame really took
+        self.idle_s = 0.0
+        self.pointer = (-1, -1)
+        self.tab = next(iter(TABS))
+        self.stack: list[Screen] = []
+        self.navigation = NavigationBar(self)
+        self._tab_screens: dict[str, Screen] = {}
+
+    @property
+    def scale(self) -> float:
+        """Chosen so that every window has room for at least the design size."""
+        return min(self.size[0] / DESIGN_SIZE[0], self.size[1] / DESIGN_SIZE[1])
+
+    def px(self, size: float) -> int:
+        return round(size * self.scale)
+
+    @property
+    def screen(self) -> Screen:
+        return self.stack[-1]
+
+    def show(self, tab: str) -> Any:
+        """Go to a tab, closing whatever lay over the last one, and return its screen."""
+        if tab not in self._tab_screens:
+            self._tab_screens[tab] = pkgutil.resolve_name(TABS[tab])(self)
+        self.tab = tab
+        self._set_stack([self._tab_screens[tab]])
+        return self._tab_screens[tab]
+
+    def push(self, screen: Screen) -> None:
+        self._set_stack([*self.stack, screen])
+
+    def pop(self, screen: Screen) -> None:
+        """Close a screen, wherever it is in the stack. A tab's own screen stays."""
+        if screen not in self._tab_screens.values():
+            self._set_stack([other for other in self.stack if other is not screen])
+            self.is_running &= bool(self.stack)
+
+    def replace(self, old: Screen, new: Screen) -> None:
+        self._set_stack([new if screen is old else screen for screen in self.stack])
+
+    def toast(self, text: str, *, is_error: bool = False) -> None:
+        self.toasts.add(text, is_error)
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Show a UserError as a message, and carry on. Events and updates run inside this."""
+        try:
+            yield
+        except UserError as error:
+            self.toast(str(error), is_error=True)
+
+    def change_settings(self, **changes: Any) -> None:
+        self.settings = self.settings.model_copy(update=changes)
+        with self.reporting():
+            self.settings.save(settings_path())
+
+    def toggle_mute(self) -> None:
+        self.change_settings(is_muted=not self.settings.is_muted)
+
+    def toggle_full_screen(self) -> None:
+        self.change_settings(is_full_screen=not self.settings.is_full_screen)
+
+    def open_file(self, path: Path) -> None:
+        """Replay a champion or a recording, or watch on a route, train or experiment."""
+        self.show("Watch").open_file(path)
+
+    def step(self, events: Iterable[pygame.Event], frame_s: float) -> None:
+        self.frame_s = frame_s
+        self.now_s += frame_s
+        self.idle_s += frame_s
+        for event in events:
+            if self.is_running:
+                with self.reporting():
+                    self._handle(event)
+        if self.evolution:
+            self.evolution.poll()
+        self.toasts.update(min(frame_s, LONGEST_STEP_S))
+        if self.is_running:
+            with self.reporting():
+                self._built(self.screen).update(min(frame_s, LONGEST_STEP_S))
+
+    def close(self) -> None:
+        """Close everything, even if some of it fails."""
+        with ExitStack() as closing:
+            if self.evolution:
+                closing.callback(self.evolution.close)
+            for screen in self._tab_screens.values():
+                closing.callback(screen.close)
+            self._set_stack([])
+
+    def _set_stack(self, stack: list[Screen]) -> None:
+        old, self.stack = self.stack, stack
+        is_new_top = old[-1:] != stack[-1:]
+        if old and is_new_top:
+            old[-1].leave()
+        for screen in reversed(old):
+            if screen not in stack and screen not in self._tab_screens.values():
+                with self.reporting():
+                    screen.close()
+        if stack and is_new_top:
+            stack[-1].enter()
+
+    def _built(self, screen: Screen) -> Screen:
+        if screen.built_for != self.size:
+            screen.built_for = self.size
+            top = self.px(NAVIGATION_HEIGHT) if screen.has_bar else 0
+            screen.area = pygame.Rect(0, top, self.size[0], self.size[1] - top)
+            screen.form = Form(self)
+            screen.build()
+        return screen
+
+    def _handle(self, event: pygame.Event) -> None:
+        screen = self._built(self.screen)
+        if event.type in _ACTIVITY:
+            self.idle_s = 0.0
+            self.pointer = getattr(event, "pos", self.pointer)
+        if event.type == pygame.QUIT:
+            self.is_running = False
+        elif event.type == pygame.DROPFILE:
+            if not screen.open_file(Path(event.file)) and screen.has_bar:
+                self.open_file(Path(event.file))
+        elif screen.has_bar and self._built(self.navigation).form.handle(event):
+            pass
+        elif not (screen.form.handle(event) or screen.handle(event)):
+            self._handle_shortcut(event)
+
+    def _handle_shortcut(self, event: pygame.Event) -> None:
+        if is_key(event, pygame.K_ESCAPE):
+            self.screen.back()
+        elif is_key(event, pygame.K_F1):
+            self.dialogs.help()
+        elif is_key(event, pygame.K_F11):
+            self.toggle_full_screen()
+
+    def draw(self, surface: pygame.Surface) -> None:
+        surface.fill(theme.BACKGROUND)
+        first = max(index for index, screen in enumerate(self.stack) if not screen.is_overlay)
+        for screen in self.stack[first:]:
+            layers = [screen, self.navigation] if screen.has_bar else [screen]
+            for layer in layers:
+                with self.reporting():
+                    self._built(layer).draw(surface)
+            for layer in layers:
+                layer.form.draw(surface, is_live=screen is self.screen)
+        self.toasts.draw(surface, self.scale)

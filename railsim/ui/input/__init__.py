@@ -1,0 +1,1 @@
+"""Keys, mouse and gamepad, turned into what the person means by them."""

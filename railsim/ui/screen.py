@@ -1,0 +1,75 @@
+"""The base of everything that the window shows."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pygame
+
+from railsim.ui.widgets.form import Form
+
+if TYPE_CHECKING:
+    from railsim.ui.app import App
+
+
+class Screen:
+    """Keep state in attributes, since `build` makes the widgets afresh after each resize."""
+
+    shows_navigation = True
+    """Without it the screen has the whole window, and dropped files and attract mode keep away."""
+    is_overlay = False
+    """The screen below is drawn too, though it gets no events or updates."""
+    is_busy = False
+    """Attract mode must not interrupt it."""
+    about = ""
+    """A few sentences for the help panel."""
+
+    area: pygame.Rect  # where it may draw, in window pixels
+    form: Form
+
+    def __init__(self, app: "App") -> None:
+        self.app = app
+        self.px = app.px
+        self.built_for: tuple[int, int] | None = None
+
+    @property
+    def has_bar(self) -> bool:
+        return self.shows_navigation and not self.is_overlay
+
+    def build(self) -> None:
+        """Lay out `self.area`, and make widgets with `self.form`."""
+
+    def rebuild(self) -> None:
+        """Have `build` called again before the next event or frame."""
+        self.built_for = None
+
+    def enter(self) -> None:
+        """It has come to the top: at first, and whenever what covered it has gone."""
+
+    def leave(self) -> None:
+        """It has been covered, even by a dialog, or is about to be closed."""
+
+    def close(self) -> None:
+        """It has gone for good, or the window is closing."""
+
+    def handle(self, event: pygame.Event) -> bool:
+        """Take an event that no widget wanted, and return whether it was used."""
+        return False
+
+    def back(self) -> None:
+        """Escape was pressed, and `handle` did not use it."""
+        self.app.pop(self)
+
+    def update(self, elapsed_s: float) -> None:
+        """Once a frame while on top. A long frame is reported as a short one."""
+
+    def draw(self, surface: pygame.Surface) -> None:
+        """Draw on the whole window's surface, already cleared. Widgets are drawn afterwards."""
+
+    def open_file(self, path: Path) -> bool:
+        """Take a file dropped on the window, or return False to leave it to the app."""
+        return False
+
+    def shortcuts(self) -> Sequence[tuple[str, str]]:
+        """Keys and what they do, for the help panel."""
+        return ()

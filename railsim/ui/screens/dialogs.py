@@ -1,0 +1,158 @@
+"""Small screens that lie over another and wait for an answer."""
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Generic
+
+import pygame
+
+from railsim.ui import theme
+from railsim.ui.screen import Screen
+from railsim.ui.text import font, paragraph
+from railsim.ui.widgets.base import draw_panel, is_key
+from railsim.ui.widgets.buttons import Style, Value
+from railsim.ui.widgets.layout import centred, cut_bottom, cut_right, cut_top
+from railsim.ui.widgets.table import ROW_HEIGHT, Column, Table
+
+if TYPE_CHECKING:
+    from railsim.ui.app import App
+
+MARGIN, TITLE_HEIGHT = 24, 40
+MAX_MENU_ROWS = 12
+
+
+class Dialog(Screen):
+    """A titled box on a dimmed window. `build` starts by calling `open_box`."""
+
+    is_overlay = True
+    is_busy = True
+
+    def open_box(self, title: str, width: float, height: float) -> pygame.Rect:
+        """Return the room inside a box whose contents have this size, before scaling."""
+        px = self.px
+        self.box = centred(
+            self.area, px(width + 2 * MARGIN), px(height + 2 * MARGIN + TITLE_HEIGHT)
+        )
+        inside = self.box.inflate(-2 * px(MARGIN), -2 * px(MARGIN))
+        heading = cut_top(inside, px(TITLE_HEIGHT - theme.GAP), px(theme.GAP))
+        close = cut_right(heading, heading.height)
+        self.form.button(close, "", self.back, "quiet", icon="close", tip="Close")
+        self.form.label(heading, title, theme.HEADING_SIZE, bold=True)
+        return inside
+
+    def add_answers(
+        self, inside: pygame.Rect, verb: str, on_accept: Callable[[], object], style: Style
+    ) -> pygame.Rect:
+        """Cut a row with Cancel and one more button off the bottom, and return its spare room."""
+        row = cut_bottom(inside, self.px(theme.CONTROL_HEIGHT), self.px(theme.GAP))
+        self.form.button(cut_right(row, self.px(150), self.px(8)), verb, on_accept, style)
+        self.form.button(cut_right(row, self.px(100), self.px(8)), "Cancel", self.back)
+        return row
+
+    def draw(self, surface: pygame.Surface) -> None:
+        surface.fill((90, 90, 100), special_flags=pygame.BLEND_RGB_MULT)
+        draw_panel(surface, self.box, self.app.scale, edge=theme.LINE)
+
+
+class Confirmation(Dialog):
+    def __init__(
+        self,
+        app: "App",
+        title: str,
+        text: str,
+        verb: str,
+        on_yes: Callable[[], object],
+        style: Style,
+    ) -> None:
+        super().__init__(app)
+        self.title, self.text = title, text
+        self._verb, self._on_yes, self._style = verb, on_yes, style
+
+    def build(self) -> None:
+        words = paragraph(self.text, self.px(theme.BODY_SIZE), self.px(440))
+        inside = self.open_box(self.title, 440, words.height / self.app.scale + 56)
+        self.add_answers(inside, self._verb, self._accept, self._style)
+        self.form.label(inside, self.text, wraps=True)
+
+    def handle(self, event: pygame.Event) -> bool:
+        if is_accepted := is_key(event, pygame.K_RETURN) and self._style != "danger":
+            self._accept()
+        return is_accepted
+
+    def _accept(self) -> None:
+        self.app.pop(self)
+        self._on_yes()
+
+
+class Question(Dialog):
+    """Stays open if `on_answer` raises a UserError, so that the answer can be put right."""
+
+    def __init__(
+        self, app: "App", title: str, text: str, verb: str, on_answer: Callable[[str], object]
+    ) -> None:
+        super().__init__(app)
+        self.title, self.text = title, text
+        self._verb, self._on_answer = verb, on_answer
+
+    def build(self) -> None:
+        inside = self.open_box(self.title, 440, 90)
+        self.add_answers(inside, self._verb, self._accept, "primary")
+        place = cut_top(inside, self.px(theme.CONTROL_HEIGHT))
+        field = self.form.field(
+            place, self.title, self.text, on_change=self._keep, on_enter=self._accept
+        )
+        field.focus()
+
+    def _keep(self, text: str) -> None:
+        self.text = text
+
+    def _accept(self) -> None:
+        self._on_answer(self.text.strip())
+        self.app.pop(self)
+
+
+class Menu(Screen, Generic[Value]):
+    is_overlay = True
+
+    def __init__(
+        self,
+        app: "App",
+        opener: pygame.Rect,
+        options: Mapping[Value, str],
+        value: Value,
+        on_choose: Callable[[Value], object],
+    ) -> None:
+        super().__init__(app)
+        self._opener, self._value, self._on_choose = opener, value, on_choose
+        self._table: Table[tuple[Value, str]] = Table(
+            "Menu",
+            [Column("", lambda option: option[1])],
+            list(options.items()),
+            on_open=self._choose,
+            opens_on_click=True,
+        )
+
+    def build(self) -> None:
+        px, rows, opener = self.px, self._table.rows, self._opener
+        widest = max((font(px(theme.BODY_SIZE)).size(text)[0] for _, text in rows), default=0)
+        width = max(opener.width, min(widest + px(40), px(520)))
+        height = px(ROW_HEIGHT) * min(len(rows), MAX_MENU_ROWS)
+        place = pygame.Rect(opener.left, opener.bottom + px(6), width, height)
+        if place.bottom > self.area.bottom - px(6):
+            place.bottom = opener.top - px(6)
+        self.form.add(self._table.place(place.clamp(self.area.inflate(-8, -8)), self.app.scale))
+        for row in rows:
+            if row[0] == self._value:
+                self._table.select(row)
+
+    def handle(self, event: pygame.Event) -> bool:
+        if is_dismissed := event.type == pygame.MOUSEBUTTONDOWN and event.button < 4:
+            self.back()
+        return is_dismissed
+
+    def draw(self, surface: pygame.Surface) -> None:
+        edge = self._table.rect.inflate(self.px(6), self.px(6))
+        draw_panel(surface, edge, self.app.scale, edge=theme.LINE)
+
+    def _choose(self, option: tuple[Value, str]) -> None:
+        self.app.pop(self)
+        self._on_choose(option[0])

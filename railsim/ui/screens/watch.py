@@ -1,0 +1,7 @@
+"""Watching a driver."""
+
+from railsim.ui.screen import Screen
+
+
+class WatchScreen(Screen):
+    pass

@@ -1,0 +1,1 @@
+"""Buttons, fields, lists and the panels that they sit on."""

@@ -1,0 +1,64 @@
+"""What every widget has in common."""
+
+import pygame
+
+from railsim.ui import theme
+from railsim.ui.theme import Colour
+
+
+class Widget:
+    """Subclass it and give it to `Form.add` for a control of your own."""
+
+    def __init__(self, rect: pygame.Rect, name: str, tip: str = "") -> None:
+        self.rect = pygame.Rect(rect)
+        self.name = name  # how tests find it
+        self.tip = tip
+
+    def handle(self, event: pygame.Event) -> bool:
+        """Return whether the event was used up."""
+        return False
+
+    def draw(self, surface: pygame.Surface, pointer: tuple[int, int]) -> None:
+        raise NotImplementedError
+
+
+def is_click(event: pygame.Event, rect: pygame.Rect) -> bool:
+    is_left_press = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT
+    return bool(is_left_press and rect.collidepoint(event.pos))
+
+
+def is_key(event: pygame.Event, *keys: int) -> bool:
+    return event.type == pygame.KEYDOWN and event.key in keys
+
+
+class Drag:
+    """Follows the pointer from a press inside a rectangle until the release."""
+
+    def __init__(self) -> None:
+        self.is_held = False
+
+    def follow(self, event: pygame.Event, rect: pygame.Rect) -> bool:
+        """Return whether the event has moved the thing being dragged to `event.pos`."""
+        if is_click(event, rect):
+            self.is_held = True
+            return True
+        if event.type in (pygame.MOUSEBUTTONUP, pygame.WINDOWFOCUSLOST):
+            self.is_held = False
+        return self.is_held and event.type == pygame.MOUSEMOTION
+
+
+def share_along(rect: pygame.Rect, x: float) -> float:
+    return pygame.math.clamp((x - rect.left) / max(1, rect.width), 0.0, 1.0)
+
+
+def draw_panel(
+    surface: pygame.Surface,
+    rect: pygame.Rect,
+    scale: float,
+    fill: Colour = theme.PANEL,
+    edge: Colour | None = None,
+) -> None:
+    radius = round(theme.RADIUS * scale)
+    pygame.draw.rect(surface, fill, rect, border_radius=radius)
+    if edge:
+        pygame.draw.rect(surface, edge, rect, max(1, round(scale)), border_radius=radius)

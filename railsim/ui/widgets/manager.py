@@ -1,0 +1,76 @@
+"""pygame_gui, dressed in railsim's palette."""
+
+from functools import lru_cache
+from typing import Any
+
+import pygame
+import pygame_gui
+from pygame_gui.core import BlockingThreadedResourceLoader, UIAppearanceTheme
+
+from railsim.ui import text, theme
+from railsim.ui.theme import Colour
+
+
+class Manager(pygame_gui.UIManager):
+    """Shares one theme for each scale, and takes the pointer from events, which are in pixels."""
+
+    def __init__(self, size: tuple[int, int], scale: float) -> None:
+        self._scale = scale
+        super().__init__(size, enable_live_theme_updates=False)
+        self.mouse_position = (-1, -1)
+
+    def create_new_theme(self, theme_path: Any = None) -> UIAppearanceTheme:
+        return _theme_at(round(theme.BODY_SIZE * self._scale))
+
+    def _update_mouse_position(self) -> None:
+        pass
+
+
+@lru_cache(maxsize=2)
+def _theme_at(text_px: int) -> UIAppearanceTheme:
+    scale = text_px / theme.BODY_SIZE
+    shape = {
+        "shape": "rounded_rectangle",
+        "shape_corner_radius": str(round(0.75 * theme.RADIUS * scale)),
+        "border_width": "0",
+        "shadow_width": "0",
+    }
+    typeface = {"name": "inter", "size": str(text_px), "regular_path": str(text.REGULAR_FONT)}
+    field_colours = _colours(
+        dark_bg=theme.BACKGROUND,
+        normal_border=theme.LINE,
+        normal_text=theme.TEXT,
+        selected_text=theme.BACKGROUND,
+        selected_bg=theme.ACCENT,
+        text_cursor=theme.ACCENT,
+    )
+    field_shape = shape | {"border_width": "1", "padding": f"{round(5 * scale)},0"}
+    pygame.font.init()
+    loader = BlockingThreadedResourceLoader()
+    loaded = UIAppearanceTheme(loader, "en")
+    loaded.load_theme(
+        {
+            "button": {"colours": _button_colours(theme.RAISED), "misc": shape},
+            "@primary": {"colours": _button_colours(theme.ACCENT)},
+            "@danger": {"colours": _button_colours(theme.DANGER)},
+            "@quiet": {"colours": _button_colours(theme.PANEL, disabled=theme.PANEL)},
+            "text_entry_line": {"colours": field_colours, "misc": field_shape, "font": typeface},
+        }
+    )
+    loader.start()
+    loader.update()
+    return loaded
+
+
+def _button_colours(fill: Colour, disabled: Colour | None = None) -> dict[str, str]:
+    return _colours(
+        normal_bg=fill,
+        selected_bg=fill,
+        hovered_bg=theme.blend(fill, theme.TEXT, 0.12),
+        active_bg=theme.blend(fill, theme.BACKGROUND, 0.25),
+        disabled_bg=disabled or theme.blend(theme.PANEL, theme.RAISED, 0.5),
+    )
+
+
+def _colours(**colours: Colour) -> dict[str, str]:
+    return {name: pygame.Color(colour).hex for name, colour in colours.items()}
