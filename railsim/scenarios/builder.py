@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from railsim.scenarios import physics, timing
+from railsim.scenarios import gradients, physics, timing
 from railsim.scenarios.experiment import Experiment
 from railsim.scenarios.generator import generate_route
 from railsim.scenarios.journey import Journey
@@ -46,15 +46,17 @@ def make_journey(experiment: Experiment, seed: int, purpose: Purpose = "test") -
     traction_mps2 = physics.fit_train(
         setup, experiment.train, physics.LOW_ADHESION_MPS2 if low_adhesion else adhesion_mps2
     )
-    physics.refuse_impossible_gradients(setup, traction_mps2, experiment.train, route)
 
     top_mps = physics.top_speed_mps(experiment.train)
     sections = lay_sections(route, setup, top_mps)
-    signals_m = place_signals(experiment, setup, sections, route.stops_m, random)
+    signals_m = place_signals(experiment, setup, traction_mps2, sections, route.stops_m, random)
     junctions = place_junctions(experiment.signalling.junctions_per_50_km, route, signals_m, random)
     if junctions:
         route = with_diverging_limits(route, junctions)
         sections = lay_sections(route, setup, top_mps)
+    gradients.refuse_impossible(
+        setup, traction_mps2, sections, route.stops_m, experiment.train.name, route.name
+    )
     signals = build_signals(experiment, sections, signals_m, route.stops_m, random)
     for junction in junctions:
         signals[junction.signal_index].diverges = junction.diverges

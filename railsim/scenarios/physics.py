@@ -2,8 +2,6 @@
 
 import numpy as np
 
-from railsim.files.errors import UserError
-from railsim.scenarios.route import Route
 from railsim.scenarios.train import Train
 from railsim.sim.records import Floats
 from railsim.sim.scenario import Setup
@@ -13,8 +11,6 @@ from railsim.units import GRAVITY_MPS2, KMH_PER_MPS
 DRY_ADHESION_MPS2 = 3.0
 WET_ADHESION_MPS2 = 0.8
 LOW_ADHESION_MPS2 = 0.55
-MIN_SPARE_MPS2 = 0.02
-"""What power or brakes must have in hand over gravity."""
 
 
 def fit_train(setup: Setup, train: Train, adhesion_mps2: float) -> Floats:
@@ -39,24 +35,3 @@ def fit_train(setup: Setup, train: Train, adhesion_mps2: float) -> Floats:
 
 def top_speed_mps(train: Train) -> float:
     return train.max_speed_kmh / KMH_PER_MPS
-
-
-def refuse_impossible_gradients(
-    setup: Setup, traction_mps2: Floats, train: Train, route: Route
-) -> None:
-    """A red can stop the train anywhere, so it must stop and start on every gradient."""
-    on_route = route.gradients.positions_m < route.length_m
-    positions_m, gradients = (column[on_route] for column in route.gradients)
-    pull_mps2 = min(traction_mps2[0], setup.adhesion_mps2) - setup.davis_a_mps2
-    for verb, means, sign, has_mps2 in (
-        ("climb", "its tractive effort", 1, pull_mps2),
-        ("stop on", "its service brake", -1, setup.service_brake_mps2),
-    ):
-        worst = int(np.argmax(sign * gradients))
-        needs_mps2 = sign * gradients[worst] * setup.gravity_mps2 + MIN_SPARE_MPS2
-        if has_mps2 < needs_mps2:
-            raise UserError(
-                f"'{train.name}' cannot {verb} the gradient of {gradients[worst] * 1000:+.1f} "
-                f"permil at {positions_m[worst] / 1000:.2f} km on '{route.name}': that takes "
-                f"{needs_mps2:.2f} m/s², and {means} gives {has_mps2:.2f} m/s²"
-            )

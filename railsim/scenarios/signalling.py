@@ -5,11 +5,13 @@ from random import Random
 import numpy as np
 
 from railsim.scenarios.experiment import Experiment
-from railsim.scenarios.physics import LOW_ADHESION_MPS2, MIN_SPARE_MPS2, WET_ADHESION_MPS2
+from railsim.scenarios.gradients import MIN_SPARE_MPS2, can_restart
+from railsim.scenarios.physics import LOW_ADHESION_MPS2, WET_ADHESION_MPS2
 from railsim.scenarios.sections import work_at_jpkg
 from railsim.sim.motion import OVERSPEED_TOLERANCE_MPS
 from railsim.sim.records import Floats, Table, new_table
 from railsim.sim.scenario import FAR_M, RED_STANDOFF_M, SIGNAL_END_MARKERS, Aspect, Setup, Signal
+from railsim.sim.signals import HOLD_ZONE_M
 
 GRID_M = 25.0
 FIRST_SIGNAL_M = 250.0
@@ -26,9 +28,14 @@ CAUTION_CHANCE = 0.5
 
 
 def place_signals(
-    experiment: Experiment, setup: Setup, sections: Table, stops_m: Floats, random: Random
+    experiment: Experiment,
+    setup: Setup,
+    traction_mps2: Floats,
+    sections: Table,
+    stops_m: Floats,
+    random: Random,
 ) -> Floats:
-    """Positions that are the same in any weather, clear of platforms, and far enough apart."""
+    """Positions far enough apart in any weather, and clear of platforms and of hard starts."""
     grid_m = np.arange(0.0, stops_m[-1] - PLATFORM_APPROACH_M, GRID_M)
     index = sections["start_m"].searchsorted(grid_m, "right") - 1
     worst_mps2 = LOW_ADHESION_MPS2 if experiment.faults.low_adhesion_chance else WET_ADHESION_MPS2
@@ -41,7 +48,8 @@ def place_signals(
     needed_m = (stopped + 1) * GRID_M + RED_STANDOFF_M - grid_m
 
     stop = stops_m.searchsorted(grid_m - PLATFORM_EXIT_M)
-    allowed = np.flatnonzero(grid_m < stops_m[stop] - PLATFORM_APPROACH_M)
+    is_startable = can_restart(setup, traction_mps2, sections, grid_m - HOLD_ZONE_M, grid_m)
+    allowed = np.flatnonzero(is_startable & (grid_m < stops_m[stop] - PLATFORM_APPROACH_M))
     min_spacing_m = experiment.signalling.min_spacing_m
     chosen, earliest_m = [], FIRST_SIGNAL_M
     while (place := allowed.searchsorted(earliest_m / GRID_M)) < len(allowed):

@@ -28,10 +28,8 @@ def with_train_ahead(
         return times_s[np.minimum(fronts_m.searchsorted(points_m), len(times_s) - 1)]
 
     clear_s = passing_s(signals["position_m"][1 : len(real) + 1] + OVERLAP_M + length_m)
-    stops_passed = scenario.stations["stop_m"].searchsorted(positions_m)
-    due_s = np.interp(positions_m, scenario.sections["start_m"], scenario.sections["due_s"])
-    due_s += stops_passed * scenario.setup.dwell_s
-    headway_s = np.max(clear_s - due_s, initial=0.0) + slack_s
+    drawn_clear_s = passing_s(signals["position_m"][:1] + length_m)[0]
+    headway_s = np.max(clear_s - _booked_s(scenario, positions_m), initial=drawn_clear_s) + slack_s
     real["occupied_at_s"] = passing_s(positions_m) - headway_s
     real["clear_at_s"] = clear_s - headway_s
 
@@ -39,3 +37,10 @@ def with_train_ahead(
     path["time_s"][:-1] = np.append(times_s, times_s[-1] + 1e-3) - headway_s
     path["rear_m"][:-2] = fronts_m - length_m
     return scenario._replace(signals=signals, train_ahead=path)
+
+
+def _booked_s(scenario: Scenario, positions_m: Floats) -> Floats:
+    """When the timetable has a train pass each position."""
+    stops_passed = scenario.stations["stop_m"].searchsorted(positions_m)
+    due_s = np.interp(positions_m, scenario.sections["start_m"], scenario.sections["due_s"])
+    return due_s + stops_passed * scenario.setup.dwell_s
