@@ -17,6 +17,7 @@ from typing import Any
 import numba
 import numpy as np
 from numba.core import caching
+from numba.core.runtime import rtsys
 
 KEPT_VERSIONS = 8
 _CHECKSUM_BYTES = 32
@@ -33,6 +34,11 @@ class KernelCache(caching.FunctionCache):  # type: ignore[misc]
         self._impl = _Packer()
         self._cache_file = _Files(folder, self._name)
         self.enable()
+
+    def load_overload(self, signature: Any, target_context: Any) -> Any:
+        """Without first loading all of Numba's compiler and SciPy, which takes most of a start."""
+        rtsys.initialize(target_context)
+        return self._load_overload(signature, target_context)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if self._impl.check_cachable(compiled):
