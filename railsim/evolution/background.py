@@ -35,6 +35,10 @@ class BackgroundEvolution:
         self._process.start()
         far_end.close()
 
+    @property
+    def generation(self) -> int:
+        return self.rows[-1].generation if self.rows else 0
+
     def poll(self) -> None:
         try:
             while self.is_running and self._pipe.poll():

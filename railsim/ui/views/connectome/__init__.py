@@ -1,0 +1,5 @@
+"""A brain's wiring, still or at work."""
+
+from railsim.ui.views.connectome.view import ConnectomeView
+
+__all__ = ["ConnectomeView"]

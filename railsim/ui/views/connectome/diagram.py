@@ -1,0 +1,147 @@
+"""A brain's layout fitted to a surface, and the parts of its picture that never move."""
+
+import numpy as np
+import pygame
+
+from railsim.analysis.layout import display_name, lay_out
+from railsim.driving.brain import Brain, Link
+from railsim.sim.records import Floats
+from railsim.ui import theme
+from railsim.ui.text import draw_text, font
+from railsim.ui.theme import Colour
+from railsim.ui.views import paint
+
+EXCITES: Colour = theme.ACCENT
+INHIBITS: Colour = (255, 140, 90)
+CURVE_POINTS = 25
+MOST_LINKS_DRAWN = 400
+Selection = str | Link | None
+
+_T = np.linspace(0.0, 1.0, CURVE_POINTS)[:, None]
+_BEZIER = np.hstack([(1 - _T) ** 3, 3 * _T * (1 - _T) ** 2, 3 * _T**2 * (1 - _T), _T**3])
+_BRIEFLY = {"Distance to ": "To ", "Acknowledge ": "Ack. ", "Emergency brake": "Emergency"}
+
+
+def colour_of(link: Link) -> Colour:
+    return EXCITES if link.weight >= 0 else INHIBITS
+
+
+class Diagram:
+    def __init__(self, brain: Brain, size: tuple[int, int], scale: float) -> None:
+        self.brain, self.size, self.scale = brain, size, scale
+        rows_px = max(1.0, size[1] - 30 * scale)
+        self.layout = lay_out(brain, rows_px / max(1, len(brain.sensors)) >= 15 * scale)
+        nodes = self.layout.nodes
+        row_px = rows_px / max(5, sum(node.kind == "sensor" for node in nodes.values()))
+        self.text_px = round(max(7, min(14 * scale, row_px / 1.12, size[0] / 31)))
+        self.node_px = round(max(5, min(0.8 * row_px, 1.15 * self.text_px)))
+        self._is_narrow = size[0] < 42 * self.text_px
+        left, right = (self._margin(kind) for kind in ("sensor", "output"))
+        self.area = pygame.FRect(left, 7 * scale, max(10, size[0] - left - right), rows_px)
+        corner, extent = np.array(self.area.topleft), np.array(self.area.size)
+        self.places = {
+            name: pygame.Vector2(*(corner + extent * (node.x, node.y)))
+            for name, node in nodes.items()
+        }
+        self.links = sorted(brain.links, key=lambda link: abs(link.weight))[-MOST_LINKS_DRAWN:]
+        controls = np.array([self.layout.curve(link) for link in self.links]).reshape(-1, 4, 2)
+        self.curves: Floats = corner + extent * (_BEZIER @ controls)
+        self.weights = np.array([link.weight for link in self.links])
+
+    def diameter_of(self, name: str) -> int:
+        crowding = min(1.0, 3.5 / max(1, len(self.brain.hidden)) ** 0.5)
+        share = {"sensor": 1.0, "hidden": 1.25 * crowding, "output": 1.5}
+        return max(4, round(self.node_px * share[self.layout.nodes[name].kind]))
+
+    def paint(self, image: pygame.Surface, selected: Selection, brightness: float) -> None:
+        """Links, names and the key. Nodes are drawn over this by the view."""
+        chosen = [selected in (link, link.source, link.target) for link in self.links]
+        fineness = 2 if self.scale < 2.5 else 1
+        large = pygame.Surface((image.width * fineness, image.height * fineness), 0, image)
+        large.fill(theme.PANEL)
+        strengths = np.abs(self.weights) / np.abs(self.weights).max(initial=1e-9)
+        boldest_px = self.scale * min(3.2, 20 / max(1, len(self.links)) ** 0.5)
+        for index in np.argsort(chosen, kind="stable"):
+            link, strength = self.links[index], strengths[index]
+            share = brightness * (0.3 + 0.7 * strength)
+            if selected is not None:
+                share = 1.0 if chosen[index] else 0.13
+            elif not self.layout.nodes[link.target].is_live:
+                share *= 0.4
+            width_px = max(1, round(fineness * max(0.7 * self.scale, boldest_px * strength)))
+            colour = theme.blend(theme.PANEL, colour_of(link), share)
+            self._paint_link(large, link, self.curves[index] * fineness, colour, width_px)
+        pygame.transform.smoothscale(large, image.get_size(), image)
+        self._paint_names(image, selected)
+        self._paint_weights(image, np.flatnonzero(chosen).tolist())
+        self._paint_key(image)
+
+    def _name(self, name: str) -> str:
+        text = display_name(name)
+        for long, short in _BRIEFLY.items() if self._is_narrow else ():
+            text = text.replace(long, short)
+        return text
+
+    def _margin(self, kind: str) -> float:
+        names = [self._name(name) for name, node in self.layout.nodes.items() if node.kind == kind]
+        widths = [font(self.text_px, kind == "output").size(name)[0] for name in names]
+        return max(widths, default=0) + self.node_px + 10 * self.scale
+
+    def _paint_link(
+        self, large: pygame.Surface, link: Link, curve: Floats, colour: Colour, width_px: int
+    ) -> None:
+        points = [pygame.Vector2(point) for point in curve.tolist()]
+        for index in range(0, CURVE_POINTS - 1, 2 if link.delayed else 1):
+            pygame.draw.aaline(large, colour, points[index], points[index + 1], width_px)
+        middle = CURVE_POINTS // 2
+        along = points[middle + 1] - points[middle]
+        if not self.layout.runs_forward(link) and along:
+            along.scale_to_length(width_px + 4 * self.scale * large.width / self.size[0])
+            head = [points[middle] + along.rotate(angle) for angle in (0, 135, -135)]
+            pygame.draw.polygon(large, colour, head)
+
+    def _paint_names(self, image: pygame.Surface, selected: Selection) -> None:
+        has_room = len(self.brain.hidden) * 150 * self.text_px**2 < 3 * self.area.w * self.area.h
+        for name, node in self.layout.nodes.items():
+            (x, y), gap = self.places[name], self.diameter_of(name) / 2 + 3 * self.scale
+            text, size = self._name(name), self.text_px
+            tone = theme.MUTED if node.is_live else theme.blend(theme.PANEL, theme.MUTED, 0.5)
+            tone = theme.TEXT if name == selected else tone
+            if node.kind == "sensor":
+                draw_text(image, text, size, tone, midright=(x - gap, y))
+            elif node.kind == "output":
+                draw_text(image, text, size, bold=True, bottomleft=(x + gap, y + 0.3 * size))
+            elif has_room or name == selected:
+                small = round(0.82 * size)
+                plate = paint.chip(paint.shortened(text, small, 9 * small, True), small, tone)
+                paint.blit_at(image, plate, midtop=(x, y + gap - 2 * self.scale))
+
+    def _paint_weights(self, image: pygame.Surface, indexes: list[int]) -> None:
+        """Each weight goes at the first spot along its link that no other has taken."""
+        taken: list[pygame.Rect] = []
+        for index in reversed(indexes):
+            link = self.links[index]
+            text = f"{link.weight:+.2f}".replace("-", "−")
+            plate = paint.chip(text, round(0.9 * self.text_px), colour_of(link), theme.BACKGROUND)
+            spots = [self.curves[index, point].tolist() for point in (12, 8, 16, 5, 19, 3)]
+            for place in (plate.get_rect(center=spot) for spot in spots):
+                if place.collidelist(taken) < 0:
+                    taken.append(image.blit(plate, place))
+                    break
+
+    def _paint_key(self, image: pygame.Surface) -> None:
+        size, y = min(10 * self.scale, image.width / 32), image.height - 11 * self.scale
+        entries = [("+ excites", EXCITES), ("− inhibits", INHIBITS)]
+        if any(link.delayed for link in self.links):
+            entries.append(("dashed: a tick later", theme.MUTED))
+        if hidden := len(self.brain.sensors.keys() - self.places.keys()):
+            entries.append((f"{hidden} unused", theme.MUTED))
+        x = 10 * self.scale
+        for text, colour in entries:
+            x = draw_text(image, text, size, colour, midleft=(x, y)).right + size
+        count = len(self.brain.links)
+        text = (
+            f"{count} links" if count == len(self.links) else f"{len(self.links)} of {count} links"
+        )
+        if x + font(round(size)).size(text)[0] < image.width - 10 * self.scale:
+            draw_text(image, text, size, theme.MUTED, midright=(image.width - 10 * self.scale, y))

@@ -1,0 +1,167 @@
+"""The driver's state of mind: gauges with their recent history, and the signal as they read it."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pygame
+
+from railsim.sim.perception import NEVER_MISREAD_ATTENTION
+from railsim.sim.records import Floats, Table
+from railsim.ui import theme
+from railsim.ui.moment import Moment
+from railsim.ui.text import draw_text
+from railsim.ui.theme import Colour
+from railsim.ui.views import aspects, paint
+from railsim.ui.views.paint import BODY_PX, SMALL_PX
+
+HISTORY_S = 120.0
+MODELLED_NOTE = "modelled from control activity"
+_STRESS: Colour = (255, 128, 104)
+
+
+class Gauge(NamedTuple):
+    name: str
+    history: Floats
+    colour: Colour
+    note: str = ""
+
+
+def gauges_of(moment: Moment) -> list[Gauge]:
+    recent, setup = _recent(moment), moment.journey.scenario.setup
+    is_modelled = recent["by_person"] | moment.is_hand_driven | setup.penalty_points
+    is_modelled[-1] |= moment.next_state.by_person
+    attention = np.where(is_modelled, recent["alertness"], recent["effective_attention"])
+    return [
+        Gauge("Attention", attention, theme.ACCENT, MODELLED_NOTE if is_modelled[-1] else ""),
+        Gauge("Fatigue", recent["fatigue"], theme.WARNING),
+        Gauge("Stress", recent["stress"], _STRESS),
+        Gauge("Workload", recent["workload"], theme.RIVAL),
+    ]
+
+
+def _recent(moment: Moment) -> Table:
+    ticks = round(HISTORY_S / moment.journey.scenario.setup.tick_s)
+    return moment.trace[max(0, moment.tick - ticks) : moment.tick + 1]
+
+
+class MindView:
+    def __init__(self) -> None:
+        self._picture = paint.CachedPicture()
+
+    def draw(self, surface: pygame.Surface, moment: Moment) -> None:
+        key = moment.journey, moment.trace[moment.tick].tobytes(), moment.is_hand_driven
+        self._picture.show(surface, key, lambda image, scale: _paint(image, scale, moment))
+
+
+def _paint(image: pygame.Surface, scale: float, moment: Moment) -> None:
+    gap = 8 * scale
+    area = pygame.FRect(image.get_rect()).inflate(-2.5 * gap, -2 * gap)
+    signals, gauges = area.copy(), area.copy()
+    if area.width > 520 * scale and area.width > 2.6 * area.height:
+        signals.width = 290 * scale
+        signals.height = min(area.height, 70 * scale)
+        signals.centery = area.centery
+        gauges.width -= signals.width + 2 * gap
+        gauges.right = area.right
+    else:
+        signals.height = min(max(0.3 * area.height, 44 * scale), 66 * scale)
+        gauges.height -= signals.height + gap
+        gauges.bottom = area.bottom
+    _draw_signals(image, signals, scale, moment)
+
+    columns = 1 if gauges.height > 4 * 40 * scale else 2
+    columns = 4 if gauges.height < 62 * scale else columns
+    width = (gauges.width + 1.5 * gap) / columns
+    height = (gauges.height + gap / 2) * columns / 4
+    for index, gauge in enumerate(gauges_of(moment)):
+        row, column = divmod(index, columns)
+        left, top = gauges.left + column * width, gauges.top + row * height
+        cell = pygame.Rect(left, top, width - 1.5 * gap, height - gap / 2)
+        plot = _draw_gauge(image, cell, scale, gauge, moment)
+        if gauge.name == "Attention":
+            _annotate_attention(image, plot, scale, gauge, moment)
+
+
+def _xs(plot: pygame.Rect, count: int, moment: Moment) -> Floats:
+    step = plot.width * moment.journey.scenario.setup.tick_s / HISTORY_S
+    xs: Floats = plot.right - 1 - step * np.arange(count - 1.0, -1.0, -1.0)
+    return np.maximum(xs, plot.left)
+
+
+def _draw_gauge(
+    image: pygame.Surface, cell: pygame.Rect, scale: float, gauge: Gauge, moment: Moment
+) -> pygame.Rect:
+    """A heading, the history, and a bar of the present level. Returns the history's place."""
+    level, size = float(gauge.history[-1]), 12 * scale
+    name = draw_text(image, gauge.name, size, theme.MUTED, topleft=cell.topleft)
+    draw_text(image, f"{level:.0%}", size, theme.TEXT, bold=True, topright=cell.topright)
+    bar = pygame.Rect(0, name.bottom + scale, 6 * scale, max(4, cell.bottom - name.bottom - scale))
+    bar.right = cell.right
+    plot = pygame.Rect(cell.left, bar.top, cell.width - bar.width - 3 * scale, bar.height)
+    image.fill(theme.BACKGROUND, plot)
+    image.fill(theme.RAISED, bar)
+    filled = round(bar.height * level)
+    image.fill(gauge.colour, (bar.left, bar.bottom - filled, bar.width, filled))
+    ys = plot.bottom - 1.5 - gauge.history * (plot.height - 3)
+    xs, ys = paint.thinned(_xs(plot, len(ys), moment), ys, 80)
+    paint.fill_under(
+        image, theme.blend(theme.BACKGROUND, gauge.colour, 0.2), xs, ys, plot.bottom - 1
+    )
+    paint.stroke(image, gauge.colour, xs, ys, 1 if scale < 1.4 else scale)
+    return plot
+
+
+def _annotate_attention(
+    image: pygame.Surface, plot: pygame.Rect, scale: float, gauge: Gauge, moment: Moment
+) -> None:
+    if gauge.note:
+        size = min(10 * scale, plot.width / 15.5)
+        draw_text(image, gauge.note, size, theme.TEXT, midbottom=plot.midbottom)
+    elif moment.journey.scenario.setup.attention_gate:
+        y = plot.bottom - 1.5 - NEVER_MISREAD_ATTENTION * (plot.height - 3)
+        for x in range(plot.left, plot.right - 2, round(7 * scale)):
+            image.fill(theme.MUTED, (x, y, 2 * scale, 1))
+        recent = _recent(moment)
+        misread = recent["signal_in_sight"] & (recent["aspect"] != recent["perceived_aspect"])
+        for lapse_x in _xs(plot, len(recent), moment)[misread].tolist():
+            image.fill(
+                theme.DANGER, (lapse_x - scale, plot.bottom - 5 * scale, 2 * scale, 5 * scale)
+            )
+
+
+def _draw_signals(image: pygame.Surface, area: pygame.FRect, scale: float, moment: Moment) -> None:
+    state, shown = moment.state, aspects.next_signal_shown(moment)
+    if state.signal_index >= len(moment.journey.signals):
+        pygame.draw.rect(image, theme.RAISED, area, border_radius=round(6 * scale))
+        text = "No more signals before the terminus"
+        draw_text(image, text, 12 * scale, theme.MUTED, center=area.center)
+        return
+    is_lapse = state.signal_in_sight and state.perceived_aspect != state.aspect
+    verb = "sees" if state.signal_in_sight else "expects"
+    heading = f"You {verb[:-1]}" if moment.is_hand_driven else f"Driver {verb}"
+    if state.time_s < state.asleep_until_s:
+        heading, is_lapse = "Microsleep!", True
+    elif is_lapse:
+        heading = "Misread as"
+    left = pygame.FRect(area.topleft, (area.width / 2 - 3 * scale, area.height))
+    _draw_card(image, left, scale, "Signal shows", shown, is_alarming=False)
+    right = left.move_to(right=area.right)
+    _draw_card(image, right, scale, heading, state.perceived_aspect, is_lapse)
+
+
+def _draw_card(
+    image: pygame.Surface,
+    card: pygame.FRect,
+    scale: float,
+    heading: str,
+    aspect: int,
+    is_alarming: bool,
+) -> None:
+    ground = theme.blend(theme.RAISED, theme.DANGER, 0.35 * is_alarming)
+    pygame.draw.rect(image, ground, card, border_radius=round(6 * scale))
+    badge = aspects.aspect_badge(aspect, round(min(card.height - 14 * scale, 0.26 * card.width)))
+    x = paint.blit_at(image, badge, midleft=(card.left + 6 * scale, card.centery)).right + 6 * scale
+    fit = min(scale, (card.right - x) / 92)
+    tone = theme.TEXT if is_alarming else theme.MUTED
+    draw_text(image, heading, SMALL_PX * fit, tone, bottomleft=(x, card.centery - scale))
+    draw_text(image, aspects.NAMES[aspect], BODY_PX * fit, bold=True, topleft=(x, card.centery))

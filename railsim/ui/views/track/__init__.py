@@ -1,0 +1,5 @@
+"""The line from the side."""
+
+from railsim.ui.views.track.view import TrackView
+
+__all__ = ["TrackView"]

@@ -1,0 +1,107 @@
+"""Sky, hills, ground and the permanent way."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+import pygame
+
+from railsim.ui import theme
+from railsim.ui.text import label
+from railsim.ui.theme import Colour
+from railsim.ui.views import paint
+from railsim.ui.views.track.stage import Stage
+
+GROUND: Colour = (17, 24, 30)
+RAIL: Colour = (150, 163, 182)
+LEAVES: Colour = (214, 132, 54)
+MAST_SPACING_M = 60.0
+_HORIZONS: dict[str, Colour] = {"clear": (62, 104, 146), "rain": (58, 74, 96), "fog": (88, 98, 112)}
+_NIGHT_HORIZON: Colour = (28, 36, 62)
+_HILL_DRIFT = 0.12
+
+
+def draw_backdrop(stage: Stage) -> None:
+    surface, journey = stage.surface, stage.moment.journey
+    sun = -math.cos(journey.clock_h(stage.moment.time_s) / 24 * math.tau)
+    daylight = round(min(1.0, max(0.0, 0.6 + 2 * sun)), 1)
+    horizon = theme.blend(_NIGHT_HORIZON, _HORIZONS[journey.weather], daylight)
+    backdrop = _backdrop(surface.get_size(), horizon, journey.weather == "fog")
+    shift = int(stage.x.low * _HILL_DRIFT * stage.scale) % surface.width
+    surface.blit(backdrop, (-shift, 0))
+    surface.blit(backdrop, (surface.width - shift, 0))
+    if journey.weather == "rain":
+        _draw_rain(stage, theme.blend(horizon, theme.TEXT, 0.16))
+
+
+@lru_cache(maxsize=3)
+def _backdrop(size: tuple[int, int], horizon: Colour, is_foggy: bool) -> pygame.Surface:
+    """Sky and two ranges of hills, whose ends meet so that it can scroll for ever."""
+    (width, height), image = size, pygame.Surface(size)
+    for y in range(height):
+        share = min(1.0, 0.2 + 1.15 * y / height)
+        image.fill(theme.blend(theme.BACKGROUND, horizon, share), (0, y, width, 1))
+    turns = np.linspace(0.0, math.tau, 161)
+    xs = turns / math.tau * width
+    for level, depth, waves in ((0.5, 0.24, (2, 5, 11)), (0.64, 0.46, (3, 7, 17))):
+        ripples = np.sum([np.sin(turns * wave + wave * wave) / wave for wave in waves], axis=0)
+        ys = height * (level + 0.075 * waves[0] * ripples)
+        colour = theme.blend(horizon, GROUND, depth * (0.5 if is_foggy else 1.0))
+        paint.fill_under(image, colour, xs, ys, height)
+        paint.stroke(image, colour, xs, ys, 1)
+    return image
+
+
+def _draw_rain(stage: Stage, colour: Colour) -> None:
+    (width, height), fall = stage.surface.get_size(), 1.4 * stage.moment.time_s
+    for drop in range(40):
+        down = (drop * drop * 0.377 + fall) % 1 * height
+        x = drop * 0.618 % 1 * width - down / 3
+        pygame.draw.line(
+            stage.surface, colour, (x, down), (x - 2 * stage.unit, down + 6 * stage.unit)
+        )
+
+
+def draw_ground(stage: Stage) -> None:
+    surface, journey = stage.surface, stage.moment.journey
+    _draw_masts(stage)
+    paint.fill_under(surface, GROUND, stage.rail_xs, stage.rail_ys, surface.height)
+    paint.stroke(surface, RAIL, stage.rail_xs, stage.rail_ys, 1.6 * stage.scale)
+    if journey.low_adhesion:
+        for x, y in _regular_feet(stage, 2.0 ** math.ceil(math.log2(14 / stage.x.px_per_unit))):
+            surface.fill(LEAVES, (x, y - stage.scale, 4 * stage.scale, 2.5 * stage.scale))
+    _draw_gradients(stage)
+
+
+def _regular_feet(stage: Stage, spacing_m: float) -> list[tuple[float, float]]:
+    xs = stage.x.px(np.arange(stage.x.low // spacing_m * spacing_m, stage.x.high, spacing_m))
+    return paint.points_of(xs, stage.rail_y(xs))
+
+
+def _draw_masts(stage: Stage) -> None:
+    """Masts are what makes a close view seem to move, so wider views keep every second one."""
+    spacing_m = MAST_SPACING_M
+    while spacing_m * stage.x.px_per_unit < 44 * stage.scale:
+        spacing_m *= 2
+    if spacing_m > 4 * MAST_SPACING_M:
+        return
+    colour, height, width = theme.blend(GROUND, RAIL, 0.08), 27 * stage.unit, max(1, stage.unit)
+    for x, y in _regular_feet(stage, spacing_m):
+        stage.surface.fill(colour, (x, y - height, width, height))
+    paint.stroke(stage.surface, colour, stage.rail_xs, stage.rail_ys - 0.88 * height, 1)
+
+
+def _draw_gradients(stage: Stage) -> None:
+    starts_m, gradients = stage.moment.journey.route.gradients
+    shown = stage.in_view(starts_m, 0.0)
+    first = max(0, shown.start - 1)
+    edges_m = np.append(starts_m[first : shown.stop], stage.moment.journey.route.length_m)
+    edges = stage.x.px(edges_m).clip(0, stage.surface.width)
+    for index in np.flatnonzero(np.diff(edges) > 64 * stage.scale).tolist():
+        percent = 100 * gradients[first + index]
+        text = f"{'↗' if percent > 0 else '↘'} {abs(percent):.1f}%"
+        words = label(
+            text if abs(percent) >= 0.05 else "level", round(10 * stage.scale), theme.MUTED
+        )
+        x = (edges[index] + edges[index + 1]) / 2
+        paint.blit_at(stage.surface, words, midbottom=(x, stage.surface.height + stage.scale))

@@ -1,0 +1,143 @@
+"""Stations, junctions, signals and the equipment between the rails."""
+
+from functools import lru_cache
+
+import numpy as np
+import pygame
+
+from railsim.sim.scenario import BUFFER_GAP_M, MAGNET_DISTANCE_M, Aspect
+from railsim.ui import theme
+from railsim.ui.text import draw_text
+from railsim.ui.theme import Colour
+from railsim.ui.views import aspects, paint
+from railsim.ui.views.track.landscape import RAIL
+from railsim.ui.views.track.stage import Stage
+
+PLATFORM_SPARE_M = 15.0
+_STATION: Colour = (104, 120, 146)
+_NAMEBOARD: Colour = (30, 62, 112)
+_POST = theme.blend(theme.LINE, RAIL, 0.5)
+
+
+def draw_stations(stage: Stage) -> None:
+    journey, surface, unit = stage.moment.journey, stage.surface, stage.unit
+    stops_m = np.append(0.0, journey.route.stops_m)
+    names = (journey.origin_name, *journey.station_names)
+    length_m = journey.scenario.setup.train_length_m + 2 * PLATFORM_SPARE_M
+    free_x = -1e9
+    for index in stage.in_view(stops_m, length_m):
+        right, y = stage.foot(stops_m[index] + PLATFORM_SPARE_M)
+        width = max(length_m * stage.x.px_per_unit, 8 * unit)
+        left, roof_y = right - width, y - 25 * unit
+        roof = (left, stage.rail_y(left) - 25 * unit), (right, roof_y)
+        pillars = max(2, round(width / (34 * unit)))
+        for x in np.linspace(left + unit, right - 2 * unit, pillars).tolist():
+            surface.fill(_STATION, (x, stage.rail_y(x) - 25 * unit, max(1, unit), 25 * unit))
+        for drop, thickness in ((0, 3), (22.5, 5)):
+            ends = [(x, top + drop * unit) for x, top in roof]
+            pygame.draw.aaline(surface, _STATION, ends[0], ends[1], round(thickness * unit))
+        board = paint.chip(
+            names[index], round(paint.SMALL_PX * stage.scale), theme.TEXT, _NAMEBOARD
+        )
+        middle = (max(left, 0) + min(right, surface.width)) / 2
+        place = board.get_rect(midbottom=(middle, stage.rail_y(middle) - 28 * unit))
+        if left < surface.width and right > 0 and place.clamp(surface.get_rect()).left >= free_x:
+            free_x = surface.blit(board, place.clamp(surface.get_rect())).right + 4 * stage.scale
+        if index and width > 70 * unit:
+            x, y = stage.foot(stops_m[index])
+            surface.fill(theme.TEXT, (x, y - 14 * unit, max(1, unit), 14 * unit))
+            sign = paint.chip("S", round(7 * unit), theme.BACKGROUND, theme.TEXT)
+            paint.blit_at(surface, sign, bottomleft=(x, y - 12 * unit))
+    x, y = stage.foot(journey.route.length_m + BUFFER_GAP_M)
+    if x < surface.width:
+        pygame.draw.polygon(surface, _POST, [(x, y), (x, y - 9 * unit), (x + 9 * unit, y)])
+        surface.fill(theme.DANGER, (x, y - 10 * unit, 3 * unit, 5 * unit))
+
+
+def draw_junctions(stage: Stage) -> None:
+    """A loop runs beside the line and rejoins it; a branch leaves for good."""
+    for junction in stage.moment.journey.junctions:
+        left, right = stage.x.px(junction.start_m), stage.x.px(junction.end_m)
+        if right < 0 or left > stage.surface.width:
+            continue
+        shares = np.array([0.0, 0.16, 0.84, 1.0])
+        xs = left + shares * max(right - left, 8 * stage.unit)
+        rises = np.array([0, 7, 7, 0] if junction.is_loop else [0, 3, 11, 12]) * stage.unit
+        is_taken = junction.diverges and _is_known(stage, junction.signal_index)
+        colour = theme.TEXT if is_taken else _POST
+        paint.stroke(stage.surface, colour, xs, stage.rail_y(xs) - rises, 1.6 * stage.scale)
+        if right - left > 60 * stage.scale:
+            text = ("Loop" if junction.is_loop else "Junction") + ", diverging" * is_taken
+            x = (left + right) / 2
+            place = x, stage.rail_y(x) - 12 * stage.unit
+            draw_text(stage.surface, text, 10 * stage.scale, theme.TEXT, midbottom=place)
+
+
+def _is_known(stage: Stage, signal_index: int) -> bool:
+    moment = stage.moment
+    seen_up_to = moment.state.signal_index + moment.state.signal_in_sight
+    return not moment.is_hand_driven or signal_index < seen_up_to
+
+
+def signals_shown(stage: Stage, indexes: range) -> list[int]:
+    """What each of some signals is drawn as showing."""
+    moment, part = stage.moment, slice(indexes.start, indexes.stop)
+    if moment.is_hand_driven:
+        next_index, shown = moment.state.signal_index, aspects.next_signal_shown(moment)
+        return [shown if index == next_index else aspects.UNSEEN for index in indexes]
+    true = moment.journey.aspects(moment.state)[part]
+    return list(np.where(moment.journey.signals["is_dark"][part], aspects.DARK, true).tolist())
+
+
+def draw_signals(stage: Stage) -> None:
+    signals = stage.moment.journey.signals
+    indexes = stage.in_view(signals["position_m"], 250.0)
+    part = signals[indexes.start : indexes.stop]
+    xs = stage.x.px(part["position_m"])
+    spacing_px = stage.moment.journey.route.length_m / max(1, len(signals)) * stage.x.px_per_unit
+    size = round(min(17 * stage.unit, max(6 * stage.scale, 0.45 * spacing_px)))
+    sprites = []
+    feet = paint.points_of(xs, stage.rail_y(xs))
+    rows = zip(indexes, feet, signals_shown(stage, indexes), part["diverges"].tolist(), strict=True)
+    for index, (x, y), aspect, diverges in rows:
+        is_plain = aspect in (Aspect.GREEN, aspects.UNSEEN)
+        size_px = size if is_plain else max(size, round(11 * stage.scale))
+        sprite = _signal(aspect, size_px, diverges and _is_known(stage, index))
+        sprites.append((is_plain, sprite, (x - sprite.width / 2, y - sprite.height)))
+    stage.surface.fblits([each[1:] for each in sorted(sprites, key=lambda each: -each[0])])
+    if MAGNET_DISTANCE_M * stage.x.px_per_unit > 30 * stage.scale:
+        for index in indexes:
+            _draw_equipment(stage, index)
+
+
+@lru_cache(maxsize=64)
+def _signal(aspect: int, size_px: int, has_route_indicator: bool) -> pygame.Surface:
+    sprite = pygame.Surface((2 * size_px, round(2.9 * size_px)), pygame.SRCALPHA)
+    post_px, head_y = max(1, size_px // 8), round(0.6 * size_px)
+    sprite.fill(_POST, (size_px - post_px // 2, head_y, post_px, sprite.height))
+    paint.blit_at(sprite, aspects.aspect_badge(aspect, size_px), midtop=(size_px, head_y))
+    for lamp in range(3 * has_route_indicator):
+        place = size_px * (1 - 0.2 * lamp), size_px * (0.48 - 0.18 * lamp)
+        paint.blit_at(sprite, paint.disc(max(2, size_px // 4), theme.TEXT), center=place)
+    return sprite
+
+
+def _draw_equipment(stage: Stage, index: int) -> None:
+    moment, scale = stage.moment, stage.scale
+    signal = moment.journey.signals[index]
+    is_close = stage.x.px_per_unit > 1.2 * scale
+    is_passed = index < moment.state.magnet_index
+    has_failed = signal.magnet_failed and (is_passed or not moment.is_hand_driven)
+    x, y = stage.foot(signal.position_m - MAGNET_DISTANCE_M)
+    colour = theme.DANGER if has_failed else theme.WARNING
+    stage.surface.fill(colour, (x, y + scale, 7 * scale, 3 * scale))
+    if has_failed or is_close:
+        text = "AWS failed" if has_failed else "AWS"
+        draw_text(stage.surface, text, 9 * scale, colour, midleft=(x + 10 * scale, y + 7 * scale))
+    if moment.journey.scenario.setup.tpws:
+        x, y = stage.foot(signal.tpws_m)
+        for bar in range(1, 4):
+            stage.surface.fill(theme.ACCENT, (x - 3 * bar * scale, y + scale, 2 * scale, 4 * scale))
+        if is_close:
+            place = x - 12 * scale, y + 7 * scale
+            draw_text(stage.surface, "TPWS", 9 * scale, theme.ACCENT, midright=place)
