@@ -1,6 +1,7 @@
 """The command line. Each module in `commands` adds one command, and defers its heavy imports."""
 
 import importlib
+import io
 import pkgutil
 import sys
 
@@ -20,8 +21,10 @@ def build_app() -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # consoles that lack some letters
     try:
         build_app()(arguments, prog_name="railsim")
-    except UserError as error:
+    except (UserError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(BAD_INPUT_STATUS)

@@ -3,20 +3,44 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
+from multiprocessing import resource_tracker
+from multiprocessing.context import SpawnContext, SpawnProcess
 
 from railsim.files.errors import UserError
 
-SPAWN = multiprocessing.get_context("spawn")
 MAX_DEFAULT_WORKERS = 8
 
 
+class _Child(SpawnProcess):
+    def start(self) -> None:
+        """Born deaf to Ctrl-C, which would otherwise print a traceback from its imports."""
+        if sys.platform == "win32":
+            super().start()
+        else:
+            resource_tracker.ensure_running()  # starting it would lift the mask
+            mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            try:
+                super().start()
+            finally:
+                signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
+class _Spawner(SpawnContext):
+    Process = _Child
+
+
+SPAWN = _Spawner()
+
+
 def default_workers() -> int:
-    return min(os.cpu_count() or 1, MAX_DEFAULT_WORKERS)
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return min(cores, MAX_DEFAULT_WORKERS)
 
 
 def live_as_child() -> None:
@@ -47,5 +71,9 @@ def process_pool(
         yield pool
     except BrokenProcessPool:
         raise UserError("a worker process died, perhaps for lack of memory") from None
+    except BaseException:
+        for worker in list(pool._processes.values()):  # nobody will read what they are working on
+            worker.kill()
+        raise
     finally:
         pool.shutdown(cancel_futures=True)

@@ -2,25 +2,27 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
-import filelock
 from pydantic import AwareDatetime, Field
 
 from railsim.evolution.checkpoint import Checkpoint
 from railsim.files.checking import Checked, check
 from railsim.files.errors import UserError
+from railsim.files.locking import locked
+from railsim.files.reading import read_bytes
 from railsim.files.versioned import Document
-from railsim.files.writing import claim, write_atomically, writing_to
+from railsim.files.writing import claim, file_stem, remove_scratch_files, write_atomically, writing_to
 from railsim.paths import saves_dir
 from railsim.scenarios import GENERATOR_VERSION
 from railsim.scenarios.experiment import Experiment
 from railsim.sim import PHYSICS_VERSION
 from railsim.storage.champion import Champion, now
+
+MAX_LOG_MB = 256
 
 
 class RunPlan(Document):
@@ -70,20 +72,23 @@ class RunFolder:
         self.champion_path = path / "champion.json"
         self._plan_path = path / "run.json"
         self._checkpoint_path = path / "checkpoint.json"
+        self._champions_dir = path / "champions"
         self._log_path = path / "log.csv"
 
     @classmethod
     def create(cls, plan: RunPlan, out: Path | None = None) -> Self:
         """A folder for a new run: `out`, or a fresh one among the saves."""
-        name = re.sub(r"[^\w-]+", "-", plan.experiment.name)[:60]
+        name = file_stem(plan.experiment.name)
         folder = cls(out or claim(runs_dir() / f"{name}-seed{plan.seed}", folder=True))
         with folder.locked():
-            taken = (folder._plan_path, folder.champion_path, folder._checkpoint_path)
-            if any(path.exists() for path in (*taken, folder._log_path)):
+            files = folder.champion_path, folder._checkpoint_path, folder._log_path
+            if folder._plan_path.exists():
                 raise UserError(
                     f"{folder.path} already holds a run; carry on with `railsim evolve --resume`, "
                     "or choose another --out"
                 )
+            for path in filter(Path.exists, (*files, *folder.champion_paths())):
+                raise UserError(f"{path} would be overwritten; choose another --out")
             plan.save(folder._plan_path)
         return folder
 
@@ -96,16 +101,10 @@ class RunFolder:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Keeps a second process out. The system releases it however this one ends."""
-        lock = filelock.FileLock(self.path / ".lock", blocking=False)
-        with writing_to(self._plan_path):
-            try:
-                lock.acquire()
-            except filelock.Timeout:
-                raise UserError(f"{self.path} is being evolved by another railsim") from None
-        try:
+        with locked(self.path / ".lock", f"{self.path} is being evolved by another railsim"):
+            remove_scratch_files(self.path)
+            remove_scratch_files(self._champions_dir)
             yield
-        finally:
-            lock.release()
 
     def plan(self) -> RunPlan:
         if not self._plan_path.exists():
@@ -123,10 +122,10 @@ class RunFolder:
 
     def champion_paths(self) -> list[Path]:
         """Every champion that the run has had, earliest first."""
-        return sorted((self.path / "champions").glob("generation-*.json"))
+        return sorted(self._champions_dir.glob("generation-*.json"))
 
     def save_champion(self, champion: Champion) -> Path:
-        path = self.path / "champions" / f"generation-{champion.generation:07d}.json"
+        path = self._champions_dir / f"generation-{champion.generation:07d}.json"
         champion.save(path)
         champion.save(self.champion_path)
         return path
@@ -135,9 +134,19 @@ class RunFolder:
         """The complete rows; a kill may have cut the last one short."""
         if not self._log_path.exists():
             return []
-        text = self._log_path.read_text(encoding="utf-8-sig", errors="replace")
-        rows = csv.DictReader(text[: text.rfind("\n") + 1].splitlines())
-        return [check(LogRow, row, self._log_path) for row in rows]
+        try:
+            text = read_bytes(self._log_path, MAX_LOG_MB).decode("utf-8-sig", "replace")
+            rows = csv.DictReader(text[: text.rfind("\n") + 1].splitlines())
+            return [
+                check(LogRow, row, f"{self._log_path}, line {rows.line_num}")
+                for row in rows
+                if any(row.values())
+            ]
+        except (UserError, csv.Error) as error:
+            raise UserError(
+                f"the run's log.csv is not as railsim wrote it; move it away to go on without it "
+                f"({error})"
+            ) from None
 
     def restart_log(self, generations: int) -> None:
         """Drop the rows after a checkpoint, which are about to be lived again."""

@@ -28,11 +28,12 @@ def plan_run(
 
 def extend_run(folder: RunFolder, generations: int) -> None:
     """Raise the generation at which a run ends."""
-    plan = folder.plan()
-    if generations > plan.generations:
+    if generations <= folder.plan().generations:
+        return
+    with folder.locked():
+        plan = folder.plan()
         changes = {
             "experiment": plan.experiment.varied(evolution={"generations": generations}),
             "command": f"{plan.command}, continued to {generations} generations",
         }
-        with folder.locked():
-            folder.save_plan(plan.model_copy(update=changes))
+        folder.save_plan(plan.model_copy(update=changes))

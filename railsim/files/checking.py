@@ -2,13 +2,27 @@
 
 import difflib
 from collections.abc import Iterable
+from functools import cache
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic_core import ErrorDetails
 
 from railsim.files.errors import UserError
 
 Model = TypeVar("Model", bound=BaseModel)
+
+MAX_CHOICES_SHOWN = 30
+_NUMBERS = (int, float, int | None, float | None)
+_IN_PLAIN_WORDS = {
+    "missing": "this is missing",
+    "tuple_type": "expected a list",
+    "list_type": "expected a list",
+    "dict_type": "expected a table of keys and values",
+    "model_type": "expected a table of keys and values",
+    "too_long": "has more than the limit of {max_length:,} entries",
+    "too_short": "has too few entries; it needs {min_length}",
+}
 
 
 def _fold_case(value: Any) -> Any:
@@ -21,10 +35,10 @@ AnyCase = BeforeValidator(_fold_case)
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> str:
     """A message for a name that is not among the known ones, offering the nearest."""
-    choices = list(known)
+    choices, name = list(known), name[:200]
     if nearest := difflib.get_close_matches(name.lower(), choices, n=1):
         return f"unknown {kind} '{name}'; did you mean '{nearest[0]}'?"
-    return f"unknown {kind} '{name}'; choose from {', '.join(choices)}"
+    return f"unknown {kind} '{name}'; choose from {', '.join(choices[:MAX_CHOICES_SHOWN])}"
 
 
 class Checked(BaseModel):
@@ -34,13 +48,26 @@ class Checked(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _refuse_unknown_keys(cls, data: Any) -> Any:
+    def _refuse_what_would_be_misread(cls, data: Any) -> Any:
         if isinstance(data, dict):
-            known = [field.alias or name for name, field in cls.model_fields.items()]
-            for key in data:
-                if key not in known:
-                    raise ValueError(unknown("key", str(key), known))
+            types = _types_by_key(cls)
+            for key, value in data.items():
+                if key not in types:
+                    raise ValueError(_unknown_key(str(key), data, types))
+                if isinstance(value, bool) and types[key] in _NUMBERS:
+                    raise ValueError(f"{key} must be a number, not {str(value).lower()}")
         return data
+
+
+@cache
+def _types_by_key(model: type[BaseModel]) -> dict[str, Any]:
+    return {field.alias or name: field.annotation for name, field in model.model_fields.items()}
+
+
+def _unknown_key(key: str, data: dict[str, Any], known: Iterable[str]) -> str:
+    if key == "format" and isinstance(label := data[key], str) and label.startswith("railsim-"):
+        return f"this is a {label.removeprefix('railsim-'):.40} file, which does not belong here"
+    return unknown("key", key, known)
 
 
 def check(model: type[Model], data: Any, source: object) -> Model:
@@ -48,9 +75,16 @@ def check(model: type[Model], data: Any, source: object) -> Model:
     try:
         return model.model_validate(data)
     except ValidationError as error:
-        fault = error.errors()[0]
-        place = ".".join(str(part) for part in fault["loc"])
-        cause = fault["msg"].removeprefix("Value error, ")
-        if fault["type"] != "value_error" and isinstance(fault["input"], str | int | float):
-            cause += f" (found {fault['input']!r:.40})"
-        raise UserError(": ".join(filter(None, [str(source), place, cause]))) from None
+        fault = error.errors(include_url=False)[0]
+        place = ".".join(f"{part!s:.60}" for part in fault["loc"])
+        raise UserError(": ".join(filter(None, [str(source), place, _cause(fault)]))) from None
+
+
+def _cause(fault: ErrorDetails) -> str:
+    kind, found = fault["type"], fault["input"]
+    if kind == "value_error":
+        return fault["msg"].removeprefix("Value error, ")
+    cause = fault["msg"]
+    if kind in _IN_PLAIN_WORDS:
+        cause = _IN_PLAIN_WORDS[kind].format(**fault.get("ctx", {}))
+    return f"{cause} (found {found!r:.40})" if isinstance(found, str | int | float) else cause

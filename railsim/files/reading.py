@@ -1,7 +1,9 @@
 """Reads JSON and TOML files, within a size limit."""
 
 import json
+import re
 import tomllib
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +12,10 @@ from typing import Any, BinaryIO
 from railsim.files.errors import UserError
 
 MAX_DOCUMENT_MB = 16
+MAX_TOML_MB = 1
+MAX_DEPTH = 32
+_TOO_DEEP = f"nested more deeply than the limit of {MAX_DEPTH} levels"
+_DEEP_TOML_KEY = re.compile(rb"""(?:\.[ \t]*+[\w"'-]++[ \t]*+){%d}""" % MAX_DEPTH)
 
 
 @contextmanager
@@ -35,7 +41,7 @@ def read_bytes(path: Path, limit_mb: int = MAX_DOCUMENT_MB) -> bytes:
 
 
 def parse_json(content: bytes, source: object) -> dict[str, Any]:
-    return _parse(json.loads, "JSON", content, source)
+    return _parse(lambda: json.loads(content, object_pairs_hook=_each_key_once), "JSON", source)
 
 
 def read_json(path: Path, limit_mb: int = MAX_DOCUMENT_MB) -> dict[str, Any]:
@@ -43,18 +49,42 @@ def read_json(path: Path, limit_mb: int = MAX_DOCUMENT_MB) -> dict[str, Any]:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    return _parse(tomllib.loads, "TOML", read_bytes(path, limit_mb=1), path)
+    content = read_bytes(path, MAX_TOML_MB)
+    if _DEEP_TOML_KEY.search(content):  # tomllib's memory grows with the square of a key's depth
+        raise UserError(f"{path}: {_TOO_DEEP}")
+    return _parse(lambda: tomllib.loads(content.decode("utf-8-sig")), "TOML", path)
 
 
-def _parse(
-    loads: Callable[[str], Any], language: str, content: bytes, source: object
-) -> dict[str, Any]:
+def _parse(load: Callable[[], Any], language: str, source: object) -> dict[str, Any]:
     try:
-        data = loads(content.decode("utf-8-sig"))
+        data = load()
     except UnicodeDecodeError:
         raise UserError(f"{source}: not UTF-8 text; if it is text, save it as UTF-8") from None
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise UserError(f"{source}: {_TOO_DEEP}") from None
+    except ValueError as error:
         raise UserError(f"{source}: not valid {language}, or cut short: {error}") from None
     if not isinstance(data, dict):
         raise UserError(f"{source}: expected a {language} object of keys and values")
+    if _is_too_deep(data):
+        raise UserError(f"{source}: {_TOO_DEEP}")
     return data
+
+
+def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(data := dict(pairs)) < len(pairs):
+        key, _ = Counter(key for key, _ in pairs).most_common(1)[0]
+        raise ValueError(f"the key '{key:.60}' is given twice")
+    return data
+
+
+def _is_too_deep(data: dict[str, Any]) -> bool:
+    level: list[Any] = [data]
+    for _ in range(MAX_DEPTH):
+        level = [
+            inner
+            for outer in level
+            for inner in (outer.values() if type(outer) is dict else outer)
+            if type(inner) in (dict, list)
+        ]
+    return bool(level)

@@ -25,9 +25,9 @@ class Document(Checked):
         body = dict(data)
         found, version = body.pop("format", None), body.pop("version", None)
         if found != f"railsim-{cls.KIND}":
-            actual = f" (it says it is '{found}')" if isinstance(found, str) else ""
+            actual = f" (it says it is '{found:.60}')" if isinstance(found, str) else ""
             raise UserError(f"{source}: not a railsim {cls.KIND} file{actual}")
-        if not isinstance(version, int) or version < 1:
+        if not isinstance(version, int | float) or version % 1 or version < 1:
             raise UserError(f"{source}: the format version is missing or damaged")
         if version > cls.VERSION:
             raise UserError(
@@ -42,7 +42,10 @@ class Document(Checked):
 
     def to_bytes(self, path: Path, indent: int | None = None) -> bytes:
         """Refuses to make what `load` would refuse, which could replace a readable file."""
-        content = pydantic_core.to_json(self.to_data(), indent=indent) + b"\n"
+        try:
+            content = pydantic_core.to_json(self.to_data(), indent=indent) + b"\n"
+        except ValueError as error:  # text that is not Unicode, as some file names are
+            raise UserError(f"cannot write {path}: {error}") from None
         if len(content) > self.LIMIT_MB * 2**20:
             raise UserError(f"cannot write {path}: it would pass the limit of {self.LIMIT_MB} MB")
         return content

@@ -10,19 +10,22 @@ from pathlib import Path
 
 from railsim.files.errors import UserError
 
+_SCRATCH_SUFFIX = ".railsim-tmp"
+
 
 @contextmanager
 def writing_to(path: Path) -> Iterator[None]:
     """Make the file's folder, and turn a full disk or a read-only folder into a UserError."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        with suppress(FileExistsError):  # a file is in the way, which the write reports better
+            path.parent.mkdir(parents=True, exist_ok=True)
         yield
     except OSError as error:
         raise UserError(f"cannot write {path}: {error.strerror or error}") from None
 
 
 def write_atomically(path: Path, content: bytes | str) -> None:
-    scratch = path.parent / f".{uuid.uuid4().hex}.tmp"
+    scratch = path.parent / f".{uuid.uuid4().hex}{_SCRATCH_SUFFIX}"
     try:
         with writing_to(path):
             with scratch.open("wb") as file:
@@ -31,6 +34,13 @@ def write_atomically(path: Path, content: bytes | str) -> None:
                 os.fsync(file.fileno())
             scratch.replace(path)
     finally:
+        with suppress(OSError):
+            scratch.unlink()
+
+
+def remove_scratch_files(folder: Path) -> None:
+    """Those that a kill left. Only for a folder in which nothing else is being written."""
+    for scratch in folder.glob(f".*{_SCRATCH_SUFFIX}"):
         with suppress(OSError):
             scratch.unlink()
 

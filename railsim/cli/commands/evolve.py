@@ -1,5 +1,6 @@
 """`railsim evolve`."""
 
+import os
 import shlex
 import time
 from pathlib import Path
@@ -29,7 +30,7 @@ def evolve(
         int | None, typer.Option(min=0, max=options.MAX_SEED, help="[default: 0]")
     ] = None,
     generations: Annotated[
-        int | None, typer.Option(min=1, help="[default: the experiment's]")
+        int | None, typer.Option(min=1, max=10**6, help="[default: the experiment's]")
     ] = None,
     workers: options.WorkersOption = None,
     out: Annotated[
@@ -40,6 +41,7 @@ def evolve(
     ] = None,
     route: options.RouteOption = None,
     train: options.TrainOption = None,
+    weather: options.WeatherOption = None,
     saves_dir: options.SavesDirOption = None,
     as_json: options.JsonOption = False,
 ) -> None:
@@ -55,28 +57,31 @@ def evolve(
     from railsim.storage.champion import Champion
 
     defining: dict[str, object] = {"experiment": experiment, "tuned": tuned or None, "seed": seed}
-    defining |= {"route": route and route.name, "train": train}
+    defining |= {"route": route and route.name, "train": train, "weather": weather}
     if resume:
         for name, value in (defining | {"out": out}).items():
             if value is not None:
                 raise UserError(f"--{name} cannot be used with --resume: the run keeps its own")
         folder = RunFolder(resume)
+        if generations and generations < (planned := folder.plan().generations):
+            raise UserError(f"--generations can only add to the {planned} that this run has")
         extend_run(folder, generations or 0)
     else:
         chosen = load_experiment(experiment or DEFAULT_EXPERIMENT)
-        chosen = (chosen.tuned() if tuned else chosen).overridden(route=route, train=train)
+        chosen = chosen.tuned() if tuned else chosen
+        chosen = chosen.overridden(route=route, train=train, weather=weather)
         command = _command(defining | {"generations": generations})
         folder = plan_run(chosen, seed or 0, generations, out=out, command=command)
 
     trainer = Trainer(folder)
-    how_to_resume = f"To carry on: railsim evolve --resume {shlex.quote(str(folder.path))}"
+    how_to_resume = f"To carry on: railsim evolve --resume {_quoted(folder.path)}"
     try:
         _run_with_progress(trainer, workers or default_workers())
     except KeyboardInterrupt:
         console(stderr=True).print(f"Interrupted. {how_to_resume}", soft_wrap=True)
         raise typer.Exit(INTERRUPTED_STATUS) from None
     except UserError as error:
-        raise UserError(f"{error}. {how_to_resume}") from None
+        raise UserError(f"{error}\n{how_to_resume}") from None
 
     champion = Champion.load(folder.champion_path)
     if as_json:
@@ -92,6 +97,10 @@ def evolve(
     elif champion.test:
         print_table(champion.name, summary_rows(champion.test))
         print(f"Champion: {folder.champion_path}")
+
+
+def _quoted(path: Path) -> str:
+    return f'"{path}"' if os.name == "nt" else shlex.quote(str(path))
 
 
 def _command(given: dict[str, object]) -> str:
