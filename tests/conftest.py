@@ -1,6 +1,7 @@
 """Settings and fixtures for every test: no display, no sound, and no real saves folder."""
 
 import os
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -62,6 +63,23 @@ def tiny_experiment_file():
 def tiny_experiment(tiny_experiment_file):
     """Four generations of 16 genomes on 3 km."""
     return load_experiment(tiny_experiment_file)
+
+
+@pytest.fixture
+def full_disk():
+    """Inside `with full_disk(size):` the system refuses to let any file grow past `size` bytes."""
+    resource = pytest.importorskip("resource")
+
+    @contextmanager
+    def limited(size):
+        before = resource.getrlimit(resource.RLIMIT_FSIZE)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+        try:
+            yield
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+    return limited
 
 
 class Finished(NamedTuple):

@@ -15,7 +15,13 @@ from railsim.files.errors import UserError
 from railsim.files.locking import locked
 from railsim.files.reading import read_bytes
 from railsim.files.versioned import Document
-from railsim.files.writing import claim, file_stem, remove_scratch_files, write_atomically, writing_to
+from railsim.files.writing import (
+    claim,
+    file_stem,
+    remove_scratch_files,
+    write_atomically,
+    writing_to,
+)
 from railsim.paths import saves_dir
 from railsim.scenarios import GENERATOR_VERSION
 from railsim.scenarios.experiment import Experiment
