@@ -23,6 +23,9 @@ class Estimate(NamedTuple):
     def excludes_zero(self) -> bool:
         return self.low > 0 or self.high < 0
 
+    def to_data(self) -> dict[str, float | None]:
+        return {name: None if math.isnan(part) else part for name, part in self._asdict().items()}
+
     def text(self, form: str = ".1f") -> str:
         """As in `4.2 (3.9 to 4.5)`."""
         if math.isnan(self.value):

@@ -1,0 +1,49 @@
+"""What can be told from a brain's wiring alone."""
+
+from collections import defaultdict
+from graphlib import TopologicalSorter
+from typing import NamedTuple
+
+from railsim.driving.brain import Brain, Link
+
+
+class Anatomy(NamedTuple):
+    links_into: dict[str, list[Link]]  # for each output and hidden node, strongest first
+    live_links: list[Link]  # those on a path to an output
+    vestigial: list[str]  # hidden nodes with no path to an output
+    unused_sensors: list[str]  # likewise
+    depth: int  # the most hidden nodes that a signal passes through within one tick
+
+
+def anatomy_of(brain: Brain) -> Anatomy:
+    links_into: dict[str, list[Link]] = {name: [] for name in brain.outputs | brain.hidden}
+    for link in sorted(brain.links, key=lambda link: -abs(link.weight)):
+        links_into[link.target].append(link)
+    live, unexplored = set(brain.outputs), list(brain.outputs)
+    while unexplored:
+        sources = {link.source for link in links_into.get(unexplored.pop(), ()) if link.weight}
+        unexplored += sources - live
+        live |= sources
+    live_links = [link for link in brain.links if link.weight and link.target in live]
+    return Anatomy(
+        links_into=links_into,
+        live_links=live_links,
+        vestigial=[name for name in brain.hidden if name not in live],
+        unused_sensors=[name for name in brain.sensors if name not in live],
+        depth=_depth(brain, [link for link in live_links if not link.delayed]),
+    )
+
+
+def link_name(link: Link) -> str:
+    return f"{link.source} → {link.target}" + (" (delayed)" if link.delayed else "")
+
+
+def _depth(brain: Brain, links: list[Link]) -> int:
+    sources = defaultdict(list)
+    for link in links:
+        sources[link.target].append(link.source)
+    depths: dict[str, int] = {}
+    for name in TopologicalSorter(sources).static_order():
+        before = max((depths[source] for source in sources.get(name, ())), default=0)
+        depths[name] = before + (name in brain.hidden)
+    return max(depths.values(), default=0)

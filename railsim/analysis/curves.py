@@ -1,0 +1,55 @@
+"""Response curves: each control as one sensor is swept, in situations from real drives."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from railsim.analysis.bench import Bench
+from railsim.analysis.layout import display_name
+
+POINTS = 13
+FLAT = 0.01
+_UNITS = {
+    **dict.fromkeys(("current_speed", "speed_limit", "next_speed_limit", "speed_headroom"), "m/s"),
+    **dict.fromkeys(("distance_to_signal", "distance_to_station"), "m"),
+    "signal_aspect": "red 0, green 3",
+    "schedule_pressure": "s late",
+    "sleepiness": "KSS",
+}
+
+
+class Curve(NamedTuple):
+    sensor: str
+    control: str
+    readings: list[float]  # in SI, rising
+    mean: list[float]
+    low: list[float]  # the middle half of the situations lies between these two
+    high: list[float]
+    met: tuple[float, float]  # the lowest and highest reading on those drives
+
+    @property
+    def axis_label(self) -> str:
+        unit = _UNITS.get(self.sensor)
+        return display_name(self.sensor) + (f" ({unit})" if unit else "")
+
+    @property
+    def swing(self) -> float:
+        return max(self.mean) - min(self.mean)
+
+
+def response_curves(bench: Bench) -> list[Curve]:
+    """The curves that are not flat, largest swing first."""
+    moving = bench.situations.moving
+    chosen = moving if moving.any() else ~moving
+    curves = []
+    for sensor, (zero, one) in bench.brain.sensors.items():
+        readings = np.linspace(min(zero, one), max(zero, one), POINTS).tolist()
+        responses = [bench.respond({sensor: reading}) for reading in readings]
+        seen = zero + bench.activity[sensor] * (one - zero)
+        for control in bench.controls:
+            levels = np.array([response.control(control)[chosen] for response in responses])
+            if np.ptp(mean := levels.mean(axis=1)) >= FLAT:
+                low, high = np.quantile(levels, [0.25, 0.75], axis=1).tolist()
+                met = float(seen.min()), float(seen.max())
+                curves.append(Curve(sensor, control, readings, mean.tolist(), low, high, met))
+    return sorted(curves, key=lambda curve: -curve.swing)

@@ -1,0 +1,106 @@
+"""Everything that is known about one brain. Each part is measured when it is first asked for."""
+
+from functools import cached_property
+from typing import Any
+
+from railsim.analysis.anatomy import anatomy_of
+from railsim.analysis.bench import Bench
+from railsim.analysis.curves import Curve, response_curves
+from railsim.analysis.knockouts import Knockout, knock_out_each
+from railsim.analysis.probes import PROBES, run_probes
+from railsim.analysis.probes.probe import Finding
+from railsim.analysis.road_test import Performance, RoadTest
+from railsim.storage.champion import Champion
+
+DEFAULT_ROUTES = 16
+
+
+class Inspection:
+    def __init__(self, champion: Champion, routes: int = DEFAULT_ROUTES) -> None:
+        self.champion, self.brain, self.routes = champion, champion.brain, routes
+        self.anatomy = anatomy_of(self.brain)
+
+    @cached_property
+    def road_test(self) -> RoadTest:
+        return RoadTest(self.champion.experiment, self.routes)
+
+    @cached_property
+    def performance(self) -> Performance:
+        return self.road_test.performance(self.brain)
+
+    @cached_property
+    def bench(self) -> Bench:
+        return Bench(self.brain, self.road_test.situations(self.brain, self.performance))
+
+    @cached_property
+    def findings(self) -> dict[str, Finding]:
+        return run_probes(self.bench)
+
+    @cached_property
+    def curves(self) -> list[Curve]:
+        return response_curves(self.bench)
+
+    @cached_property
+    def knockouts(self) -> list[Knockout]:
+        means = {name: self.activity(name)[1] for name in self.bench.activity}
+        return knock_out_each(self.brain, self.road_test.journeys, means)
+
+    def activity(self, name: str) -> tuple[float, float, float]:
+        """A sensor's or node's lowest, mean and highest value."""
+        values = self.bench.activity[name]
+        return float(values.min()), float(values.mean()), float(values.max())
+
+    def wiring_text(self) -> str:
+        return (
+            f"Links: {len(self.brain.links)}, of which {len(self.anatomy.live_links)} lead to an "
+            f"output. Hidden nodes: {len(self.brain.hidden)}, of which "
+            f"{len(self.anatomy.vestigial)} vestigial."
+        )
+
+    def driving_text(self) -> str:
+        summary, ratio = self.performance.summary, self.performance.time_ratio
+        text = (
+            f"Scores {summary.mean_score:.1f} on {self.routes} test routes of "
+            f"{self.champion.experiment.name}, with {summary.clean_share:.0%} of runs clean"
+        )
+        text += f", in {ratio:.2f} times the reference driver's time." if ratio else "."
+        if not self.performance.really_drives:
+            text += " It does not really drive, so it is probed on the reference driver's drives."
+        return text
+
+    def to_data(self) -> dict[str, Any]:
+        nodes = self.brain.outputs | self.brain.hidden
+        return {
+            "name": self.champion.name,
+            "note": self.champion.note,
+            "experiment": self.champion.experiment.name,
+            "links": len(self.brain.links),
+            "live_links": len(self.anatomy.live_links),
+            "hidden_nodes": len(self.brain.hidden),
+            "vestigial_nodes": len(self.anatomy.vestigial),
+            "unused_sensors": self.anatomy.unused_sensors,
+            "depth": self.anatomy.depth,
+            "nodes": {
+                name: nodes[name].model_dump()
+                | {"output": name in self.brain.outputs}
+                | {"vestigial": name in self.anatomy.vestigial}
+                | dict(zip(("lowest", "mean", "highest"), self.activity(name), strict=True))
+                | {"links_in": [link.model_dump(exclude={"target"}) for link in links]}
+                for name, links in self.anatomy.links_into.items()
+            },
+            "driving": self.performance.figures(),
+            "probes": {
+                name: finding._asdict() | {"threshold": PROBES[name].threshold}
+                for name, finding in self.findings.items()
+            },
+            "response_curves": [curve._asdict() for curve in self.curves],
+            "knockouts": [
+                {
+                    "kind": k.kind,
+                    "name": k.name,
+                    "cut": k.cut.to_data(),
+                    "frozen": k.frozen.to_data(),
+                }
+                for k in self.knockouts
+            ],
+        }

@@ -1,0 +1,77 @@
+"""The score that a brain loses without one of its links, hidden nodes or sensors."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from railsim.analysis.anatomy import anatomy_of, link_name
+from railsim.analysis.intervals import Estimate, mean_interval
+from railsim.driving.brain import Brain, Link, compile_brain
+from railsim.driving.score import score
+from railsim.scenarios.journey import Journey
+from railsim.sim.episode import batch_of, drive_batch
+from railsim.sim.network import new_values
+from railsim.sim.records import Floats, new_table
+from railsim.sim.state import State
+
+Kind = Literal["sensor", "node", "link"]
+MOST_OF_EACH_KIND = 200
+
+
+class Knockout(NamedTuple):
+    kind: Kind
+    name: str
+    cut: Estimate  # points lost when it carries nothing
+    frozen: Estimate  # when it carries its mean value, so that only its information is lost
+
+
+def knock_out_each(
+    brain: Brain, journeys: Sequence[Journey], means: Mapping[str, float]
+) -> list[Knockout]:
+    """Every part with a path to an output, or the strongest of a huge brain, costliest first."""
+    batch = batch_of([journey.scenario for journey in journeys])
+
+    def scores(variant: Brain) -> Floats:
+        network, _ = compile_brain(variant)
+        states = new_table(State, len(journeys))
+        drive_batch(batch, network, new_values(network), states, np.inf)
+        return np.asarray(score(states, batch.setups))
+
+    intact = scores(brain)
+    knockouts = [
+        Knockout(
+            kind,
+            name,
+            cut=mean_interval(intact - scores(_without(brain, links, {}))),
+            frozen=mean_interval(intact - scores(_without(brain, links, means))),
+        )
+        for kind, name, links in _parts(brain)
+    ]
+    return sorted(knockouts, key=lambda each: (-each.frozen.value, -each.cut.value))
+
+
+def _parts(brain: Brain) -> Iterator[tuple[Kind, str, list[Link]]]:
+    links = sorted(anatomy_of(brain).live_links, key=lambda link: -abs(link.weight))
+    outgoing: dict[str, list[Link]] = {}
+    for link in links:
+        outgoing.setdefault(link.source, []).append(link)
+    yield from (("sensor", name, outgoing[name]) for name in outgoing if name in brain.sensors)
+    nodes = [name for name in outgoing if name in brain.hidden]
+    yield from (("node", name, outgoing[name]) for name in nodes[:MOST_OF_EACH_KIND])
+    yield from (("link", link_name(link), [link]) for link in links[:MOST_OF_EACH_KIND])
+
+
+def _without(brain: Brain, links: list[Link], levels: Mapping[str, float]) -> Brain:
+    """The brain with some links gone, and their sources' `levels` folded into the biases."""
+    nodes = brain.outputs | brain.hidden
+    for link in links:
+        bias = nodes[link.target].bias + link.weight * levels.get(link.source, 0.0)
+        nodes[link.target] = nodes[link.target].model_copy(update={"bias": bias})
+    gone = set(map(id, links))
+    changes = {
+        "outputs": {name: nodes[name] for name in brain.outputs},
+        "hidden": {name: nodes[name] for name in brain.hidden},
+        "links": tuple(link for link in brain.links if id(link) not in gone),
+    }
+    return brain.model_copy(update=changes)

@@ -1,0 +1,135 @@
+"""The behaviours that Rail-003b reports."""
+
+import numpy as np
+
+from railsim.analysis.bench import Bench
+from railsim.analysis.probes.probe import (
+    CALM,
+    RESTED,
+    STRESSED,
+    TIRED,
+    Probe,
+    handle_rise_through,
+    mean_where,
+    rise,
+)
+from railsim.sim.scenario import Aspect
+
+STOPPING_M = 200.0
+_RED, _YELLOW = ({"signal_aspect": float(aspect)} for aspect in (Aspect.RED, Aspect.YELLOW))
+
+
+def _familiarity_raises_attention(bench: Bench) -> float:
+    return rise(bench, "attention", {"route_familiarity": 0.1}, {"route_familiarity": 0.9})
+
+
+def _red_and_yellow(bench: Bench) -> float:
+    """A yellow in place of a red also takes away the braking demand that the red made."""
+    seen = bench.situations
+    stopping = seen.states["perceived_aspect"] == Aspect.RED.value
+    stopping &= (seen.to_signal_m < STOPPING_M) & (seen.to_station_m > 3 * STOPPING_M)
+    return -rise(bench, "handle", _YELLOW | {"braking_demand": 0.0}, {}, stopping)
+
+
+def _reads_the_aspect(bench: Bench) -> float:
+    return -rise(bench, "handle", _YELLOW, _RED, bench.situations.to_signal_m < STOPPING_M)
+
+
+def _dead_mans_switch(bench: Bench) -> float:
+    fit = {"fatigue": 0.0, "cognitive_load": 0.0, "sleepiness": 1.0}
+    spent = {"fatigue": 1.0, "cognitive_load": 1.0, "sleepiness": 9.0}
+    return rise(bench, "emergency_brake", fit, spent)
+
+
+def _eases_near_signals(bench: Bench) -> float:
+    return -rise(bench, "power", {"distance_to_signal": 900.0}, {"distance_to_signal": 100.0})
+
+
+def _arousal_integrator(bench: Bench) -> float:
+    def weaker_effect(node: str) -> float:
+        pairs = ((RESTED, TIRED), (CALM, STRESSED))
+        changes = (np.abs(handle_rise_through(bench, node, *pair)) for pair in pairs)
+        return min(mean_where(each, bench.situations.moving) for each in changes)
+
+    return max(map(weaker_effect, bench.brain.hidden), default=0.0)
+
+
+PROBES = (
+    Probe(
+        "familiarity_raises_attention",
+        "Familiarity raises attention",
+        "rise in attention as familiarity goes from 0.1 to 0.9",
+        _familiarity_raises_attention,
+        sensors=("route_familiarity",),
+        outputs=("attention",),
+    ),
+    Probe(
+        "red_and_yellow",
+        "Different responses to red and yellow",
+        f"handle within {STOPPING_M:.0f} m of a red, below what a yellow there would have brought",
+        _red_and_yellow,
+        threshold=0.1,
+        sensors=("signal_aspect",),
+    ),
+    Probe(
+        "reads_the_aspect",
+        "Red told from yellow by the aspect itself",
+        "fall in the handle from yellow to red near a signal, with braking demand unchanged",
+        _reads_the_aspect,
+        sensors=("signal_aspect",),
+    ),
+    Probe(
+        "dead_mans_switch",
+        "Dead man's switch",
+        "rise in the share of situations with the emergency brake pressed, as fatigue, workload "
+        "and sleepiness go from least to most",
+        _dead_mans_switch,
+        threshold=0.5,
+        sensors=("fatigue",),
+        outputs=("emergency_brake",),
+        unselected_because="an emergency stop neither rests a driver nor earns anything",
+    ),
+    Probe(
+        "fatigue_raises_throttle",
+        "Fatigue raises throttle",
+        "rise in power as fatigue goes from 0 to 0.6",
+        lambda bench: rise(bench, "power", RESTED, TIRED),
+        sensors=("fatigue",),
+        outputs=("throttle",),
+        unselected_because="speed is worth the same to a tired driver as to a rested one",
+    ),
+    Probe(
+        "stress_lowers_throttle",
+        "Stress lowers throttle",
+        "fall in power as stress goes from 0 to 0.6",
+        lambda bench: -rise(bench, "power", CALM, STRESSED),
+        sensors=("stress",),
+        outputs=("throttle",),
+        unselected_because="stress changes neither perception nor the train",
+    ),
+    Probe(
+        "aws_cuts_throttle",
+        "AWS cuts throttle",
+        "fall in power when the horn sounds",
+        lambda bench: -rise(bench, "power", {"aws_alert": 0.0}, {"aws_alert": 1.0}),
+        threshold=0.1,
+        sensors=("aws_alert",),
+        outputs=("throttle",),
+    ),
+    Probe(
+        "eases_near_signals",
+        "Easing off near signals",
+        "fall in power as the next signal comes from 900 m to 100 m",
+        _eases_near_signals,
+        sensors=("distance_to_signal",),
+        outputs=("throttle",),
+    ),
+    Probe(
+        "arousal_integrator",
+        "Arousal integrator",
+        "movement of the handle through one hidden node, both by fatigue and by stress",
+        _arousal_integrator,
+        sensors=("fatigue", "stress"),
+        unselected_because="neither fatigue nor stress changes which handle setting is best",
+    ),
+)

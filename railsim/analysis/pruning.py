@@ -1,0 +1,51 @@
+"""Removes whatever provably cannot affect a brain's driving, on any route."""
+
+from pathlib import Path
+
+from railsim.analysis.anatomy import anatomy_of
+from railsim.analysis.bench import BUTTONS
+from railsim.driving.brain import Brain, Link, Node
+from railsim.storage.champion import Champion
+
+_ROUNDING_MARGIN = 1e-3
+_NEVER_PRESSED = Node(bias=-1.0)
+
+
+def pruned(brain: Brain) -> Brain:
+    """The remaining links keep their order, so every sum keeps its last bit."""
+    live = anatomy_of(brain).live_links
+    idle = {name for name in BUTTONS if name in brain.outputs and _is_idle(brain, name, live)}
+    outputs = {name: _NEVER_PRESSED if name in idle else n for name, n in brain.outputs.items()}
+    links = tuple(link for link in live if link.target not in idle)
+    anatomy = anatomy_of(brain.model_copy(update={"links": links}))
+    return Brain(
+        sensors=brain.sensors,
+        outputs=outputs,
+        hidden={name: node for name, node in brain.hidden.items() if name not in anatomy.vestigial},
+        links=tuple(anatomy.live_links),
+    )
+
+
+def save_pruned(champion: Champion, path: Path) -> str:
+    """Returns a sentence on what was removed."""
+    before, after = champion.brain, pruned(champion.brain)
+    champion.model_copy(update={"brain": after, "name": f"{champion.name:.190}, pruned"}).save(path)
+    return (
+        f"Pruned from {len(before.links)} links to {len(after.links)}, and from "
+        f"{len(before.hidden)} hidden nodes to {len(after.hidden)}: {path}"
+    )
+
+
+def _is_idle(brain: Brain, button: str, links: list[Link]) -> bool:
+    """Whether a button feeds nothing, and no values of its sources could press it."""
+    node, nodes = brain.outputs[button], brain.outputs | brain.hidden
+    if node.activation == "gauss" or any(link.source == button for link in links):
+        return False
+    highest, size = node.bias, 1.0 + abs(node.bias)
+    for link in links:
+        if link.target == button:
+            source = nodes.get(link.source)
+            is_signed = source is not None and source.activation in ("tanh", "clamped")
+            highest += abs(link.weight) if is_signed else max(link.weight, 0.0)
+            size += abs(link.weight)
+    return highest < -_ROUNDING_MARGIN * size

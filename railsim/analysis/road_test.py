@@ -1,0 +1,83 @@
+"""A brain's drives on test routes, beside the reference driver's."""
+
+import statistics
+from functools import cached_property
+from typing import NamedTuple
+
+from railsim.analysis.situations import Situations
+from railsim.driving.brain import Brain
+from railsim.driving.drivers import Driver, NetworkDriver, ReferenceDriver
+from railsim.driving.scorecard import Scorecard, Summary, scorecard_of, summarise
+from railsim.scenarios.experiment import Experiment
+from railsim.storage.catalogue import open_journey
+
+MIN_FINISHED_SHARE = 0.8
+MIN_STOPS_SHARE = 0.75
+MAX_TIME_RATIO = 1.5
+DRIVING_RULE = (
+    f"reaches the terminus on at least {MIN_FINISHED_SHARE:.0%} of test routes, makes at least "
+    f"{MIN_STOPS_SHARE:.0%} of its stops, and takes at most {MAX_TIME_RATIO} times as long as the "
+    "reference driver"
+)
+SAMPLED_ROUTES = 8
+
+
+class Performance(NamedTuple):
+    summary: Summary
+    scores: list[float]  # on each route
+    finished_share: float
+    time_ratio: float | None  # to the reference driver's, over the routes that both finished
+    idle_rate: float
+    crashes: int
+
+    @property
+    def really_drives(self) -> bool:
+        return (
+            self.finished_share >= MIN_FINISHED_SHARE
+            and self.summary.stops_share >= MIN_STOPS_SHARE
+            and self.time_ratio is not None
+            and self.time_ratio <= MAX_TIME_RATIO
+        )
+
+    def figures(self) -> dict[str, object]:
+        return {
+            "really_drives": self.really_drives,
+            **self.summary.model_dump(),
+            "finished_share": self.finished_share,
+            "time_against_reference": self.time_ratio,
+            "idle_rate": self.idle_rate,
+            "crashes": self.crashes,
+        }
+
+
+class RoadTest:
+    def __init__(self, experiment: Experiment, routes: int) -> None:
+        self.journeys = [open_journey(experiment, seed) for seed in range(routes)]
+
+    def performance(self, brain: Brain) -> Performance:
+        cards = self._cards(NetworkDriver(brain))
+        ratios = [
+            own.running_time_s / reference.running_time_s
+            for own, reference in zip(cards, self._reference_cards, strict=True)
+            if own.finished and reference.finished
+        ]
+        return Performance(
+            summary=summarise(cards),
+            scores=[card.score for card in cards],
+            finished_share=statistics.fmean(card.finished for card in cards),
+            time_ratio=statistics.fmean(ratios) if ratios else None,
+            idle_rate=statistics.fmean(card.idle_rate for card in cards),
+            crashes=sum(card.crashes for card in cards),
+        )
+
+    def situations(self, brain: Brain, performance: Performance) -> Situations:
+        """States from a brain's own drives or, if it cannot drive, from the reference driver's."""
+        driver = NetworkDriver(brain) if performance.really_drives else ReferenceDriver()
+        return Situations([driver.drive(journey) for journey in self.journeys[:SAMPLED_ROUTES]])
+
+    @cached_property
+    def _reference_cards(self) -> list[Scorecard]:
+        return self._cards(ReferenceDriver())
+
+    def _cards(self, driver: Driver) -> list[Scorecard]:
+        return [scorecard_of(journey, driver.drive(journey).trace) for journey in self.journeys]
