@@ -10,6 +10,14 @@ from railsim.scenarios.traffic import NO_TRAIN_AHEAD, with_train_ahead
 FOLLOWING_SLACK_S = 0.0
 
 
+def alone(journey: Journey) -> Journey:
+    """The journey with no train in front. Its held reds stay."""
+    signals = journey.scenario.signals.copy()
+    signals["occupied_at_s"] = signals["clear_at_s"] = 0.0
+    empty_line = journey.scenario._replace(signals=signals, train_ahead=NO_TRAIN_AHEAD)
+    return replace(journey, scenario=empty_line, drivers_ahead=(), paths_further_ahead=())
+
+
 def behind(journey: Journey, drivers_ahead: Sequence[Driver]) -> Journey:
     """The journey with these drivers in front, nearest first, in place of the timetabled train.
 
@@ -17,10 +25,8 @@ def behind(journey: Journey, drivers_ahead: Sequence[Driver]) -> Journey:
     """
     if not drivers_ahead:
         return journey
-    signals = journey.scenario.signals.copy()
-    signals["occupied_at_s"] = signals["clear_at_s"] = 0.0
-    empty_line = journey.scenario._replace(signals=signals, train_ahead=NO_TRAIN_AHEAD)
-    current = replace(journey, scenario=empty_line, drivers_ahead=(), paths_further_ahead=())
+    current = alone(journey)
+    empty_line = current.scenario
     for driver in reversed(drivers_ahead):
         trace = driver.drive(current).trace
         scenario = with_train_ahead(

@@ -18,14 +18,18 @@ RUN_UP_MARGIN_MPS = 5.0 / KMH_PER_MPS
 RUN_UP_STEP_M = 5.0
 
 
+class ImpossibleLineError(UserError):
+    """The train cannot stop on the line, or cannot get along it."""
+
+
 def refuse_impossible(
     setup: Setup, traction_mps2: Floats, sections: Table, stops_m: Floats, train: str, route: str
 ) -> None:
-    """Raise a UserError that names the gradient which the train cannot stop on, or climb."""
+    """Raise an error that names the gradient which the train cannot stop on, or climb."""
 
-    def refusal(verb: str, index: int, reason: str) -> UserError:
+    def refusal(verb: str, index: int, reason: str) -> ImpossibleLineError:
         section = sections[index]
-        return UserError(
+        return ImpossibleLineError(
             f"'{train}' cannot {verb} the gradient of {section.gradient * 1000:+.1f} permil at "
             f"{section.start_m / 1000:.2f} km on '{route}': {reason}"
         )

@@ -18,7 +18,8 @@ MAX_GRADIENT_PERMIL = 150
 MIN_LIMIT_KMH = 5
 MIN_RADIUS_M = 10
 
-_TO_SI = {"m": 1.0, "km": 1000.0, "km/h": 1 / KMH_PER_MPS, "m/s": 1.0}
+_TO_M = {"m": 1.0, "km": 1000.0}
+_PER_MPS = {"km/h": KMH_PER_MPS, "m/s": 1.0}
 _LengthUnit = Annotated[Literal["m", "km"], AnyCase]
 _Radius = float | Annotated[Literal["infinity"], AnyCase]
 _Rows = Annotated[tuple[tuple[float, float], ...], Field(min_length=1, max_length=MAX_ROWS)]
@@ -42,7 +43,7 @@ class Stops(Checked):
     values: tuple[float, ...] = Field(min_length=2, max_length=2000)
 
     def metres(self) -> list[float]:
-        return [value * _TO_SI[self.unit] for value in self.values]
+        return [value * _TO_M[self.unit] for value in self.values]
 
     @model_validator(mode="after")
     def _in_range(self) -> Self:
@@ -67,8 +68,8 @@ class Limits(Checked):
     values: _Rows
 
     def points(self) -> list[tuple[float, float]]:
-        to_m, to_mps = _TO_SI[self.units.position], _TO_SI[self.units.velocity]
-        return [(position * to_m, limit * to_mps) for position, limit in self.values]
+        to_m, per_mps = _TO_M[self.units.position], _PER_MPS[self.units.velocity]
+        return [(position * to_m, limit / per_mps) for position, limit in self.values]
 
     @model_validator(mode="after")
     def _in_range(self) -> Self:
@@ -92,7 +93,7 @@ class Gradients(Checked):
     values: _Rows
 
     def points(self) -> list[tuple[float, float]]:
-        to_m = _TO_SI[self.units.position]
+        to_m = _TO_M[self.units.position]
         return [(position * to_m, permil / 1000) for position, permil in self.values]
 
     @model_validator(mode="after")
@@ -114,7 +115,7 @@ class Curvatures(Checked):
     values: tuple[tuple[float, _Radius, _Radius], ...] = Field(min_length=1, max_length=MAX_ROWS)
 
     def points(self, length_m: float) -> list[tuple[float, float]]:
-        starts_m = [row[0] * _TO_SI[self.units.position] for row in self.values]
+        starts_m = [row[0] * _TO_M[self.units.position] for row in self.values]
         ends_m = [*starts_m[1:], max(length_m, starts_m[-1])]
         points = []
         for start_m, end_m, (_, first, last) in zip(starts_m, ends_m, self.values, strict=True):
@@ -132,7 +133,7 @@ class Curvatures(Checked):
 def _curvature_per_m(radius: float | str, unit: str) -> float:
     if isinstance(radius, str):
         return 0.0
-    if abs(radius_m := radius * _TO_SI[unit]) < MIN_RADIUS_M:
+    if abs(radius_m := radius * _TO_M[unit]) < MIN_RADIUS_M:
         raise ValueError(
             f'a radius of {radius_m:g} m is under {MIN_RADIUS_M} m; straight track is "infinity"'
         )

@@ -24,9 +24,11 @@ def evaluate(
     route: options.RouteOption = None,
     train: options.TrainOption = None,
     weather: options.WeatherOption = None,
+    workers: options.WorkersOption = None,
     as_json: options.JsonOption = False,
 ) -> None:
     """Score a driver on test routes, numbered from --seed."""
+    from railsim.api.evaluation import scorecards, workers_for
     from railsim.cli.output import print_json, print_table, with_progress
     from railsim.driving.scorecard import summarise
     from railsim.scenarios.experiment import load_experiment
@@ -35,13 +37,15 @@ def evaluate(
     entrant = catalogue.open_driver(driver)
     chosen = load_experiment(experiment) if experiment else entrant.experiment
     chosen = chosen.overridden(route=route, train=train, weather=weather)
-    runs = catalogue.evaluate(entrant.driver, chosen, range(seed, seed + routes))
+    seeds = range(seed, seed + routes)
+    runs = scorecards(entrant.driver, chosen, seeds, workers or workers_for(routes))
     cards = list(with_progress(runs, "Driving", routes))
     summary = summarise(cards)
     if as_json:
         print_json({"summary": summary.model_dump(), "runs": [card.model_dump() for card in cards]})
     else:
-        print_table(f"{entrant.driver.name} on {chosen.name}", summary_rows(summary))
+        place = chosen.line.to_route().name if chosen.line else chosen.name
+        print_table(f"{entrant.driver.name} on {place}: {chosen.train.name}", summary_rows(summary))
 
 
 def summary_rows(summary: "Summary") -> list[tuple[str, str]]:

@@ -1,0 +1,47 @@
+"""`railsim running-time`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from railsim.cli import options
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(running_time)
+
+
+def running_time(
+    route: Annotated[Path, typer.Option(metavar="FILE", help="A TTOBench route.")],
+    train: options.TrainOption = None,
+    as_json: options.JsonOption = False,
+) -> None:
+    """Work out a train's shortest running time on a route."""
+    from railsim.cli.output import print_json, print_table
+    from railsim.scenarios.experiment import load_experiment
+    from railsim.scenarios.route_file import load_route_file
+    from railsim.scenarios.running_time import Leg, shortest_running_time
+    from railsim.scenarios.train import load_train
+    from railsim.units import KMH_PER_MPS
+
+    line = load_route_file(route).to_route()
+    stock = load_experiment().train if train is None else load_train(train)
+    total_s, legs = shortest_running_time(line, stock)
+    if as_json:
+        print_json({"running_time_s": total_s, "legs": [leg._asdict() for leg in legs]})
+        return
+    whole = Leg(0.0, line.length_m, total_s, max(leg.top_speed_mps for leg in legs))
+    named = [*enumerate(legs, 1), ("All", whole)] if len(legs) > 1 else [("All", whole)]
+    rows = [
+        (
+            str(name),
+            f"{leg.from_m / 1000:.2f} km",
+            f"{leg.to_m / 1000:.2f} km",
+            f"{leg.running_time_s:.1f} s",
+            f"{leg.top_speed_mps * KMH_PER_MPS:.0f} km/h",
+        )
+        for name, leg in named
+    ]
+    headings = ("Leg", "From", "To", "Running time", "Top speed")
+    print_table(f"{stock.name} on {line.name}, without dwells", rows, headings)
