@@ -20,26 +20,27 @@ class Run:
         self.journey = journey
         self.tick = 0 if trace is None else len(trace) - 1
         # Pages are given memory only as the run reaches them.
-        self._states = new_table(State, max(journey.scenario.setup.max_ticks, self.tick) + 2)
-        self._rows = self._states.view(_STATE_BYTES)  # copies whole states quickly
+        self.states = new_table(State, max(journey.scenario.setup.max_ticks, self.tick) + 2)
+        self._rows = self.states.view(_STATE_BYTES)  # copies whole states quickly
+        self._outcomes = self.states["outcome"]
         if trace is None:
-            start(journey.scenario, self._states[0])
+            start(journey.scenario, self.states[0])
         else:
             self._rows[: len(trace)] = trace.view(_STATE_BYTES)
 
     @property
     def trace(self) -> Table:
-        return self._states[: self.tick + 1]
+        return self.states[: self.tick + 1]
 
     @property
     def state(self) -> State:
         """The latest state."""
-        state: State = self._states[self.tick]
+        state: State = self.states[self.tick]
         return state
 
     @property
     def is_over(self) -> bool:
-        return bool(self.state.outcome != Outcome.RUNNING.value)
+        return bool(self._outcomes.item(self.tick) != Outcome.RUNNING)
 
     def advance(self, controls: Controls) -> None:
         """Add one tick. A run that is over stays as it is."""
@@ -56,10 +57,10 @@ class Run:
         )
         self._rows[self.tick + 1] = self._rows[self.tick]
         self.tick += 1
-        step(self.journey.scenario, self._states[self.tick], exact)
+        step(self.journey.scenario, self.states[self.tick], exact)
 
     def finish_compiled(self, network: Network, values: Table) -> None:
-        self.tick = drive_on(self.journey.scenario, network, values, self._states, self.tick)
+        self.tick = drive_on(self.journey.scenario, network, values, self.states, self.tick)
 
     def branch(self, tick: int) -> "Run":
         """A new run that shares this one's past up to `tick`, for another driver to go on with."""

@@ -1,5 +1,6 @@
 """The score that users see. It takes one final state and its setup, or whole tables of both."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,15 @@ POOR_STOP_CREDIT = 0.6
 
 def score_items(final: Any, setup: Any) -> dict[str, Any]:
     """Points by item, with penalties negative."""
-    if np.all(setup["penalty_points"]):
-        return _rail_002_items(final, setup)
+    return itemiser_for(setup)(final, setup)
+
+
+def itemiser_for(setup: Any) -> Callable[[Any, Any], dict[str, Any]]:
+    """The rules in force. They use plain arithmetic, so are quick on dictionaries too."""
+    return _rail_002_items if np.all(setup["penalty_points"]) else _railsim_items
+
+
+def _railsim_items(final: Any, setup: Any) -> dict[str, Any]:
     stops = setup["station_count"]
     poor = final["stops_made"] - final["stops_excellent"] - final["stops_acceptable"]
     stop_credit = (
@@ -41,8 +49,9 @@ def score(final: Any, setup: Any) -> Any:
 
 
 def progress(final: Any, setup: Any) -> Any:
-    share = np.minimum(final["position_m"] / setup["length_m"], 1.0)
-    return np.where(final["outcome"] == Outcome.ARRIVED, 1.0, share)
+    share = final["position_m"] / setup["length_m"]
+    falls_short = (share < 1.0) & (final["outcome"] != Outcome.ARRIVED)
+    return falls_short * share + (1 - falls_short)
 
 
 def is_clean(final: Any, setup: Any) -> Any:

@@ -1,7 +1,7 @@
 """Makes the journey that an experiment and a seed stand for."""
 
 from random import Random
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from railsim.sim.scenario import FAR_M, RED_STANDOFF_M, Scenario, Setup, Station
 
 Purpose = Literal["training", "validation", "test"]
 """Part of every seed, so the three kinds of route cannot overlap."""
+PURPOSES: tuple[Purpose, ...] = get_args(Purpose)
 
 SIGHTING_M: dict[Weather, float] = {"clear": 800.0, "rain": 400.0, "fog": 180.0}
 TRAIN_AHEAD_MARGIN = 0.05

@@ -50,7 +50,7 @@ class Experiment(Checked):
     def overridden(
         self,
         *,
-        route: Path | None = None,
+        route: str | Path | None = None,
         train: str | Path | None = None,
         weather: str | None = None,
     ) -> "Experiment":

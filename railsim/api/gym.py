@@ -1,0 +1,102 @@
+"""The railway as a Gymnasium environment. Importing this module registers it."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+import numpy.typing as npt
+
+from railsim.api.calls import NameOrPath, railway_of
+from railsim.driving.run import Run
+from railsim.driving.score import itemiser_for
+from railsim.driving.scorecard import scorecard_of
+from railsim.driving.sensing import Readings, SensedRun
+from railsim.files.checking import unknown
+from railsim.files.errors import UserError
+from railsim.scenarios.builder import PURPOSES, Purpose
+from railsim.scenarios.experiment import DEFAULT_EXPERIMENT, Experiment
+from railsim.sim.network import PRESSED_ABOVE, Output
+from railsim.sim.state import Outcome
+from railsim.storage.catalogue import open_journey
+from railsim.storage.recording import Recording, recording_of
+
+ENVIRONMENT_ID = "railsim/Railway-v0"
+ROUTE_COUNT = 2**31
+
+Action = npt.NDArray[np.float32]
+
+
+class RailwayEnv(gymnasium.Env[Readings, Action]):
+    """Observations are a network's sensors, actions its outputs, and rewards changes in score."""
+
+    def __init__(
+        self,
+        experiment: Experiment | NameOrPath = DEFAULT_EXPERIMENT,
+        *,
+        purpose: Purpose = "training",
+        route: NameOrPath | None = None,
+        train: NameOrPath | None = None,
+        weather: str | None = None,
+        render_mode: None = None,
+    ) -> None:
+        if purpose not in PURPOSES:
+            raise UserError(unknown("purpose", purpose, PURPOSES))
+        if render_mode is not None:
+            raise UserError("the environment draws nothing; save its recording() and replay that")
+        self.experiment = railway_of(experiment, route, train, weather)
+        self.purpose = purpose
+        self._ranges = self.experiment.network.sensor_ranges()
+        self.sensor_names = tuple(self._ranges)
+        self.observation_space = gymnasium.spaces.Box(0, 1, (len(self._ranges),), np.float32)
+        self.action_space = gymnasium.spaces.Box(0, 1, (len(Output),), np.float32)
+        self._sensed: SensedRun | None = None
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Readings, dict[str, Any]]:
+        """Start the route numbered `seed`, or else one drawn from the last seed given."""
+        super().reset(seed=seed)
+        number = int(self.np_random.integers(ROUTE_COUNT)) if seed is None else seed
+        journey = open_journey(self.experiment, number, self.purpose)
+        self._sensed = SensedRun(Run(journey), self._ranges)
+        self._setup = _as_dict(journey.scenario.setup)
+        self._itemise = itemiser_for(self._setup)
+        self._points = 0.0
+        return self._sensed.readings(), {"route": number, "weather": journey.weather}
+
+    def step(self, action: Action) -> tuple[Readings, float, bool, bool, dict[str, Any]]:
+        sensed, levels = self._started(), np.asarray(action)
+        if levels.shape != self.action_space.shape:
+            raise UserError(f"an action is {len(Output)} numbers, not of shape {levels.shape}")
+        throttle, brake, emergency, acknowledge, attention = levels.tolist()
+        sensed.advance(
+            throttle, brake, emergency > PRESSED_ABOVE, acknowledge > PRESSED_ABOVE, attention
+        )
+        run = sensed.run
+        state = _as_dict(run.state)
+        points = float(sum(self._itemise(state, self._setup).values()))
+        reward, self._points = points - self._points, points
+        if not run.is_over:
+            return sensed.readings(), reward, False, False, {}
+        timed_out = state["outcome"] == Outcome.OUT_OF_TIME
+        info = {"scorecard": scorecard_of(run.journey, run.trace).model_dump()}
+        return sensed.readings(), reward, not timed_out, timed_out, info
+
+    def recording(self, driver: str = "agent") -> Recording:
+        """The episode so far. Save it, and `railsim replay` plays it."""
+        run = self._started().run
+        name = f"{driver:.90} on {run.journey.route.name:.90}"
+        return recording_of(run, self.experiment, name, driver)
+
+    def _started(self) -> SensedRun:
+        if self._sensed is None:
+            raise gymnasium.error.ResetNeeded("call reset() first")
+        return self._sensed
+
+
+def _as_dict(record: Any) -> dict[str, Any]:
+    """Python's own numbers, which are quicker than NumPy's one at a time."""
+    return dict(zip(record.dtype.names, record.item(), strict=True))
+
+
+gymnasium.register(ENVIRONMENT_ID, entry_point=f"{__name__}:{RailwayEnv.__name__}")

@@ -1,0 +1,35 @@
+"""A champion as a function from observations to actions, to compare with other agents."""
+
+from pathlib import Path
+
+import numpy as np
+
+from railsim.driving.drivers import NetworkDriver
+from railsim.driving.sensing import Readings
+from railsim.files.errors import UserError
+from railsim.sim.network import Output, forget, new_values, propagate
+from railsim.storage.catalogue import open_driver
+
+
+class ChampionPolicy:
+    """Make the environment from its `experiment`, and `reset` the two together."""
+
+    def __init__(self, name_or_path: str | Path = "champion") -> None:
+        driver, experiment, _ = open_driver(name_or_path)
+        if not isinstance(driver, NetworkDriver):
+            raise UserError(f"'{driver.name}' is not a network, so it cannot drive by sensors")
+        sensors = driver.brain.sensors
+        self.experiment = experiment.varied(network={"sensors": list(sensors), "ranges": sensors})
+        self._network = driver.network
+        self._sensor_rows = np.array([driver.rows[name] for name in sensors])
+        self._values = new_values(self._network)
+        self.reset()
+
+    def reset(self) -> None:
+        """Clear a recurrent network's memory."""
+        forget(self._values)
+
+    def __call__(self, observation: Readings) -> Readings:
+        self._values[self._sensor_rows, 0] = observation
+        propagate(self._network, self._values)
+        return self._values[Output.throttle : Output.attention + 1, 0].copy()
