@@ -9,11 +9,11 @@ from railsim.driving.score import score
 from railsim.evolution.fitness import FITNESS
 from railsim.evolution.genome import Genes
 from railsim.scenarios.experiment import Experiment
-from railsim.sim.episode import Batch, batch_of, drive_batch
-from railsim.sim.network import new_values
-from railsim.sim.records import Table, new_table
+from railsim.sim.batch import final_states
+from railsim.sim.packing import Batch, batch_of
+from railsim.sim.records import Table
 from railsim.sim.scenario import Scenario
-from railsim.sim.state import Outcome, State
+from railsim.sim.state import Outcome
 from railsim.sim.wiring import wire, wire_inputs
 from railsim.storage.catalogue import open_journey
 
@@ -62,11 +62,8 @@ class Examiner:
         return self._examine(genomes, self._validation, np.inf)
 
     def final_states(self, genomes: Sequence[Genes], batch: Batch, give_up_late_s: float) -> Table:
-        states = new_table(State, (len(genomes), len(batch.setups)))
-        for genes, row in zip(genomes, states, strict=True):
-            network, _ = wire(self._inputs, *genes)
-            drive_batch(batch, network, new_values(network), row, give_up_late_s)
-        return states
+        networks = [wire(self._inputs, *genes)[0] for genes in genomes]
+        return final_states(batch, networks, give_up_late_s)
 
     def _training_scenario(self, lesson: int, number: int) -> Scenario:
         if (scenario := self._training.get((lesson, number))) is None:

@@ -3,9 +3,10 @@
 import math
 from enum import IntEnum
 
-from railsim.sim import lanes
-from railsim.sim.kernel import kernel
-from railsim.sim.lanes import Lanes
+import numpy as np
+
+from railsim.sim.kernel import clamp, kernel
+from railsim.sim.lanes import Lanes, converted, float32_with_bits
 
 _LOG2_E = math.log2(math.e)
 _ROUNDER = 1.5 * 2.0**23  # adding and removing it rounds a 32-bit float to a whole number
@@ -20,25 +21,20 @@ class Activation(IntEnum):
 
 
 @kernel
-def clip(value: Lanes, low: float, high: float) -> Lanes:
-    return lanes.minimum(lanes.maximum(value, low), high)
-
-
-@kernel
 def _exp2(power: Lanes) -> Lanes:
     """Within 4e-6 of 2**power, relatively. The limits keep every result a normal number."""
-    power = clip(power, -60.0, 60.0)
+    power = clamp(power, -60.0, 60.0)
     whole = (power + _ROUNDER) - _ROUNDER
     x = power - whole
     x2 = x * x
     series = (1.0 + _C1 * x) + x2 * ((_C2 + _C3 * x) + x2 * (_C4 + _C5 * x))
-    return lanes.ldexp(series, whole)
+    return series * float32_with_bits((converted(whole, np.int32) + 127) << 23)
 
 
 @kernel
 def activate(activation: int, total: Lanes) -> Lanes:
     if activation == Activation.clamped:
-        return clip(total, -1.0, 1.0)
+        return clamp(total, -1.0, 1.0)
     if activation == Activation.gauss:
         return _exp2(total * total * (-5.0 * _LOG2_E))
     sigmoid = 1.0 / (1.0 + _exp2(total * (-5.0 * _LOG2_E)))

@@ -2,6 +2,7 @@
 
 from railsim.sim import cab, signals
 from railsim.sim.kernel import kernel
+from railsim.sim.lanes import lane_bits, negated
 from railsim.sim.noise import Stream, uniform
 from railsim.sim.scenario import MAGNET_DISTANCE_M, Aspect, Scenario, Setup
 from railsim.sim.state import State
@@ -13,32 +14,35 @@ FUMBLE_CHANCE = 0.5
 
 @kernel
 def respond(setup: Setup, state: State) -> None:
-    if not state.horn:
-        state.false_presses += state.fresh_press & (not state.vigilance_alarm)
-    elif state.fresh_press and not _fumbles(setup, state):
-        state.horn = False
-        state.sunflower = True
-    elif state.tick - state.horn_tick >= ANSWER_TICKS:
-        state.horn = False
-        state.aws_missed += 1
-        cab.apply_emergency_brake(state)
+    state.false_presses += state.fresh_press & negated(state.horn | state.vigilance_alarm)
+    if lane_bits(state.horn):
+        is_answered = state.horn & state.fresh_press & negated(_fumbles(setup, state))
+        is_overdue = state.tick - state.horn_tick >= ANSWER_TICKS
+        is_missed = state.horn & negated(is_answered) & is_overdue
+        state.horn &= negated(is_answered | is_missed)
+        state.sunflower |= is_answered
+        state.aws_missed += is_missed
+        cab.apply_emergency_brake(state, is_missed)
 
 
 @kernel
 def _fumbles(setup: Setup, state: State) -> bool:
-    if state.by_person or not setup.penalty_points:
-        return False
-    return uniform(setup, state, Stream.FUMBLE) < FUMBLE_CHANCE * (1.0 - state.alertness)
+    strays = uniform(setup, state, Stream.FUMBLE) < FUMBLE_CHANCE * (1.0 - state.alertness)
+    return strays & setup.penalty_points & negated(state.by_person)
+
+
+@kernel
+def next_magnet_m(scenario: Scenario, state: State) -> float:
+    return float(scenario.signals[state.magnet_index].position_m - MAGNET_DISTANCE_M)
 
 
 @kernel
 def pass_magnet(scenario: Scenario, state: State) -> None:
-    index = state.magnet_index
-    signal = scenario.signals[index]
-    if state.position_m < signal.position_m - MAGNET_DISTANCE_M:
+    if state.position_m < next_magnet_m(scenario, state):
         return
+    index = state.magnet_index
     state.magnet_index += 1
-    if signal.magnet_failed:
+    if scenario.signals[index].magnet_failed:
         return
     state.sunflower = False
     if signals.aspect_of(scenario, state, index) == Aspect.GREEN:

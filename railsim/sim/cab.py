@@ -1,6 +1,7 @@
 """The driver's handles and buttons."""
 
-from railsim.sim.kernel import clamp, kernel
+from railsim.sim.kernel import clamp, kernel, magnitude
+from railsim.sim.lanes import lane_bits, negated, where
 from railsim.sim.scenario import Setup
 from railsim.sim.state import Controls, State
 
@@ -12,43 +13,40 @@ INCIDENT_STRESS = 0.3
 @kernel
 def take_controls(setup: Setup, state: State, controls: Controls) -> None:
     state.by_person = controls.by_person
-    state.fresh_press = False
-    if controls.by_person:
-        state.attention = 1.0
-        state.asleep_until_s = 0.0
-    elif setup.pinned_attention >= 0.0:
-        state.attention = setup.pinned_attention
-    else:
-        state.attention = clamp(controls.attention, 0.0, 1.0)
-    if state.time_s >= state.asleep_until_s:  # a sleeping driver's hands stay where they were
-        _move_hands(state, controls)
-    state.idle_ticks += abs(state.throttle - state.brake) < HANDLE_NOTICED
+    is_pinned = setup.pinned_attention >= 0.0
+    attention = where(is_pinned, setup.pinned_attention, clamp(controls.attention, 0.0, 1.0))
+    state.attention = where(controls.by_person, 1.0, attention)
+    state.asleep_until_s = where(controls.by_person, 0.0, state.asleep_until_s)
+    _move_hands(state, controls)
+
+    handle = state.throttle - state.brake
+    worked = state.fresh_press | (magnitude(handle - state.worked_handle) > HANDLE_NOTICED)
+    state.worked_handle = where(worked, handle, state.worked_handle)
+    state.controls_worked_s = where(worked, state.time_s, state.controls_worked_s)
+    state.idle_ticks += magnitude(handle) < HANDLE_NOTICED
 
 
 @kernel
 def _move_hands(state: State, controls: Controls) -> None:
-    state.throttle = clamp(controls.throttle, 0.0, 1.0)
-    state.brake = clamp(controls.brake, 0.0, 1.0)
-    state.fresh_press = controls.acknowledge & (not state.acknowledge_pressed)
-    state.acknowledge_pressed = controls.acknowledge
-    state.emergency_pressed = controls.emergency
-    if controls.emergency:
-        apply_emergency_brake(state)
-
-    handle = state.throttle - state.brake
-    worked = state.fresh_press | (abs(handle - state.worked_handle) > HANDLE_NOTICED)
-    state.worked_handle = handle if worked else state.worked_handle
-    state.controls_worked_s = state.time_s if worked else state.controls_worked_s
+    """A sleeping driver's hands stay where they were."""
+    is_awake = state.time_s >= state.asleep_until_s
+    state.throttle = where(is_awake, clamp(controls.throttle, 0.0, 1.0), state.throttle)
+    state.brake = where(is_awake, clamp(controls.brake, 0.0, 1.0), state.brake)
+    state.fresh_press = is_awake & controls.acknowledge & negated(state.acknowledge_pressed)
+    state.acknowledge_pressed = where(is_awake, controls.acknowledge, state.acknowledge_pressed)
+    state.emergency_pressed = where(is_awake, controls.emergency, state.emergency_pressed)
+    apply_emergency_brake(state, is_awake & controls.emergency)
 
 
 @kernel
-def apply_emergency_brake(state: State) -> None:
-    if not state.emergency_applied and state.speed_mps > 0.0:
-        state.emergency_brakes += 1
-        startle(state)
-    state.emergency_applied = True
+def apply_emergency_brake(state: State, is_called_for: bool) -> None:
+    if lane_bits(is_called_for):
+        is_incident = is_called_for & negated(state.emergency_applied) & (state.speed_mps > 0.0)
+        state.emergency_brakes += is_incident
+        state.stress = where(is_incident, startled(state.stress), state.stress)
+        state.emergency_applied |= is_called_for
 
 
 @kernel
-def startle(state: State) -> None:
-    state.stress = min(1.0, state.stress + INCIDENT_STRESS)
+def startled(stress: float) -> float:
+    return min(1.0, stress + INCIDENT_STRESS)

@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 import numba
 
 from railsim.paths import PACKAGE_DIR, cache_dir
+from railsim.sim.lanes import where
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -52,5 +53,10 @@ def entry_point(function: Function) -> Function:
 
 @kernel
 def clamp(value: float, low: float, high: float) -> float:
-    above_low = value if value > low else low
-    return above_low if above_low < high else high
+    above_low = where(value > low, value, low)
+    return where(above_low < high, above_low, high)
+
+
+@kernel
+def magnitude(value: float) -> float:
+    return max(value, -value)

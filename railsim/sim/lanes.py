@@ -1,102 +1,139 @@
-"""A vector of 32-bit floats for compiled code, so that a network drives many runs at once.
+"""Operations that read the same for one run as for a vector of runs side by side.
 
-Numba will not vectorise loops this short, and the type below asks LLVM for the vectors directly.
-Each lane gets plain IEEE arithmetic, so a run's result does not depend on its lane or its machine.
+Each Python body says what happens to one run, and the function above it emits the machine code.
 """
 
-import operator
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
+import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic, models, overload, register_model
 
-LANES = 16
+from railsim.sim.lane_types import LANES, Vector, common_type, define, store_whole
+from railsim.sim.records import Table
 
 Lanes = Any
-_intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
-_FLOATS = ir.VectorType(ir.FloatType(), LANES)
-_INTEGERS = ir.VectorType(ir.IntType(32), LANES)
+"""A vector, in code that never runs on a single number."""
+Value = TypeVar("Value")
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_INDEX = ir.IntType(32)
 
 
-class _LanesType(types.Type):  # type: ignore[misc]
-    pass
+def _compiled(typer: Any, emit: Any) -> Callable[[Function], Function]:
+    def register(function: Function) -> Function:
+        define(function, typer, emit, *[types.Any] * function.__code__.co_argcount)
+        return function
+
+    return register
 
 
-_LANES = _LanesType("Lanes")
+def _shaped_like(kind: Any, element: Any) -> Any:
+    return Vector(element) if isinstance(kind, Vector) else element
 
 
-@register_model(_LanesType)
-class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, numba_type: Any) -> None:
-        super().__init__(manager, numba_type, _FLOATS)
+def _type_where(context: Any, condition: Any, *choices: Any) -> Any:
+    common = common_type(context, choices)
+    if isinstance(condition, Vector) and not isinstance(common, Vector):
+        return Vector(types.int32 if isinstance(common, types.Integer) else common)
+    return common
 
 
-def _as_vector(context: Any, builder: Any, value: Any, numba_type: Any) -> Any:
-    if numba_type == _LANES:
-        return value
-    scalar = context.cast(builder, value, numba_type, types.float32)
-    first = builder.insert_element(_FLOATS(ir.Undefined), scalar, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, _INTEGERS(None))
+def _emit_where(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    pairs = zip(values[1:], signature.args[1:], strict=True)
+    choices = (context.cast(builder, *pair, signature.return_type) for pair in pairs)
+    return builder.select(values[0], *choices)
 
 
-def _row_pointer(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
-    row = context.cast(builder, arguments[1], signature.args[1], types.intp)
-    return builder.gep(builder.bitcast(data, _FLOATS.as_pointer()), [row], source_etype=_FLOATS)
+@_compiled(_type_where, _emit_where)
+def where(condition: bool, if_so: Value, otherwise: Value) -> Value:
+    return if_so if condition else otherwise
 
 
-@_intrinsic
-def load(_typing: Any, values: Any, row: Any) -> Any:
-    """One row of a contiguous float32 array that is LANES wide."""
-
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        pointer = _row_pointer(context, builder, signature, arguments)
-        return builder.load(pointer, align=4, typ=_FLOATS)
-
-    return _LANES(values, row), emit
+@_compiled(lambda _, kind: kind, lambda _c, builder, _s, values: builder.not_(values[0]))
+def negated(condition: bool) -> bool:
+    return not condition
 
 
-@_intrinsic
-def store(_typing: Any, values: Any, row: Any, vector: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        builder.store(arguments[2], _row_pointer(context, builder, signature, arguments), align=4)
-
-    return types.void(values, row, vector), emit
+def _emit_lane_bits(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    width = LANES if isinstance(signature.args[0], Vector) else 1
+    return builder.zext(builder.bitcast(values[0], ir.IntType(width)), ir.IntType(64))
 
 
-def _lanewise(operation: Callable[[Any, Any, Any], Any]) -> Any:
-    """A function of two vectors, either of which may be given as a scalar."""
-
-    @_intrinsic
-    def function(_typing: Any, left: Any, right: Any) -> Any:
-        def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            pairs = zip(arguments, signature.args, strict=True)
-            return operation(builder, *(_as_vector(context, builder, *pair) for pair in pairs))
-
-        return _LANES(left, right), emit
-
-    return function
+@_compiled(lambda _, kind: types.int64, _emit_lane_bits)
+def lane_bits(condition: bool) -> int:
+    """One bit for each lane where the condition holds, so it is true if that is anywhere."""
+    return int(condition)
 
 
-def _times_power_of_two(builder: Any, vector: Any, exponent: Any) -> Any:
-    shifted = builder.shl(builder.fptosi(exponent, _INTEGERS), _INTEGERS([23] * LANES))
-    return builder.bitcast(builder.add(builder.bitcast(vector, _INTEGERS), shifted), _FLOATS)
+def _emit_converted(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return context.cast(builder, values[0], signature.args[0], signature.return_type)
 
 
-def _define_operator(symbol: Any, instruction: str) -> None:
-    function = _lanewise(lambda builder, a, b: getattr(builder, instruction)(a, b))
-
-    @overload(symbol, jit_options={"forceinline": True})
-    def _(left, right):  # type: ignore[no-untyped-def]  # Numba matches the annotations too
-        return (lambda left, right: function(left, right)) if _LANES in (left, right) else None
+@_compiled(lambda _, kind, target: _shaped_like(kind, target.dtype), _emit_converted)
+def converted(number: Any, target: Any) -> Any:
+    """The number as a NumPy type. Fractions are cut off."""
+    return target(number)
 
 
-minimum = _lanewise(lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))
-maximum = _lanewise(lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
-ldexp = _lanewise(_times_power_of_two)
-_define_operator(operator.add, "fadd")
-_define_operator(operator.sub, "fsub")
-_define_operator(operator.mul, "fmul")
-_define_operator(operator.truediv, "fdiv")
+def _emit_as_float32(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.bitcast(values[0], context.get_value_type(signature.return_type))
+
+
+@_compiled(lambda _, kind: _shaped_like(kind, types.float32), _emit_as_float32)
+def float32_with_bits(bits: Any) -> Any:
+    return np.int32(bits).view(np.float32)
+
+
+def _data(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    assert signature.args[0].layout == "C"
+    return context.make_array(signature.args[0])(context, builder, values[0]).data
+
+
+def _emit_look_up(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    data, index = _data(context, builder, signature, values), values[1]
+    if not isinstance(signature.args[1], Vector):
+        return builder.load(builder.gep(data, [index]))
+    found = context.get_value_type(signature.return_type)(ir.Undefined)
+    for lane in map(_INDEX, range(LANES)):
+        place = builder.gep(data, [builder.extract_element(index, lane)])
+        found = builder.insert_element(found, builder.load(place), lane)
+    return found
+
+
+@_compiled(lambda _, table, index: _shaped_like(index, table.dtype), _emit_look_up)
+def look_up(table: Table, index: int) -> float:
+    return float(table.flat[index])
+
+
+_ROW = Vector(types.float32)
+
+
+def _row_pointer(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    row_type = context.get_value_type(_ROW)
+    rows = builder.bitcast(_data(context, builder, signature, values), row_type.as_pointer())
+    row = context.cast(builder, values[1], signature.args[1], types.intp)
+    return builder.gep(rows, [row], source_etype=row_type)
+
+
+def _emit_load(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    pointer = _row_pointer(context, builder, signature, values)
+    return builder.load(pointer, align=4, typ=context.get_value_type(_ROW))
+
+
+@_compiled(lambda *_: _ROW, _emit_load)
+def load(values: Table, row: int) -> Lanes:
+    """One row of a float32 array that is LANES wide."""
+    return values[row, 0]
+
+
+def _emit_store(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    vector = context.cast(builder, values[2], signature.args[2], _ROW)
+    store_whole(builder, vector, _row_pointer(context, builder, signature, values))
+    return context.get_dummy_value()
+
+
+@_compiled(lambda *_: types.none, _emit_store)
+def store(values: Table, row: int, vector: Lanes) -> None:
+    values[row] = vector

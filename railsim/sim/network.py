@@ -5,14 +5,16 @@ come first, then outputs, then hidden nodes. A second block of rows holds the pr
 values, which is what a recurrent network's delayed links read.
 """
 
+from collections.abc import Callable
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from railsim.sim import lanes
-from railsim.sim.activations import activate, clip
-from railsim.sim.kernel import entry_point, kernel
+from railsim.sim.activations import activate
+from railsim.sim.kernel import clamp, entry_point, kernel
+from railsim.sim.lane_types import LANES
 from railsim.sim.records import Table
 from railsim.sim.sensors import SENSOR_COUNT
 from railsim.sim.state import Controls
@@ -30,8 +32,10 @@ FIRST_HIDDEN_ROW = SENSOR_COUNT + len(Output)
 PRESSED_ABOVE = 0.5
 
 INPUT = np.dtype([("row", "u4"), ("low", "f4"), ("gain", "f4")])
-NODE = np.dtype([("row", "u4"), ("activation", "u4"), ("bias", "f4"), ("links_end", "u4")])
+NODE = np.dtype([("row", "u4"), ("activation", "u4"), ("bias", "f4"), ("first_link", "u4")])
 LINK = np.dtype([("source", "u4"), ("weight", "f4")])
+END_OF_LINKS = 2**32 - 1
+"""The source of the marker that follows each node's links."""
 
 
 class Network(NamedTuple):
@@ -44,52 +48,74 @@ class Network(NamedTuple):
 
 def new_values(network: Network) -> Table:
     """Working rows for a network, each on a cache line of its own."""
-    size = 2 * network.row_count * lanes.LANES
-    spare = np.zeros(size + lanes.LANES, np.float32)
+    size = 2 * network.row_count * LANES
+    spare = np.zeros(size + LANES, np.float32)
     skip = -spare.ctypes.data % 64 // spare.itemsize
-    return spare[skip : skip + size].reshape(-1, lanes.LANES)
-
-
-@entry_point
-def forget(values: Table) -> None:
-    """Clear a network's memory before a run."""
-    for row in range(len(values)):
-        for lane in range(lanes.LANES):
-            values[row, lane] = 1.0 if row == Output.attention else 0.0  # if it has no such output
+    return spare[skip : skip + size].reshape(-1, LANES)
 
 
 @kernel
-def scale_inputs(network: Network, values: Table) -> None:
-    for index in range(len(network.inputs)):
-        sensor = network.inputs[index]
+def forget(values: Table, lane: int) -> None:
+    """Clear a lane's memory before a run."""
+    for row in range(len(values)):
+        values[row, lane] = 1.0 if row == Output.attention else 0.0  # if it has no such output
+
+
+@kernel
+def scale_inputs(inputs: Table, values: Table) -> None:
+    for index in range(len(inputs)):
+        sensor = inputs[index]
         scaled = (lanes.load(values, sensor.row) - sensor.low) * sensor.gain
-        lanes.store(values, sensor.row, clip(scaled, 0.0, 1.0))
+        lanes.store(values, sensor.row, clamp(scaled, 0.0, 1.0))
 
 
 @entry_point
 def propagate(network: Network, values: Table) -> None:
     """Work out every node from sensor rows that already lie in 0 to 1."""
-    links_start = np.uint32(0)
     for index in range(len(network.nodes)):
-        node = network.nodes[index]
-        total = lanes.maximum(node.bias, node.bias)  # the bias, in every lane
-        for link_index in range(links_start, node.links_end):
-            link = network.links[link_index]
-            total = total + lanes.load(values, link.source) * link.weight
-        links_start = node.links_end
-        lanes.store(values, node.row, activate(node.activation, total))
+        evaluate_node(network.nodes[index], network.links, values, True)
     if network.is_recurrent:
-        for row in range(SENSOR_COUNT, network.row_count):
-            lanes.store(values, network.row_count + row, lanes.load(values, row))
+        remember(network.row_count, values, True)
 
 
 @kernel
-def controls_of(values: Table, lane: int) -> Controls:
+def evaluate_node(node: Any, links: Table, values: Table, is_own_lane: bool) -> None:
+    """Other lanes are left as they are, for other networks."""
+    before = lanes.load(values, node.row)
+    total = lanes.where(True, node.bias, before)  # the bias, in every lane
+    link_index = node.first_link
+    while links[link_index].source != END_OF_LINKS:  # a counted loop gets unrolled, and is slower
+        total = total + lanes.load(values, links[link_index].source) * links[link_index].weight
+        link_index += np.uint32(1)
+    value = activate(node.activation, total)
+    lanes.store(values, node.row, lanes.where(is_own_lane, value, before))
+
+
+@kernel
+def remember(row_count: int, values: Table, is_own_lane: bool) -> None:
+    for row in range(SENSOR_COUNT, row_count):
+        now, before = lanes.load(values, row), lanes.load(values, row_count + row)
+        lanes.store(values, row_count + row, lanes.where(is_own_lane, now, before))
+
+
+@kernel
+def controls_of(values: Table, read: Callable[[Table, int], float]) -> Controls:
+    """`read` is `every_lane` or `first_lane`."""
     return Controls(
-        float(np.float64(values[Output.throttle.value, lane])),
-        float(np.float64(values[Output.brake.value, lane])),
-        values[Output.emergency_brake.value, lane] > PRESSED_ABOVE,
-        values[Output.acknowledge_aws.value, lane] > PRESSED_ABOVE,
-        float(np.float64(values[Output.attention.value, lane])),
+        read(values, Output.throttle.value),
+        read(values, Output.brake.value),
+        read(values, Output.emergency_brake.value) > PRESSED_ABOVE,
+        read(values, Output.acknowledge_aws.value) > PRESSED_ABOVE,
+        read(values, Output.attention.value),
         False,
     )
+
+
+@kernel
+def every_lane(values: Table, row: int) -> lanes.Lanes:
+    return lanes.converted(lanes.load(values, row), np.float64)
+
+
+@kernel
+def first_lane(values: Table, row: int) -> float:
+    return float(np.float64(values[row, 0]))

@@ -5,6 +5,7 @@ from enum import IntEnum
 import numpy as np
 
 from railsim.sim.kernel import kernel
+from railsim.sim.lanes import converted
 from railsim.sim.scenario import Setup
 from railsim.sim.state import State
 
@@ -19,8 +20,10 @@ class Stream(IntEnum):
 @kernel
 def uniform(setup: Setup, state: State, stream: Stream) -> float:
     """A draw from [0, 1), by SplitMix64's mixing of a counter."""
-    counter = (np.int64(setup.noise_seed) << 32) + (np.int64(state.tick) << 2) + stream.value
-    bits = np.uint64(counter) * np.uint64(0x9E3779B97F4A7C15)
+    seed, tick = converted(setup.noise_seed, np.uint64), converted(state.tick, np.uint64)
+    counter = (seed << np.uint64(32)) + (tick << np.uint64(2)) + np.uint64(stream.value)
+    bits = counter * np.uint64(0x9E3779B97F4A7C15)
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return float(np.int64(bits >> np.uint64(11))) * 2.0**-53
+    draw: float = converted(bits >> np.uint64(11), np.int64) * 2.0**-53
+    return draw

@@ -1,25 +1,21 @@
 """The attention gate: what the driver takes the next signal to show."""
 
-from railsim.sim.kernel import kernel
-from railsim.sim.noise import Stream, uniform
-from railsim.sim.scenario import Aspect, Scenario
-from railsim.sim.state import State
+import numpy as np
 
-NEVER_MISREAD_ATTENTION = 5 / 6
+from railsim.sim.kernel import kernel
+from railsim.sim.lanes import converted, where
+from railsim.sim.lineside import Lineside
+from railsim.sim.noise import Stream, uniform
+from railsim.sim.scenario import Aspect, Setup
+from railsim.sim.state import State
 
 
 @kernel
-def update(scenario: Scenario, state: State) -> None:
-    setup = scenario.setup
-    distance_m = scenario.signals[state.signal_index].position_m - state.position_m
-    state.signal_in_sight = distance_m <= setup.sighting_m
+def update(setup: Setup, here: Lineside, state: State) -> None:
+    """The nearest aspect to a blend of truth and noise, which is the true one above 5/6."""
     attention = state.effective_attention
-    if not state.signal_in_sight:
-        state.perceived_aspect = state.expected_aspect
-    elif attention > NEVER_MISREAD_ATTENTION:
-        state.perceived_aspect = state.aspect
-    else:
-        noise = uniform(setup, state, Stream.PERCEPTION) * Aspect.GREEN.value
-        state.perceived_aspect = int(state.aspect * attention + noise * (1.0 - attention) + 0.5)
-    if state.perceived_aspect == Aspect.RED:
-        state.red_seen_s = state.time_s
+    noise = uniform(setup, state, Stream.PERCEPTION) * Aspect.GREEN.value
+    seen = converted(state.aspect * attention + noise * (1.0 - attention) + 0.5, np.int32)
+    state.signal_in_sight = here.signal_m - state.position_m <= setup.sighting_m
+    state.perceived_aspect = where(state.signal_in_sight, seen, state.expected_aspect)
+    state.red_seen_s = where(state.perceived_aspect == Aspect.RED, state.time_s, state.red_seen_s)

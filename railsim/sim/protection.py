@@ -2,7 +2,8 @@
 
 from railsim.sim import cab
 from railsim.sim.kernel import kernel
-from railsim.sim.scenario import Aspect, Scenario
+from railsim.sim.lanes import negated, where
+from railsim.sim.scenario import FAR_M, Aspect, Scenario, Setup
 from railsim.sim.state import State
 
 VIGILANCE_IDLE_S = 60.0
@@ -16,17 +17,23 @@ def check_overspeed_sensor(scenario: Scenario, state: State, from_m: float) -> N
     crossed = from_m < signal.tpws_m <= state.position_m
     if crossed and state.aspect == Aspect.RED and state.speed_mps > signal.tpws_mps:
         state.tpws_trips += 1
-        cab.apply_emergency_brake(state)
+        cab.apply_emergency_brake(state, True)
 
 
 @kernel
-def check_vigilance(state: State) -> None:
-    if state.speed_mps == 0.0:
-        state.controls_worked_s = state.time_s
-    idle_s = state.time_s - state.controls_worked_s
+def next_sensor_m(scenario: Scenario, state: State) -> float:
+    sensor_m: float = scenario.signals[state.signal_index].tpws_m
+    return sensor_m if scenario.setup.tpws and state.position_m < sensor_m else FAR_M
+
+
+@kernel
+def check_vigilance(setup: Setup, state: State) -> None:
+    is_fitted, is_standing = setup.vigilance_device, state.speed_mps == 0.0
     # Strictly later, so that an answer given at the last moment is still taken by a tick.
-    if idle_s > VIGILANCE_IDLE_S + VIGILANCE_ANSWER_S:
-        state.vigilance_trips += 1
-        state.controls_worked_s = state.time_s
-        cab.apply_emergency_brake(state)
-    state.vigilance_alarm = state.time_s - state.controls_worked_s >= VIGILANCE_IDLE_S
+    is_overdue = state.time_s - state.controls_worked_s > VIGILANCE_IDLE_S + VIGILANCE_ANSWER_S
+    trips = is_fitted & is_overdue & negated(is_standing)
+    state.vigilance_trips += trips
+    cab.apply_emergency_brake(state, trips)
+    restarts = is_fitted & (is_standing | is_overdue)
+    state.controls_worked_s = where(restarts, state.time_s, state.controls_worked_s)
+    state.vigilance_alarm = is_fitted & (state.time_s - state.controls_worked_s >= VIGILANCE_IDLE_S)

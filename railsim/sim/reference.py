@@ -2,6 +2,7 @@
 
 from railsim.sim import braking, motion
 from railsim.sim.kernel import clamp, entry_point, kernel
+from railsim.sim.lineside import lineside_at
 from railsim.sim.scenario import MAGNET_DISTANCE_M, Aspect, Scenario
 from railsim.sim.sleep import LONGEST_MICROSLEEP_S, MICROSLEEP_GUARD_ATTENTION
 from railsim.sim.state import Controls, State
@@ -32,11 +33,11 @@ def handle_for(
 ) -> float:
     """The combined handle, from -1 to 1, that keeps to the limit and the braking curves."""
     setup = scenario.setup
-    section = scenario.sections[state.section_index]
+    here = lineside_at(scenario, state)
     speed_mps = state.speed_mps
-    here_jpkg = braking.work_here_jpkg(scenario, state)
+    here_jpkg = braking.work_here_jpkg(here, state)
     expects_red = state.time_s - state.red_seen_s < RED_DOUBT_S
-    stop_room_jpkg = braking.stop_work_jpkg(scenario, state, expects_red) - here_jpkg
+    stop_room_jpkg = braking.stop_work_jpkg(here, expects_red) - here_jpkg
     if stop_room_jpkg <= 0.0 or (expects_red and state.release_at_s > 0.0):
         return -1.0
 
@@ -46,12 +47,12 @@ def handle_for(
         _follow_curve(
             scenario,
             state,
-            section.target_mps - margin_mps,
-            section.target_work_jpkg - here_jpkg,
+            here.target_mps - margin_mps,
+            here.target_work_jpkg - here_jpkg,
             planned_braking,
         ),
     )
-    force_mps2 = wanted_mps2 + motion.drag_mps2(setup, speed_mps, section.gradient)
+    force_mps2 = wanted_mps2 + motion.drag_mps2(setup, speed_mps, here.gradient)
     if force_mps2 < 0.0:
         return max(force_mps2 / setup.service_brake_mps2, -1.0)
     full_mps2 = motion.full_traction_mps2(setup, scenario.traction_mps2, speed_mps)

@@ -3,8 +3,10 @@
 from enum import IntEnum
 
 from railsim.sim.kernel import kernel
+from railsim.sim.lanes import store
+from railsim.sim.lineside import Lineside
 from railsim.sim.records import Table
-from railsim.sim.scenario import Scenario
+from railsim.sim.scenario import Setup
 from railsim.sim.state import State
 
 
@@ -52,30 +54,27 @@ SENSOR_RANGES: dict[str, tuple[float, float]] = {sensor.name: (0.0, 1.0) for sen
 
 
 @kernel
-def read(scenario: Scenario, state: State, values: Table, lane: int) -> None:
-    """Write the raw readings into one lane. None of them looks at the true aspect."""
-    setup = scenario.setup
-    section = scenario.sections[state.section_index]
-    to_signal_m = scenario.signals[state.signal_index].position_m - state.position_m
-    to_station_m = scenario.stations[state.station_index].stop_m - state.position_m
-    row = values[:, lane]
-    row[Sensor.current_speed.value] = state.speed_mps
-    row[Sensor.speed_limit.value] = state.limit_mps
-    row[Sensor.signal_aspect.value] = state.perceived_aspect
-    row[Sensor.distance_to_signal.value] = to_signal_m
-    row[Sensor.distance_to_station.value] = to_station_m
-    row[Sensor.gradient.value] = section.gradient
-    row[Sensor.visibility.value] = setup.visibility
-    row[Sensor.aws_alert.value] = state.horn | state.vigilance_alarm
-    row[Sensor.fatigue.value] = state.fatigue
-    row[Sensor.stress.value] = state.stress
-    row[Sensor.route_familiarity.value] = setup.familiarity
-    row[Sensor.cognitive_load.value] = state.workload
-    row[Sensor.sleepiness.value] = state.sleepiness_kss
-    row[Sensor.braking_demand.value] = state.braking_demand
-    row[Sensor.at_station.value] = state.dwell_left_s > 0.0
-    row[Sensor.schedule_pressure.value] = state.lateness_s
-    row[Sensor.speed_headroom.value] = state.limit_mps - state.speed_mps
-    row[Sensor.next_speed_limit.value] = section.next_limit_mps
-    row[Sensor.distance_to_next_stop.value] = to_station_m / setup.length_m
-    row[Sensor.attention.value] = state.alertness
+def read(setup: Setup, here: Lineside, state: State, values: Table) -> None:
+    """Write the raw readings. None of them looks at the true aspect."""
+    to_signal_m = here.signal_m - state.position_m
+    to_station_m = here.station_m - state.position_m
+    store(values, Sensor.current_speed.value, state.speed_mps)
+    store(values, Sensor.speed_limit.value, state.limit_mps)
+    store(values, Sensor.signal_aspect.value, state.perceived_aspect)
+    store(values, Sensor.distance_to_signal.value, to_signal_m)
+    store(values, Sensor.distance_to_station.value, to_station_m)
+    store(values, Sensor.gradient.value, here.gradient)
+    store(values, Sensor.visibility.value, setup.visibility)
+    store(values, Sensor.aws_alert.value, state.horn | state.vigilance_alarm)
+    store(values, Sensor.fatigue.value, state.fatigue)
+    store(values, Sensor.stress.value, state.stress)
+    store(values, Sensor.route_familiarity.value, setup.familiarity)
+    store(values, Sensor.cognitive_load.value, state.workload)
+    store(values, Sensor.sleepiness.value, state.sleepiness_kss)
+    store(values, Sensor.braking_demand.value, state.braking_demand)
+    store(values, Sensor.at_station.value, state.dwell_left_s > 0.0)
+    store(values, Sensor.schedule_pressure.value, state.lateness_s)
+    store(values, Sensor.speed_headroom.value, state.limit_mps - state.speed_mps)
+    store(values, Sensor.next_speed_limit.value, here.next_limit_mps)
+    store(values, Sensor.distance_to_next_stop.value, to_station_m / setup.length_m)
+    store(values, Sensor.attention.value, state.alertness)

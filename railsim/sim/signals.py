@@ -1,7 +1,10 @@
 """Four-aspect block signalling, held reds, and what follows passing a red."""
 
+import math
+
 from railsim.sim import cab
 from railsim.sim.kernel import entry_point, kernel
+from railsim.sim.lanes import where
 from railsim.sim.records import Table
 from railsim.sim.scenario import Aspect, Scenario
 from railsim.sim.state import Outcome, State
@@ -60,6 +63,27 @@ def update(scenario: Scenario, state: State) -> None:
 
 
 @kernel
+def quiet_until_m(scenario: Scenario, state: State) -> float:
+    """Before this place, and before `quiet_until_s`, `update` would change nothing."""
+    if state.tripped_signal >= 0:
+        return 0.0
+    zone_m = HOLD_ZONE_M + 1.0 if _is_held(scenario, state, state.signal_index) else 0.0
+    return float(scenario.signals[state.signal_index].position_m - zone_m)
+
+
+@kernel
+def quiet_until_s(scenario: Scenario, state: State) -> float:
+    """When the train ahead next enters or leaves a block that decides the next aspect."""
+    until_s = math.inf
+    for index in range(state.signal_index, state.signal_index + Aspect.GREEN.value):
+        signal = scenario.signals[index]
+        change_s = where(state.time_s < signal.clear_at_s, signal.clear_at_s, math.inf)
+        change_s = where(state.time_s < signal.occupied_at_s, signal.occupied_at_s, change_s)
+        until_s = min(until_s, change_s)
+    return until_s
+
+
+@kernel
 def _work_hold(scenario: Scenario, state: State, index: int) -> None:
     if not _is_held(scenario, state, index):
         return
@@ -80,8 +104,8 @@ def _pass_signal(scenario: Scenario, state: State) -> None:
     if state.aspect == Aspect.RED:  # as it stood when the driver chose this tick's controls
         state.signals_passed_at_danger += 1
         state.tripped_signal = state.signal_index
-        cab.apply_emergency_brake(state)
-        cab.startle(state)
+        cab.apply_emergency_brake(state, True)
+        state.stress = cab.startled(state.stress)
     is_green = state.perceived_aspect == Aspect.GREEN
     state.expected_aspect = Aspect.GREEN.value if is_green else max(0, state.perceived_aspect - 1)
     state.signal_index += 1

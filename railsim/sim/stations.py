@@ -2,7 +2,8 @@
 
 from railsim.sim import cab
 from railsim.sim.kernel import clamp, kernel
-from railsim.sim.scenario import BUFFER_GAP_M, Scenario
+from railsim.sim.lineside import Lineside
+from railsim.sim.scenario import BUFFER_GAP_M, Scenario, Setup
 from railsim.sim.state import Outcome, State
 
 EXCELLENT_STOP_M = 2.0
@@ -15,21 +16,27 @@ NEAR_STOP_MPS = 6.0
 
 
 @kernel
-def update(scenario: Scenario, state: State) -> None:
-    setup = scenario.setup
+def dwell(setup: Setup, state: State) -> None:
     state.dwell_left_s = clamp(state.dwell_left_s - setup.tick_s, 0.0, setup.dwell_s)
-    error_m = state.position_m - scenario.stations[state.station_index].stop_m
-    if error_m >= -POOR_STOP_M:
-        _work_platform(scenario, state, error_m)
 
-    section = scenario.sections[state.section_index]
-    running_s = section.due_s + section.pace_s_per_m * (state.position_m - section.start_m)
+
+@kernel
+def update_lateness(setup: Setup, here: Lineside, state: State) -> None:
+    running_s = here.due_s + here.pace_s_per_m * (state.position_m - here.section_start_m)
     dwelt_s = min(state.station_index, setup.station_count - 1) * setup.dwell_s
     state.lateness_s = state.time_s - (running_s + dwelt_s - state.dwell_left_s)
 
 
 @kernel
-def _work_platform(scenario: Scenario, state: State, error_m: float) -> None:
+def next_platform_m(scenario: Scenario, state: State) -> float:
+    return float(scenario.stations[state.station_index].stop_m - POOR_STOP_M)
+
+
+@kernel
+def work_platform(scenario: Scenario, state: State) -> None:
+    if state.position_m < next_platform_m(scenario, state):
+        return
+    error_m = state.position_m - scenario.stations[state.station_index].stop_m
     is_terminus = state.station_index == scenario.setup.station_count - 1
     if is_terminus and error_m >= BUFFER_GAP_M:
         state.position_m += BUFFER_GAP_M - error_m
@@ -69,4 +76,4 @@ def _miss(state: State, error_m: float) -> None:
     state.near_stop_credit += NEAR_STOP_MPS / (NEAR_STOP_MPS + state.speed_mps)
     state.last_stop_error_m = error_m
     state.station_index += 1
-    cab.startle(state)
+    state.stress = cab.startled(state.stress)

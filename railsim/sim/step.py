@@ -1,4 +1,8 @@
-"""The one step that evolution, replay, hand-driving and tests all use."""
+"""The one step that evolution, replay, hand-driving and tests all use.
+
+It has three parts. `move` and `take_stock` never branch on one run's state, so a batch does them
+for all its lanes at once. `meet_lineside` has work on one tick in ten, and goes run by run.
+"""
 
 from railsim.sim import (
     aws,
@@ -14,7 +18,10 @@ from railsim.sim import (
     stations,
 )
 from railsim.sim.kernel import entry_point, kernel
-from railsim.sim.scenario import Aspect, Scenario
+from railsim.sim.lanes import lane_bits
+from railsim.sim.lineside import Lineside, lineside_at
+from railsim.sim.records import Floats
+from railsim.sim.scenario import Aspect, Scenario, Setup
 from railsim.sim.state import Controls, State
 
 
@@ -27,38 +34,77 @@ def start(scenario: Scenario, state: State) -> None:
     state.expected_aspect = Aspect.RED.value
     state.red_seen_s = -scenario.setup.timetable_s
     state.brake_level = 1.0
-    motion.watch_limit(scenario, state)
+    motion.enter_section(scenario, state)
     signals.update(scenario, state)
+    sleep.update_sleepiness(scenario.setup, state)
     pinned = scenario.setup.pinned_attention
     state.attention = 1.0 if pinned < 0.0 else pinned
-    _update_driver(scenario, state)
+    _update_driver(scenario.setup, lineside_at(scenario, state), state)
     state.attention_sum = 0.0
 
 
 @entry_point
 def step(scenario: Scenario, state: State, controls: Controls) -> None:
     """Advance the railway by one tick."""
-    setup = scenario.setup
     from_m = state.position_m
-    cab.take_controls(setup, state, controls)
-    aws.respond(setup, state)
-    motion.advance(scenario, state)
-    motion.watch_limit(scenario, state)
-    if setup.tpws:
-        protection.check_overspeed_sensor(scenario, state, from_m)
-    if setup.vigilance_device:
-        protection.check_vigilance(state)
-    signals.update(scenario, state)
-    aws.pass_magnet(scenario, state)
-    stations.update(scenario, state)
-    _update_driver(scenario, state)
-    ending.update(scenario, state)
+    move(scenario.setup, lineside_at(scenario, state), state, controls, scenario.traction_mps2, 0)
+    meet_lineside(scenario, state, from_m)
+    take_stock(scenario.setup, lineside_at(scenario, state), state)
 
 
 @kernel
-def _update_driver(scenario: Scenario, state: State) -> None:
-    sleep.update(scenario.setup, state)
-    human_factors.update_attention(scenario.setup, state)
-    perception.update(scenario, state)
-    braking.update(scenario, state)
-    human_factors.update_pressure(scenario, state)
+def move(
+    setup: Setup, here: Lineside, state: State, controls: Controls, curves_mps2: Floats, curve: int
+) -> None:
+    cab.take_controls(setup, state, controls)
+    aws.respond(setup, state)
+    available_mps2 = motion.full_traction_mps2(setup, curves_mps2, state.speed_mps, curve)
+    motion.advance(setup, here, state, available_mps2)
+    if lane_bits(setup.vigilance_device):
+        protection.check_vigilance(setup, state)
+    stations.dwell(setup, state)
+
+
+@kernel
+def meet_lineside(scenario: Scenario, state: State, from_m: float) -> None:
+    motion.enter_section(scenario, state)
+    if scenario.setup.tpws:
+        protection.check_overspeed_sensor(scenario, state, from_m)
+    signals.update(scenario, state)
+    aws.pass_magnet(scenario, state)
+    stations.work_platform(scenario, state)
+    sleep.update_sleepiness(scenario.setup, state)
+
+
+@kernel
+def quiet_until(scenario: Scenario, state: State) -> tuple[float, float]:
+    """The position and the time before which `meet_lineside` would change nothing."""
+    until_m = min(
+        scenario.sections[state.section_index].end_m,
+        protection.next_sensor_m(scenario, state),
+        signals.quiet_until_m(scenario, state),
+        aws.next_magnet_m(scenario, state),
+        stations.next_platform_m(scenario, state),
+    )
+    until_s = min(
+        signals.quiet_until_s(scenario, state), sleep.next_update_s(scenario.setup, state)
+    )
+    return until_m, until_s
+
+
+@kernel
+def take_stock(setup: Setup, here: Lineside, state: State) -> None:
+    motion.watch_limit(setup, state)
+    stations.update_lateness(setup, here, state)
+    _update_driver(setup, here, state)
+    ending.update(setup, here, state)
+
+
+@kernel
+def _update_driver(setup: Setup, here: Lineside, state: State) -> None:
+    if lane_bits(setup.microsleeps):
+        sleep.maybe_nod_off(setup, state)
+    human_factors.update_attention(setup, state)
+    perception.update(setup, here, state)
+    braking.update(here, state)
+    human_factors.update_pressure(setup, here, state)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from railsim.sim.network import FIRST_HIDDEN_ROW, INPUT, LINK, NODE, Network
+from railsim.sim.network import END_OF_LINKS, FIRST_HIDDEN_ROW, INPUT, LINK, NODE, Network
 from railsim.sim.records import Table
 from railsim.sim.sensors import SENSOR_COUNT, Sensor
 
@@ -21,22 +21,24 @@ def wire_inputs(ranges: Mapping[str, tuple[float, float]]) -> Table:
 
 def evaluation_order(roots: Sequence[int], sources: Mapping[int, list[LinkSpec]]) -> list[int]:
     """The nodes that `roots` depend on, each after its undelayed sources. Links form no cycle."""
-    order: dict[int, None] = {}
+    depths: dict[int, int] = {}
     wanted = list(roots)
 
-    def visit(node: int) -> None:
+    def visit(node: int) -> int:
+        depth = 0
         for source, _, is_delayed in sources[node]:
-            if source >= SENSOR_COUNT and source not in order:
-                if is_delayed:
-                    wanted.append(source)
-                else:
-                    visit(source)
-        order[node] = None
+            if is_delayed:
+                wanted.append(source)
+            elif source >= SENSOR_COUNT:
+                depth = max(depth, 1 + (depths[source] if source in depths else visit(source)))
+        depths[node] = depth
+        return depth
 
     for node in wanted:
-        if node not in order:
+        if node not in depths:
             visit(node)
-    return list(order)
+    # Layer by layer, so that the processor can work on neighbours at the same time.
+    return sorted(depths, key=depths.__getitem__)
 
 
 def wire(
@@ -59,12 +61,14 @@ def wire(
     rows = {node: row for row, node in enumerate(hidden, FIRST_HIDDEN_ROW)}
     row_count = FIRST_HIDDEN_ROW + len(hidden)
 
-    flat_nodes, flat_links, is_recurrent = [], [], False
+    flat_links: list[tuple[int, float]] = []
+    flat_nodes, is_recurrent = [], False
     for node in order:
+        flat_nodes.append((rows.get(node, node), *nodes[node], len(flat_links)))
         for link in sources[node]:
             source, _, is_delayed = link
             flat_links.append((rows.get(source, source) + is_delayed * row_count, links[link]))
             is_recurrent |= is_delayed
-        flat_nodes.append((rows.get(node, node), *nodes[node], len(flat_links)))
+        flat_links.append((END_OF_LINKS, 0.0))
     tables = np.array(flat_nodes, NODE), np.array(flat_links, LINK)
     return Network(inputs, *tables, row_count, is_recurrent), rows

@@ -1,0 +1,69 @@
+"""Many scenarios, or many networks, as a few flat arrays."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from railsim.sim.kernel import macro
+from railsim.sim.network import Network
+from railsim.sim.records import Table, new_table
+from railsim.sim.scenario import Scenario, Setup
+
+
+class Batch(NamedTuple):
+    """A row for each scenario, padded to the longest."""
+
+    setups: Table
+    traction_mps2: Table
+    sections: Table
+    signals: Table
+    stations: Table
+    train_ahead: Table
+
+
+class Networks(NamedTuple):
+    """A row for each network, padded to the largest. They all read the sensors alike."""
+
+    inputs: Table
+    nodes: Table
+    links: Table
+    node_counts: Table
+    remembered_rows: Table  # its row count if it is recurrent, or else 0
+
+
+def batch_of(scenarios: Sequence[Scenario]) -> Batch:
+    setups, curves, *fields = zip(*scenarios, strict=True)
+    table = new_table(Setup, len(setups))
+    for index, setup in enumerate(setups):
+        table[index] = setup
+    traction_mps2 = _padded(curves)
+    for row, curve in zip(traction_mps2, curves, strict=True):
+        row[len(curve) :] = curve[-1]
+    return Batch(table, traction_mps2, *map(_padded, fields))
+
+
+def pack_networks(networks: Sequence[Network]) -> Networks:
+    inputs, nodes, links, row_counts, are_recurrent = zip(*networks, strict=True)
+    if any(each is not inputs[0] and not np.array_equal(each, inputs[0]) for each in inputs):
+        raise ValueError("networks in one batch must have the same sensors and ranges")
+    counts = np.array(list(map(len, nodes))), np.multiply(row_counts, are_recurrent)
+    return Networks(inputs[0], _padded(nodes), _padded(links), *counts)
+
+
+def _padded(tables: Sequence[Table]) -> Table:
+    width_bytes = max(table.nbytes for table in tables)
+    rows = bytearray().join(table.tobytes().ljust(width_bytes, b"\0") for table in tables)
+    return np.frombuffer(rows, tables[0].dtype).reshape(len(tables), -1)
+
+
+@macro
+def scenario_at(batch: Batch, index: int) -> Scenario:
+    return Scenario(
+        batch.setups[index],
+        batch.traction_mps2[index],
+        batch.sections[index],
+        batch.signals[index],
+        batch.stations[index],
+        batch.train_ahead[index],
+    )
