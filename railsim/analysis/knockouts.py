@@ -10,10 +10,9 @@ from railsim.analysis.intervals import Estimate, mean_interval
 from railsim.driving.brain import Brain, Link, compile_brain
 from railsim.driving.score import score
 from railsim.scenarios.journey import Journey
-from railsim.sim.episode import batch_of, drive_batch
-from railsim.sim.network import new_values
-from railsim.sim.records import Floats, new_table
-from railsim.sim.state import State
+from railsim.sim.batch import final_states
+from railsim.sim.packing import batch_of
+from railsim.sim.records import Floats
 
 Kind = Literal["sensor", "node", "link"]
 MOST_OF_EACH_KIND = 200
@@ -34,9 +33,7 @@ def knock_out_each(
 
     def scores(variant: Brain) -> Floats:
         network, _ = compile_brain(variant)
-        states = new_table(State, len(journeys))
-        drive_batch(batch, network, new_values(network), states, np.inf)
-        return np.asarray(score(states, batch.setups))
+        return np.asarray(score(final_states(batch, [network])[0], batch.setups))
 
     intact = scores(brain)
     knockouts = [

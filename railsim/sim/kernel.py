@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 
+from railsim.files.kernel_cache import KernelCache
 from railsim.paths import PACKAGE_DIR, cache_dir
 from railsim.sim.lanes import where
 
@@ -42,13 +43,9 @@ def macro(function: Function) -> Function:
 
 def entry_point(function: Function) -> Function:
     """Compile a function that Python calls, and keep the machine code on disk."""
-    config: Any = numba.config
-    host_cache_dir, config.CACHE_DIR = config.CACHE_DIR, str(KERNEL_CACHE_DIR)
-    try:
-        compiler = numba.njit(cache=True, nogil=True, forceinline=True, **_OPTIONS)
-        return cast(Function, compiler(function))
-    finally:
-        config.CACHE_DIR = host_cache_dir
+    compiled = numba.njit(nogil=True, forceinline=True, **_OPTIONS)(function)
+    compiled._cache = KernelCache(function, KERNEL_CACHE_DIR)
+    return cast(Function, compiled)
 
 
 @kernel

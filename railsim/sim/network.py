@@ -54,8 +54,8 @@ def new_values(network: Network) -> Table:
     return spare[skip : skip + size].reshape(-1, LANES)
 
 
-@kernel
-def forget(values: Table, lane: int) -> None:
+@entry_point
+def forget(values: Table, lane: int = 0) -> None:
     """Clear a lane's memory before a run."""
     for row in range(len(values)):
         values[row, lane] = 1.0 if row == Output.attention else 0.0  # if it has no such output

@@ -9,10 +9,12 @@ from railsim.sim.noise import Stream, uniform
 from railsim.sim.scenario import Aspect, Setup
 from railsim.sim.state import State
 
+NEVER_MISREAD_ATTENTION = 5 / 6
+
 
 @kernel
 def update(setup: Setup, here: Lineside, state: State) -> None:
-    """The nearest aspect to a blend of truth and noise, which is the true one above 5/6."""
+    """The nearest aspect to a blend of truth and noise."""
     attention = state.effective_attention
     noise = uniform(setup, state, Stream.PERCEPTION) * Aspect.GREEN.value
     seen = converted(state.aspect * attention + noise * (1.0 - attention) + 0.5, np.int32)

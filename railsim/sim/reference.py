@@ -3,7 +3,7 @@
 from railsim.sim import braking, motion
 from railsim.sim.kernel import clamp, entry_point, kernel
 from railsim.sim.lineside import lineside_at
-from railsim.sim.scenario import MAGNET_DISTANCE_M, Aspect, Scenario
+from railsim.sim.scenario import MAGNET_DISTANCE_M, Scenario
 from railsim.sim.sleep import LONGEST_MICROSLEEP_S, MICROSLEEP_GUARD_ATTENTION
 from railsim.sim.state import Controls, State
 from railsim.units import KMH_PER_MPS
@@ -14,7 +14,9 @@ CRUISE_MARGIN_MPS = 1.0 / KMH_PER_MPS
 SETTLING_S = 2.0
 RED_DOUBT_S = 2.0
 """It believes that a red has cleared only after seeing no red for this long."""
-READING_S = 3.0
+SECOND_LOOK_S = 1.0
+READING_TICKS = 3
+WAKING_S = 3.0
 RELAXED_ATTENTION = 0.55
 """Just enough never to mistake a proceed aspect for red."""
 
@@ -80,21 +82,28 @@ def _follow_curve(
 @kernel
 def _attention(scenario: Scenario, state: State) -> float:
     to_signal_m = scenario.signals[state.signal_index].position_m - state.position_m
-    is_passing = to_signal_m < 10.0 + READING_S * state.speed_mps
-    reads_red = state.time_s - state.red_seen_s < RED_DOUBT_S
-    may_be_red = state.expected_aspect == Aspect.RED and state.perceived_aspect <= Aspect.YELLOW
-    in_sight_soon = to_signal_m < scenario.setup.sighting_m + READING_S * state.speed_mps
-    if is_passing or (in_sight_soon and (reads_red or (may_be_red and state.braking_demand > 0.0))):
+    is_passing = to_signal_m < 5.0 + READING_TICKS * scenario.setup.tick_s * state.speed_mps
+    # Staring at a red would tire it, so it looks hard only when the red seems to have cleared.
+    since_red_s = state.time_s - state.red_seen_s
+    if is_passing or SECOND_LOOK_S <= since_red_s < RED_DOUBT_S:
         return 1.0
-    if scenario.setup.microsleeps:
-        blind_m = (LONGEST_MICROSLEEP_S + READING_S) * (state.speed_mps + 3.0)
+    if scenario.setup.microsleeps and state.speed_mps > 0.0:
+        blind_m = (LONGEST_MICROSLEEP_S + WAKING_S) * (state.speed_mps + 3.0)
         to_stop_m = scenario.stations[state.station_index].stop_m - state.position_m
         is_busy = (
             to_signal_m < MAGNET_DISTANCE_M + blind_m
             or to_stop_m < 2.0 * blind_m
             or state.braking_demand > 0.3
+            or (since_red_s < RED_DOUBT_S and _red_demand(scenario, state) > 0.3)
             or state.time_s - state.controls_worked_s > 50.0
         )
         if is_busy:
             return MICROSLEEP_GUARD_ATTENTION
     return RELAXED_ATTENTION
+
+
+@kernel
+def _red_demand(scenario: Scenario, state: State) -> float:
+    here = lineside_at(scenario, state)
+    room_jpkg = braking.stop_work_jpkg(here, True) - braking.work_here_jpkg(here, state)
+    return braking.share_needed(state.speed_mps, 0.0, room_jpkg)
