@@ -1,0 +1,159 @@
+"""`railsim trial`."""
+
+import sys
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from railsim.cli import options
+from railsim.files.errors import UserError
+
+ProtocolArgument = Annotated[
+    str,
+    typer.Argument(
+        metavar="PROTOCOL", help="'demo', 'full', a TOML file, or a trial folder to go on with."
+    ),
+]
+FolderArgument = Annotated[Path, typer.Argument(metavar="DIR", help="A trial folder.")]
+IdOption = Annotated[str, typer.Option("--participant", metavar="ID", help="A pseudonymous id.")]
+
+
+def register(app: typer.Typer) -> None:
+    trial = typer.Typer(help="Put people and champions through the same drives.")
+    for command in (check, run, report, merge, withdraw):
+        trial.command()(command)
+    app.add_typer(trial, name="trial", no_args_is_help=True)
+
+
+def check(protocol: ProtocolArgument, as_json: options.JsonOption = False) -> None:
+    """Check a protocol, and say how long it will take."""
+    from railsim.cli.output import console, print_json, print_table
+    from railsim.trials.opening import open_source
+    from railsim.trials.preview import preview_of
+
+    source = open_source(protocol)
+    preview = preview_of(source.design, source.benchmarks)
+    if as_json:
+        print_json(preview.model_dump())
+        return
+    headings = ("Condition", "Setting", "Minutes", "Horns", *preview.courses[0].scores)
+    rows = [
+        (
+            course.condition,
+            course.setting,
+            f"{course.timetable_s / 60:.1f}",
+            str(course.horns),
+            *(f"{score:.1f}" for score in course.scores.values()),
+        )
+        for course in preview.courses
+    ]
+    print_table(preview.name, rows, headings)
+    console().print(preview.summary, *(f"Warning: {text}" for text in preview.warnings), sep="\n")
+
+
+def run(
+    protocol: ProtocolArgument,
+    participant: IdOption,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The trial folder. [default: in saves]")
+    ] = None,
+    stand_in: Annotated[
+        str | None, typer.Option(metavar="DRIVER", help="Pilot it with a program, and no window.")
+    ] = None,
+    note: Annotated[str, typer.Option(help="Kept with a new participant.")] = "",
+    order: Annotated[
+        int | None,
+        typer.Option(min=1, help="A new participant's order of conditions. [default: least used]"),
+    ] = None,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Go on with a repeated id without being asked.")
+    ] = False,
+    saves_dir: options.SavesDirOption = None,
+) -> None:
+    """Run one participant."""
+    from railsim.storage.catalogue import open_driver
+    from railsim.trials.opening import open_source
+    from railsim.trials.sitting import Arrival
+
+    driver = None if stand_in is None else open_driver(stand_in).driver
+    trial = open_source(protocol).folder(out)
+    arrival = Arrival(trial, participant, note, driver.name if driver else None, order)
+    question = None if resume else arrival.question
+    if driver is None:
+        from railsim.ui.screens.trial import run_in_window
+
+        run_in_window(arrival, question)
+    else:
+        if question:
+            _confirm(question, "--resume")
+        with closing(arrival.sit()) as sitting:
+            sitting.stand_in(driver)
+    print(trial.progress_of(participant))
+
+
+def report(
+    folder: FolderArgument,
+    traces: Annotated[
+        bool, typer.Option("--traces", help="Also write every tick of every run as CSV.")
+    ] = False,
+    as_json: options.JsonOption = False,
+) -> None:
+    """Write report.html, the CSV files and their data dictionary into a trial folder."""
+    from railsim.cli.output import print_json
+    from railsim.trials.report import write_report
+
+    reported = write_report(folder, traces=traces)
+    _warn(reported.problems)
+    if as_json:
+        print_json(reported._asdict() | {"path": str(reported.path)})
+    else:
+        print(reported.summary)
+
+
+def merge(
+    sources: Annotated[list[Path], typer.Argument(metavar="DIR...", help="Folders of one trial.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder, or one of this trial.")],
+    keep_both: Annotated[
+        bool, typer.Option("--keep-both", help="Number an id that two people were given.")
+    ] = False,
+) -> None:
+    """Bring together the folders of several machines."""
+    from railsim.trials import merging
+
+    merged = merging.merge(sources, out, keep_both=keep_both)
+    _warn(merged.problems)
+    print(f"Merged into {out}: {len(merged.added)} added, {len(merged.updated)} updated.")
+    for what, ids in (("Renamed", merged.renamed), ("Withdrawn elsewhere", merged.withdrawn)):
+        if ids:
+            print(f"{what}: {', '.join(ids)}")
+
+
+def withdraw(
+    folder: FolderArgument,
+    participant: IdOption,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+) -> None:
+    """Delete all of a participant's data, and any report that includes it."""
+    from railsim.trials.folder import TrialFolder
+
+    trial = TrialFolder(folder)
+    if not (found := trial.find(participant)):
+        raise UserError(f"{folder} has no participant '{participant}'")
+    if not yes:
+        _confirm(f"Delete all the data of '{found.participant.id}' for good?", "--yes")
+    with trial.changing():
+        trial.withdraw(found.participant.key)
+    print(f"Deleted '{found.participant.id}' and any report. Make the report again.")
+
+
+def _confirm(question: str, option: str) -> None:
+    if not sys.stdin.isatty():
+        raise UserError(f"{question} Add {option} to say yes. Nothing was changed.")
+    typer.confirm(question, abort=True, err=True)
+
+
+def _warn(problems: list[str]) -> None:
+    for problem in problems:
+        print(f"Warning: {problem}", file=sys.stderr)

@@ -1,0 +1,1 @@
+"""Trials that put people and evolved drivers through the same drives."""

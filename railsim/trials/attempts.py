@@ -1,0 +1,85 @@
+"""One attempt at one course: a recording and a journal, both written as the drive goes."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from railsim.driving.run import Run
+from railsim.files.errors import UserError
+from railsim.scenarios.journey import Journey
+from railsim.sim.state import Outcome
+from railsim.storage.recording import RECORDING_SUFFIX, Recorder, Recording, load_recording
+from railsim.trials.design import Course
+from railsim.trials.journal import (
+    JOURNAL_SUFFIX,
+    Entry,
+    Journal,
+    JournalHeader,
+    JournalWriter,
+    SoundCheck,
+    read_journal,
+)
+from railsim.trials.labels import new_key
+
+Status = Literal["completed", "aborted", "interrupted"]
+
+
+class LiveAttempt:
+    """Drive `run`, call `keep_up` every frame, and `finish` however the drive ends."""
+
+    def __init__(
+        self,
+        folder: Path,
+        course: Course,
+        journey: Journey,
+        driver: str,
+        sound_check: SoundCheck | None,
+    ) -> None:
+        self.course = course
+        self.run = Run(journey)
+        self.problem: str | None = None  # why the last write failed
+        path = folder / f"course-{course.number:03}-{new_key()}{RECORDING_SUFFIX}"
+        condition = course.condition
+        self._recorder = Recorder(path, self.run, condition.experiment, condition.name, driver)
+        header = JournalHeader(course=course.number, sound_check=sound_check)
+        self._journal = JournalWriter(path.with_suffix(JOURNAL_SUFFIX), header)
+
+    def keep_up(self) -> None:
+        with self._riding_out_faults():
+            self._recorder.keep_up()
+
+    def note(self, entry: Entry) -> None:
+        with self._riding_out_faults():
+            self._journal.add(entry)
+
+    def finish(self) -> None:
+        """Raises UserError if the drive cannot be saved, and can then be called again."""
+        self._recorder.finish()
+        time_s = float(self.run.state.time_s)
+        self._journal.add(Entry(kind="completed" if self.run.is_over else "aborted", time_s=time_s))
+
+    @contextmanager
+    def _riding_out_faults(self) -> Iterator[None]:
+        """A full disk does not end a drive: the next write that works catches up."""
+        try:
+            yield
+        except UserError as error:
+            self.problem = str(error)
+
+
+class Attempt(NamedTuple):
+    journal: Journal
+    recording: Recording
+
+    @property
+    def status(self) -> Status:
+        """A run that reached its end is complete, even if it crashed or a kill came just after."""
+        if self.recording.trace[-1].outcome != Outcome.RUNNING:
+            return "completed"
+        return "aborted" if self.journal.of_kind("aborted") else "interrupted"
+
+
+def load_attempt(journal_path: Path) -> Attempt:
+    recording_path = journal_path.with_suffix(RECORDING_SUFFIX)
+    return Attempt(read_journal(journal_path), load_recording(recording_path))

@@ -1,0 +1,170 @@
+"""The tidy tables. Each field's annotation is its entry in the data dictionary."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+Number = float | None
+
+
+@dataclass(kw_only=True)
+class Who:
+    participant: Annotated[str, "The pseudonymous id, or the name of a compared driver"]
+    participant_key: Annotated[str, "Unique, and safe from a spreadsheet that takes 007 for 7"]
+    role: Annotated[str, "person, stand_in (a program in a person's place), champion or reference"]
+
+
+@dataclass(kw_only=True)
+class ParticipantRow(Who):
+    stand_in: Annotated[str | None, "The driver that took a person's place"]
+    order: Annotated[int, "The row of the Latin square, from 1"]
+    sequence: Annotated[str, "The conditions in the order of that row"]
+    enrolled: Annotated[str, "When the id was entered (ISO 8601, UTC)"]
+    drives_completed: Annotated[
+        int, "Drives that count, so not the practice or unfinished attempts"
+    ]
+    note: Annotated[str, "The researcher's note"]
+
+
+@dataclass(kw_only=True)
+class WhoAndWhere(Who):
+    condition: Annotated[
+        str | None, "The condition's name, or practice; empty for a baseline rating"
+    ]
+    repeat: Annotated[int | None, "Which repeat of the condition, from 1; each has its own route"]
+    place: Annotated[
+        int | None, "The drive's place in this participant's order, from 1; 0 before that"
+    ]
+    analysed: Annotated[bool, "Whether the report's figures use this row"]
+
+
+@dataclass(kw_only=True)
+class RunLabel(WhoAndWhere):
+    run: Annotated[str, "Joins runs, events and traces"]
+    attempt: Annotated[int, "From 1. Above 1, the participant had already seen part of the route"]
+    status: Annotated[
+        str, "completed (the run ended), aborted (left on purpose) or interrupted (killed)"
+    ]
+
+
+@dataclass(kw_only=True)
+class RunRow(RunLabel):
+    started: Annotated[str, "When the drive began (ISO 8601, UTC)"]
+    seed: Annotated[int, "The scenario's seed"]
+    weather: Annotated[str, "clear, rain or fog"]
+    aids: Annotated[str, "The cab aids that the condition gives people"]
+    outcome: Annotated[
+        str, "arrived, crashed, stalled, out_of_time, service_failed; running if unfinished"
+    ]
+    finished: Annotated[bool, "The train stood at the terminus"]
+    clean: Annotated[bool, "Finished with every stop made, no red passed and no AWS missed"]
+    score: Annotated[float, "0 to 100, the same for everyone"]
+    running_time_s: Annotated[float, "On the railway's clock"]
+    timetable_s: Annotated[float, "The timetable's running time"]
+    lateness_s: Annotated[float, "At the end; negative is early"]
+    distance_m: Annotated[float, "Distance driven"]
+    signals_passed_at_danger: Annotated[int, "Reds passed"]
+    reds_approached: Annotated[int, "Held reds met"]
+    crashes: Annotated[int, "Into the buffer stop or the train ahead"]
+    aws_horns: Annotated[int, "AWS horns that sounded"]
+    aws_missed: Annotated[int, "Horns not answered in time"]
+    mean_reaction_time_s: Annotated[Number, "Over the horns that have a reaction time"]
+    reaction_precision: Annotated[str, "frame (real time) for a person, tick for a program"]
+    false_presses: Annotated[int, "Acknowledgements with no horn or vigilance alarm"]
+    emergency_brakes: Annotated[int, "Applications, by the driver or by a protection system"]
+    tpws_trips: Annotated[int, "Overspeed sensor interventions"]
+    vigilance_trips: Annotated[int, "Vigilance device interventions"]
+    microsleeps: Annotated[int, "Modelled, and so never for a person"]
+    overspeed_s: Annotated[float, "Time more than 2 km/h over the limit"]
+    stops_made: Annotated[int, "Stops within 10 m of the board"]
+    stops_total: Annotated[int, "Stops in the timetable"]
+    mean_stop_error_m: Annotated[Number, "The mean size of the error, over the stops made"]
+    mean_magnet_speed_kmh: Annotated[Number, "The mean speed at the magnets of red signals"]
+    mean_attention: Annotated[float, "A network's attention output; always 1 for a person"]
+    idle_rate: Annotated[float, "The share of ticks with neither throttle nor brake"]
+    energy_kwh: Annotated[float, "Traction energy at the wheel, with none recovered"]
+    rms_jerk_mps3: Annotated[float, "Root mean square of the change in acceleration"]
+    kss: Annotated[Number, "Sleepiness rated after this drive, 1 to 9"] = None
+    tlx: Annotated[Number, "Raw NASA-TLX rated after this drive, 0 to 100"] = None
+    tick_s: Annotated[float, "The simulation's step"]
+    mean_frame_ms: Annotated[Number, "The window's mean frame time"] = None
+    frame_stalls: Annotated[int | None, "Frames that took over 100 ms"] = None
+    longest_stall_s: Annotated[Number, "The longest of those"] = None
+    paused_s: Annotated[Number, "Real time spent paused"] = None
+    max_time_rate: Annotated[Number, "The highest time acceleration used; 1 is real time"] = None
+    audio: Annotated[
+        str | None, "on, muted or unavailable; mixed if it changed during the drive"
+    ] = None
+    sound_check: Annotated[
+        str | None, "heard or not_heard, as the participant said before driving"
+    ] = None
+    system: Annotated[str | None, "The operating system"] = None
+    software_version: Annotated[str, "The railsim that ran the drive"]
+    physics_version: Annotated[int, "The version of its physics"]
+
+
+@dataclass(kw_only=True)
+class Event:
+    event: Annotated[
+        str,
+        "aws_horn, false_press, red_signal (its magnet was passed at red), station, frame_stall, "
+        "pause, or an incident such as red_passed, overspeed or emergency_brake",
+    ]
+    time_s: Annotated[float, "On the railway's clock"]
+    position_m: Annotated[float, "Of the front of the train"]
+    speed_kmh: Annotated[float, "For red_signal, the speed at the magnet"]
+    target: Annotated[str | None, "The station, or the signal's number"] = None
+    result: Annotated[
+        str | None,
+        "aws_horn: answered, missed, anticipated (pressed just before it), paused (during it) or "
+        "cut_short. red_signal: stopped, cleared, passed or cut_short. station: made or missed",
+    ] = None
+    reaction_time_s: Annotated[Number, "From the horn's onset to the press, for answered horns"] = (
+        None
+    )
+    reaction_precision: Annotated[
+        str | None,
+        "frame: real time from the frame that started the horn to the one that took the press. "
+        "tick: whole ticks, where 0 is a press in the tick that begins with the horn",
+    ] = None
+    braking_onset_m: Annotated[
+        Number, "How far before the red or the stop board braking for it began"
+    ] = None
+    braking_onset_s: Annotated[Number, "The time of that onset, on the railway's clock"] = None
+    stop_error_m: Annotated[Number, "Positive beyond the board; empty if the train ran through"] = (
+        None
+    )
+    lateness_s: Annotated[Number, "At a station, against its timetable; negative is early"] = None
+    duration_s: Annotated[Number, "Of a stall or a pause, in real time"] = None
+
+
+@dataclass(kw_only=True)
+class RatingRow(WhoAndWhere):
+    scale: Annotated[str, "kss or tlx"]
+    item: Annotated[str, "sleepiness; or one of the six TLX items, or raw_tlx for their mean"]
+    value: Annotated[
+        float, "KSS 1 (extremely alert) to 9; TLX 0 to 100, and high performance is failure"
+    ]
+    given: Annotated[str, "When it was answered (ISO 8601, UTC)"]
+
+
+@dataclass(kw_only=True)
+class Comparison:
+    measure: Annotated[str, "A column of runs.csv"]
+    kind: Annotated[
+        str, "driver (participants less a compared driver) or condition (one less another)"
+    ]
+    condition: Annotated[str | None, "Empty for all conditions together"]
+    against: Annotated[str, "The driver or the condition that is subtracted"]
+    participants: Annotated[int, "How many have both values. Each gives one difference"]
+    mean: Annotated[float, "The participants' mean"]
+    mean_against: Annotated[float, "The mean of what is subtracted"]
+    difference: Annotated[float, "The mean paired difference"]
+    ci_low: Annotated[Number, "Of its 95% Student interval; empty with too few, or no variation"]
+    ci_high: Annotated[Number, "The upper end of that interval"]
+    hedges_g: Annotated[
+        Number, "The difference over its standard deviation, corrected for small samples"
+    ]
+    t: Annotated[
+        Number, "The paired t statistic, with one degree of freedom fewer than participants"
+    ]
+    p: Annotated[Number, "Two-sided, and not adjusted for multiple comparisons"]

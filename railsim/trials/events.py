@@ -1,0 +1,140 @@
+"""The events of a run: horns, presses, reds, stops, incidents, and the window's own faults."""
+
+from typing import Any
+
+import numpy as np
+
+from railsim.driving.incidents import incidents_of, ticks_where_it_rises
+from railsim.scenarios.journey import Journey
+from railsim.sim.cab import HANDLE_NOTICED
+from railsim.sim.records import Table
+from railsim.sim.scenario import MAGNET_DISTANCE_M, Aspect
+from railsim.trials.columns import Event
+from railsim.trials.journal import Entry
+from railsim.trials.reactions import reactions_of
+from railsim.units import KMH_PER_MPS
+
+APPROACH_BRAKING = 0.2
+"""The approach is where stopping at the target would take at least this share of service brake."""
+APPROACH_SPEED = 0.9
+_TOLD_ELSEWHERE = ("aws_missed", "missed_stop")
+_WINDOW_EVENTS = {"stall": "frame_stall", "pause": "pause"}
+
+
+def events_of(journey: Journey, trace: Table, entries: list[Entry] | None) -> list[Event]:
+    """`entries` is a person's journal, and none for a program."""
+    events = [
+        _at(
+            trace,
+            reaction.horn_tick,
+            "aws_horn",
+            target=str(trace["magnet_index"][reaction.horn_tick]),
+            result=reaction.result,
+            reaction_time_s=reaction.time_s,
+            reaction_precision=precision_of(entries),
+        )
+        for reaction in reactions_of(trace, entries)
+    ]
+    events += [
+        _at(trace, tick - 1, "false_press") for tick in ticks_where_it_rises(trace["false_presses"])
+    ]
+    events += _reds(journey, trace) + _stations(journey, trace)
+    events += [
+        _at(trace, incident.tick, incident.kind)
+        for incident in incidents_of(journey, trace)
+        if incident.kind not in _TOLD_ELSEWHERE
+    ]
+    for entry in entries or ():
+        if name := _WINDOW_EVENTS.get(entry.kind):
+            tick = int(np.clip(entry.time_s / journey.scenario.setup.tick_s, 0, len(trace) - 1))
+            events.append(_at(trace, tick, name, time_s=entry.time_s, duration_s=entry.duration_s))
+    return sorted(events, key=lambda event: event.time_s)
+
+
+def precision_of(entries: list[Entry] | None) -> str:
+    return "tick" if entries is None else "frame"
+
+
+def _at(trace: Table, tick: int, event: str, **details: Any) -> Event:
+    state = trace[tick]
+    place = {
+        "time_s": float(state["time_s"]),
+        "position_m": float(state["position_m"]),
+        "speed_kmh": float(state["speed_mps"]) * KMH_PER_MPS,
+    }
+    return Event(event=event, **(place | details))
+
+
+def _reds(journey: Journey, trace: Table) -> list[Event]:
+    events = []
+    for tick in ticks_where_it_rises(trace["magnet_index"]):
+        index = int(trace["magnet_index"][tick]) - 1
+        if trace["aspect"][tick] != Aspect.RED or trace["signal_index"][tick] != index:
+            continue
+        signal_m = float(journey.signals["position_m"][index])
+        magnet_m, around = signal_m - MAGNET_DISTANCE_M, trace[tick - 1 : tick + 1]
+        # Under steady acceleration it is the square of speed that is linear in distance.
+        speed_mps = np.sqrt(np.interp(magnet_m, around["position_m"], around["speed_mps"] ** 2))
+        end, result = _end_of_red(trace, tick, index)
+        details = {"position_m": magnet_m, "speed_kmh": float(speed_mps) * KMH_PER_MPS}
+        details |= _braking_onset(journey, trace[: end + 1], signal_m)
+        events.append(
+            _at(trace, tick, "red_signal", target=str(index + 1), result=result, **details)
+        )
+    return events
+
+
+def _end_of_red(trace: Table, tick: int, index: int) -> tuple[int, str]:
+    rest = trace[tick:]
+    is_beyond = rest["signal_index"] > index
+    over = np.flatnonzero(is_beyond | (rest["aspect"] != Aspect.RED))
+    if not len(over):
+        return len(trace) - 1, "cut_short"
+    end = int(over[0])
+    if is_beyond[end]:
+        return tick + end, "passed"
+    return tick + end, "stopped" if rest["speed_mps"][: end + 1].min() == 0 else "cleared"
+
+
+def _stations(journey: Journey, trace: Table) -> list[Event]:
+    events = []
+    for tick in ticks_where_it_rises(trace["station_index"]):
+        state, index = trace[tick], int(trace["station_index"][tick]) - 1
+        station = journey.stations[index]
+        is_made = state["stops_made"] > trace["stops_made"][tick - 1]
+        events.append(
+            _at(
+                trace,
+                tick,
+                "station",
+                target=journey.station_names[index],
+                result="made" if is_made else "missed",
+                stop_error_m=None if state["speed_mps"] else float(state["last_stop_error_m"]),
+                lateness_s=float(state["time_s"] - station["due_s"]),
+                **_braking_onset(journey, trace[: tick + 1], float(station["stop_m"])),
+            )
+        )
+    return events
+
+
+def _braking_onset(journey: Journey, trace: Table, target_m: float) -> dict[str, float]:
+    """The start of the application that took the train off its approach speed for good.
+
+    Dabs that only hold the speed come before it, and those that creep up to the mark after it.
+    """
+    leg = trace[trace["station_index"].searchsorted(trace["station_index"][-2]) :]
+    speeds_mps, room_m = leg["speed_mps"], target_m - leg["position_m"]
+    gentle_mps2 = APPROACH_BRAKING * journey.scenario.setup.service_brake_mps2
+    approach_mps = np.where(speeds_mps**2 >= 2 * gentle_mps2 * room_m, speeds_mps, 0.0)
+    if not approach_mps.any():
+        return {}
+    last_fast = np.flatnonzero(approach_mps >= APPROACH_SPEED * approach_mps.max())[-1]
+    # A state holds the controls that led to it, so these are the controls that leave each state.
+    is_braking = ((leg["brake"] - leg["throttle"] >= HANDLE_NOTICED) | leg["emergency_applied"])[1:]
+    last_fast = min(last_fast, len(is_braking) - 1)
+    later = np.flatnonzero(is_braking[last_fast:])
+    if not len(later):
+        return {}
+    released = np.flatnonzero(~is_braking[: last_fast + later[0]])
+    onset = released[-1] + 1 if len(released) else 0
+    return {"braking_onset_m": float(room_m[onset]), "braking_onset_s": float(leg["time_s"][onset])}

@@ -1,0 +1,73 @@
+"""A drive's journal: what the trace cannot hold, such as when a key went down.
+
+It is a file of JSON lines: a header, then entries appended as they happen. A kill can only tear
+the last line, which is then ignored.
+"""
+
+import platform
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from pydantic import AwareDatetime, Field
+
+from railsim import __version__
+from railsim.files.checking import Checked, check
+from railsim.files.reading import parse_json, read_bytes
+from railsim.files.versioned import Document
+from railsim.files.writing import Appender
+
+JOURNAL_SUFFIX = ".log"
+MAX_JOURNAL_MB = 64
+
+Audio = Literal["on", "muted", "unavailable"]
+SoundCheck = Literal["heard", "not_heard"]
+EntryKind = Literal["horn", "press", "stall", "pause", "audio", "frames", "completed", "aborted"]
+
+
+def precise_now() -> datetime:
+    return datetime.now(UTC)
+
+
+class JournalHeader(Document):
+    KIND = "trial-drive"
+
+    course: int = Field(ge=0)
+    started: AwareDatetime = Field(default_factory=precise_now)
+    software_version: str = __version__
+    system: str = Field(default_factory=platform.system)
+    sound_check: SoundCheck | None = None  # a stand-in has none
+
+
+class Entry(Checked):
+    kind: EntryKind
+    time_s: float  # on the railway's clock
+    clock_s: float = 0.0  # real time since the drive's first frame
+    tick: int | None = None  # horn: the tick at which it sounded
+    duration_s: float | None = None  # stall and pause; frames: the time that they took
+    frames: int | None = None
+    rate: float | None = None  # frames: the highest time acceleration among them
+    audio: Audio | None = None
+
+
+class Journal(NamedTuple):
+    header: JournalHeader
+    entries: list[Entry]
+
+    def of_kind(self, kind: EntryKind) -> list[Entry]:
+        return [entry for entry in self.entries if entry.kind == kind]
+
+
+class JournalWriter:
+    def __init__(self, path: Path, header: JournalHeader) -> None:
+        self._file = Appender(path, header.to_bytes(path))
+
+    def add(self, entry: Entry) -> None:
+        self._file.append(entry.model_dump_json(exclude_none=True).encode() + b"\n")
+
+
+def read_journal(path: Path) -> Journal:
+    first, _, rest = read_bytes(path, MAX_JOURNAL_MB).partition(b"\n")
+    header = JournalHeader.from_data(parse_json(first, path), path)
+    *lines, _torn = rest.split(b"\n")
+    return Journal(header, [check(Entry, parse_json(line, path), path) for line in lines])

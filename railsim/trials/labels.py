@@ -1,0 +1,36 @@
+"""Names that people type: participants' ids, conditions and leaderboard entries."""
+
+import secrets
+import unicodedata
+from typing import Annotated
+
+from pydantic import AfterValidator, Field, StringConstraints
+
+MAX_LABEL_LENGTH = 40
+_UNSHOWABLE = {"Cc", "Cs", "Zl", "Zp"}  # controls, broken characters and line breaks
+
+
+def _tidy(text: str) -> str:
+    if any(unicodedata.category(character) in _UNSHOWABLE for character in text.strip()):
+        raise ValueError("it must be one line of ordinary text")
+    tidied = unicodedata.normalize("NFC", " ".join(text.split()))
+    if not label_key(tidied):
+        raise ValueError("it must not be blank")
+    if len(tidied) > MAX_LABEL_LENGTH:
+        raise ValueError(f"it is longer than the limit of {MAX_LABEL_LENGTH} characters")
+    return tidied
+
+
+def label_key(text: str) -> str:
+    """Equal for labels that differ only in case, spacing or how their letters are encoded."""
+    visible = "".join(character for character in text if unicodedata.category(character) != "Cf")
+    return " ".join(unicodedata.normalize("NFKC", visible).casefold().split())
+
+
+def new_key() -> str:
+    """A name for a file that no other machine will choose. Typed text never names a file."""
+    return f"k{secrets.token_hex(6)}"  # the letter stops spreadsheets from seeing a number
+
+
+Label = Annotated[str, Field(coerce_numbers_to_str=True), AfterValidator(_tidy)]
+Key = Annotated[str, StringConstraints(pattern=r"^k[0-9a-f]{12}$")]

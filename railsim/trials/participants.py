@@ -1,0 +1,80 @@
+"""A participant, and the folder that holds everything about them."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import AwareDatetime, Field
+
+from railsim.files.errors import UserError
+from railsim.files.versioned import Document
+from railsim.trials.attempts import Attempt, load_attempt
+from railsim.trials.design import Design
+from railsim.trials.journal import JOURNAL_SUFFIX, precise_now
+from railsim.trials.labels import Key, Label, new_key
+from railsim.trials.ratings import Rating
+from railsim.trials.schedule import Step, steps_for
+
+PARTICIPANT_FILE = "participant.json"
+MAX_NOTE_LENGTH = 2000
+
+
+class Participant(Document):
+    KIND = "trial-participant"
+
+    id: Label
+    key: Key = Field(default_factory=new_key)
+    order: int = Field(ge=1)  # the row of the Latin square
+    stand_in: str | None = None  # the driver that took a person's place
+    note: str = Field("", max_length=MAX_NOTE_LENGTH)
+    enrolled: AwareDatetime = Field(default_factory=precise_now)
+
+
+class Records(NamedTuple):
+    attempts: list[Attempt]  # oldest first, like the ratings
+    ratings: list[Rating]
+    problems: list[str]  # files that would not open
+
+
+class ParticipantFolder(NamedTuple):
+    path: Path
+    participant: Participant
+
+    def save(self) -> None:
+        self.participant.save(self.path / PARTICIPANT_FILE)
+
+    def add_rating(self, rating: Rating) -> None:
+        rating.save(self.path / f"rating-{rating.scale}-{new_key()}.json")
+
+    def journal_paths(self) -> list[Path]:
+        return sorted(self.path.glob(f"course-*{JOURNAL_SUFFIX}"))
+
+    def rating_paths(self) -> list[Path]:
+        return sorted(self.path.glob("rating-*.json"))
+
+    def records(self) -> Records:
+        """One damaged file does not hide the rest."""
+        attempts, ratings, problems = [], [], []
+        for path in self.journal_paths() + self.rating_paths():
+            try:
+                if path.suffix == JOURNAL_SUFFIX:
+                    attempts.append(load_attempt(path))
+                else:
+                    ratings.append(Rating.load(path))
+            except UserError as error:
+                problems.append(str(error))
+        attempts.sort(key=lambda attempt: attempt.journal.header.started)
+        return Records(attempts, sorted(ratings, key=lambda rating: rating.given), problems)
+
+    def steps_left(self, design: Design) -> list[Step]:
+        """A stand-in only drives. A break is owed only while the drive before it is."""
+        attempts, ratings, _ = self.records()
+        done: set[tuple[str, int | None]] = {(rating.scale, rating.course) for rating in ratings}
+        for attempt in attempts:
+            if attempt.status == "completed":
+                done |= {(kind, attempt.journal.header.course) for kind in ("drive", "break")}
+        return [
+            step
+            for step in steps_for(design, self.participant.order)
+            if (step.kind, step.course_number) not in done
+            and (step.kind == "drive" or not self.participant.stand_in)
+        ]

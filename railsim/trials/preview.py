@@ -1,0 +1,106 @@
+"""Checks a design before anyone sits down: can it be driven, and how long will it take?"""
+
+from railsim.files.checking import Checked
+from railsim.scenarios.journey import Journey
+from railsim.trials.design import Course, Design
+from railsim.trials.preparing import Benchmarks, drive_benchmarks
+from railsim.trials.schedule import steps_for
+
+# Allowances for everything but the driving itself.
+CONTROLS_CHECK_S = 30.0
+READING_WORDS_PER_S = 3.0
+STEP_S = {"drive": 10.0, "kss": 10.0, "tlx": 45.0}
+SLOW_DRIVING = 1.25
+"""A newcomer's running time, as a multiple of the timetable's."""
+
+
+class CoursePreview(Checked):
+    condition: str
+    repeat: int
+    setting: str
+    timetable_s: float
+    horns: int  # that the reference driver meets
+    scores: dict[str, float]
+
+
+class Preview(Checked):
+    name: str
+    courses: list[CoursePreview]
+    orders: int  # a multiple of this many participants is balanced
+    duration_s: float  # for one participant who keeps to the timetable
+    slow_duration_s: float
+    warnings: list[str]
+
+    @property
+    def summary(self) -> str:
+        usual, slow = round(self.duration_s / 60), round(self.slow_duration_s / 60)
+        text = f"About {usual} minutes for each participant, or {slow} for a slow driver."
+        if self.orders > 1:
+            text += f" The order is balanced with any multiple of {self.orders} participants."
+        return text
+
+
+def describe(course: Course, journey: Journey) -> str:
+    """A course in a line, such as `3.0 km, 2 stops, fog, 02:30, braking advice`."""
+    stops, minute = len(journey.stations), round(journey.clock_h(0) * 60)
+    parts = [
+        f"{journey.route.length_m / 1000:.1f} km",
+        f"{stops} stop{'s' * (stops != 1)}",
+        journey.weather,
+        f"{minute // 60 % 24:02}:{minute % 60:02}",
+    ]
+    if course.condition.experiment.line:
+        parts.insert(0, journey.route.name)
+    if journey.drivers_ahead:
+        parts.append(f"behind {journey.drivers_ahead[0]}")
+    return ", ".join(parts + [aid.replace("-", " ") for aid in course.condition.aids])
+
+
+def preview_of(design: Design, benchmarks: Benchmarks | None = None) -> Preview:
+    """Has every compared driver drive every course, so a fault shows now and not on the day."""
+    courses, warnings = [], _tick_warnings(design)
+    for course in design.courses().values():
+        runs = benchmarks(course) if benchmarks else drive_benchmarks(design, course)
+        reference, horns = runs[0].scorecard(), int(runs[0].trace[-1].horns)
+        courses.append(
+            CoursePreview(
+                condition=course.condition.name,
+                repeat=course.repeat,
+                setting=describe(course, runs[0].journey),
+                timetable_s=reference.timetable_s,
+                horns=horns,
+                scores={run.header.driver: run.scorecard().score for run in runs},
+            )
+        )
+        place = f"'{course.condition.name}' (seed {course.seed})"
+        if not reference.clean:
+            warnings.append(f"The reference driver is not clean in {place}: try another seed.")
+        if not horns and not course.is_practice:
+            warnings.append(f"No AWS horn sounds in {place}, so it may give no reaction times.")
+    driving_s = sum(course.timetable_s for course in courses)
+    return Preview(
+        name=design.name,
+        courses=courses,
+        orders=len(design.orders()),
+        duration_s=_allowances_s(design) + driving_s,
+        slow_duration_s=_allowances_s(design) + SLOW_DRIVING * driving_s,
+        warnings=warnings,
+    )
+
+
+def _allowances_s(design: Design) -> float:
+    step_s = STEP_S | {"break": 60 * design.breaks.minutes if design.breaks else 0.0}
+    texts = [design.instructions, *(c.condition.instructions for c in design.courses().values())]
+    reading_s = len(" ".join(texts).split()) / READING_WORDS_PER_S
+    return CONTROLS_CHECK_S + reading_s + sum(step_s[step.kind] for step in steps_for(design, 1))
+
+
+def _tick_warnings(design: Design) -> list[str]:
+    ticks_s = {condition.experiment.world.tick_s for condition in design.conditions}
+    return [
+        f"'{champion.name}' evolved with ticks of {own_s:g} s but will drive at {tick_s:g} s, "
+        "which may handicap it."
+        for champion in design.champions
+        for tick_s in sorted(ticks_s)
+        if tick_s != (own_s := champion.experiment.world.tick_s)
+    ]

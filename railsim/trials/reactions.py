@@ -1,0 +1,48 @@
+"""How each AWS horn was answered, and how quickly."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from railsim.driving.incidents import ticks_where_it_rises
+from railsim.sim.records import Table
+from railsim.trials.journal import Entry
+
+
+class Reaction(NamedTuple):
+    horn_tick: int
+    result: str
+    time_s: float | None = None
+
+
+def reactions_of(trace: Table, entries: list[Entry] | None) -> list[Reaction]:
+    """With a person's journal the times are real; without one they are whole ticks."""
+    horns = ticks_where_it_rises(trace["horns"])
+    reactions = []
+    for horn, next_horn in zip(horns, [*horns[1:], len(trace)], strict=False):
+        silent = np.flatnonzero(~trace["horn"][horn:next_horn])
+        end = horn + int(silent[0]) if len(silent) else None
+        if end is None:
+            reactions.append(Reaction(horn, "cut_short"))
+        elif trace["aws_missed"][end] > trace["aws_missed"][horn]:
+            reactions.append(Reaction(horn, "missed"))
+        else:
+            taken_s = float(trace["time_s"][end - 1])  # a tick takes the controls as it starts
+            if entries is None:
+                reactions.append(Reaction(horn, "answered", taken_s - float(trace["time_s"][horn])))
+            else:
+                reactions.append(_timed_by_frames(horn, taken_s, entries))
+    return reactions
+
+
+def _timed_by_frames(horn: int, taken_s: float, entries: list[Entry]) -> Reaction:
+    onset = next((entry for entry in entries if entry.kind == "horn" and entry.tick == horn), None)
+    if onset is None:
+        return Reaction(horn, "cut_short")  # the simulation runs a tick ahead of the window
+    later = entries[entries.index(onset) :]
+    press = next((entry for entry in later if entry.kind == "press"), None)
+    if press is None or press.time_s >= taken_s:
+        return Reaction(horn, "anticipated")
+    if any(entry.kind == "pause" and entry.clock_s < press.clock_s for entry in later):
+        return Reaction(horn, "paused")
+    return Reaction(horn, "answered", press.clock_s - onset.clock_s)

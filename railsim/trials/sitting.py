@@ -1,0 +1,108 @@
+"""One participant's time at one machine: what is left to do, and where its data goes."""
+
+from contextlib import ExitStack
+
+from railsim.driving.drivers import Driver
+from railsim.files.checking import check
+from railsim.files.errors import UserError
+from railsim.sim import PHYSICS_VERSION
+from railsim.trials.attempts import LiveAttempt
+from railsim.trials.folder import TrialFolder
+from railsim.trials.journal import SoundCheck
+from railsim.trials.participants import Participant, ParticipantFolder
+from railsim.trials.ratings import Rating
+from railsim.trials.schedule import Step
+
+PERSON = "person"
+"""The driver named in a participant's recordings, which may be shared without their id."""
+
+
+class Sitting:
+    """`steps[0]` is what comes next. Until `close`, no other process can run this participant."""
+
+    def __init__(self, trial: TrialFolder, folder: ParticipantFolder) -> None:
+        self.trial = trial
+        self.participant = folder.participant
+        self.sound_check: SoundCheck | None = None
+        self._folder = folder
+        self._seat = ExitStack()
+        self._seat.enter_context(trial.seat(self.participant.key))
+        self.steps: list[Step] = folder.steps_left(trial.design)
+
+    def start_drive(self) -> LiveAttempt:
+        course = self.steps[0].course
+        assert course and self.steps[0].kind == "drive"
+        journey = self.trial.benchmark(course).journey
+        driver = self.participant.stand_in or PERSON
+        return LiveAttempt(self._folder.path, course, journey, driver, self.sound_check)
+
+    def end_drive(self, attempt: LiveAttempt) -> None:
+        """A drive that was left unfinished is kept, and stays the next step."""
+        attempt.finish()
+        if attempt.run.is_over:
+            del self.steps[0]
+
+    def rate(self, answers: dict[str, int]) -> None:
+        step = self.steps[0]
+        assert step.kind in ("kss", "tlx")
+        self._folder.add_rating(Rating(scale=step.kind, course=step.course_number, answers=answers))
+        del self.steps[0]
+
+    def end_break(self) -> None:
+        assert self.steps[0].kind == "break"
+        del self.steps[0]
+
+    def stand_in(self, driver: Driver) -> None:
+        """Drive all that is left."""
+        assert self.participant.stand_in
+        while self.steps:
+            attempt = self.start_drive()
+            driver.finish(attempt.run)
+            self.end_drive(attempt)
+
+    def close(self) -> None:
+        self._seat.close()
+
+
+class Arrival:
+    """Someone with an id, who may be new or may be back. Nothing is written until they `sit`."""
+
+    def __init__(
+        self,
+        trial: TrialFolder,
+        participant_id: str,
+        note: str = "",
+        stand_in: str | None = None,
+        order: int | None = None,
+    ) -> None:
+        if trial.design.physics_version != PHYSICS_VERSION:
+            raise UserError(
+                f"{trial.path} was begun with railsim {trial.design.software_version}, whose "
+                "physics differs from this one's. Go on with that version, or begin a new folder."
+            )
+        if order and order > (orders := len(trial.design.orders())):
+            raise UserError(f"there is no order {order}: this trial has {orders}")
+        details = {"id": participant_id, "note": note, "stand_in": stand_in, "order": order or 1}
+        self.trial = trial
+        self._newcomer = check(Participant, details, "participant")
+        self._chooses_order = bool(order)
+        self._known = trial.find(participant_id)
+        self.question = self._question_for(self._known) if self._known else None
+        """What to ask first, if the id is a repeat."""
+
+    def sit(self) -> Sitting:
+        folder = self._known or self.trial.enrol(self._newcomer, keep_order=self._chooses_order)
+        return Sitting(self.trial, folder)
+
+    def _question_for(self, folder: ParticipantFolder) -> str:
+        known, steps = folder.participant, folder.steps_left(self.trial.design)
+        if known.stand_in != self._newcomer.stand_in:
+            owner = f"the stand-in {known.stand_in}" if known.stand_in else "a person"
+            raise UserError(f"The id '{known.id}' already belongs to {owner}. Choose another id.")
+        if not steps:
+            raise UserError(f"'{known.id}' has already finished this trial. Choose another id.")
+        drives = sum(step.kind == "drive" for step in steps)
+        return (
+            f"'{known.id}' already began on {known.enrolled.astimezone():%d %b at %H:%M}, and has "
+            f"{drives} of {len(self.trial.design.courses())} drives left. Resume this participant?"
+        )

@@ -1,0 +1,82 @@
+"""Times a person's drive frame by frame: horns, presses, stalls, pauses and the sound."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+from railsim.sim.state import State
+from railsim.trials.journal import Audio, Entry, EntryKind
+
+STALL_S = 0.1
+"""A frame that takes longer than this is a stall."""
+FRAME_COUNT_EVERY_S = 5.0
+
+
+class Stopwatch:
+    def __init__(
+        self, note: Callable[[Entry], None], clock: Callable[[], float] = time.perf_counter
+    ) -> None:
+        self._write = note
+        self._clock = clock
+        self._first_s: float | None = None
+        self._last_s = self._time_s = 0.0
+        self._paused_since_s: float | None = None
+        self._audio: Audio | None = None
+        self._horns = 0
+        self._frames, self._frames_s, self._top_rate = 0, 0.0, 1.0
+
+    def frame(
+        self, time_s: float, state: State, audio: Audio, rate: float = 1.0, is_paused: bool = False
+    ) -> None:
+        """Call once a frame, as soon as the sounds for `state` have been started."""
+        now_s = self._now_s()
+        if self._paused_since_s is None:
+            self._count_frame(now_s, rate)
+        self._last_s, self._time_s = now_s, time_s
+        if not is_paused:
+            self._end_pause()
+        elif self._paused_since_s is None:
+            self._paused_since_s = now_s
+        if audio != self._audio:
+            self._audio = audio
+            self._note("audio", now_s, audio=audio)
+        if state.horns > self._horns:
+            self._horns = int(state.horns)
+            self._note("horn", now_s, tick=int(state.horn_tick))
+
+    def press(self) -> None:
+        """The acknowledge button has just gone down."""
+        self._note("press", self._now_s())
+
+    def stop(self) -> None:
+        self._end_pause()
+        self._note_frames()
+
+    def _now_s(self) -> float:
+        now_s = self._clock()
+        if self._first_s is None:
+            self._first_s = now_s
+        return now_s - self._first_s
+
+    def _count_frame(self, now_s: float, rate: float) -> None:
+        if (took_s := now_s - self._last_s) > STALL_S:
+            self._note("stall", self._last_s, duration_s=took_s)
+        self._frames += took_s > 0
+        self._frames_s += took_s
+        self._top_rate = max(self._top_rate, rate)
+        if self._frames_s >= FRAME_COUNT_EVERY_S:
+            self._note_frames()
+
+    def _note_frames(self) -> None:
+        if self._frames:
+            counts = {"frames": self._frames, "duration_s": self._frames_s, "rate": self._top_rate}
+            self._note("frames", self._last_s, **counts)
+            self._frames, self._frames_s, self._top_rate = 0, 0.0, 1.0
+
+    def _end_pause(self) -> None:
+        if (since_s := self._paused_since_s) is not None:
+            self._note("pause", since_s, duration_s=self._last_s - since_s)
+            self._paused_since_s = None
+
+    def _note(self, kind: EntryKind, clock_s: float, **details: Any) -> None:
+        self._write(Entry(kind=kind, time_s=self._time_s, clock_s=clock_s, **details))

@@ -1,0 +1,146 @@
+import shutil
+from collections import Counter
+from contextlib import closing
+
+import numpy as np
+import pytest
+from scipy import special, stats
+from trial_helpers import THREE_CONDITIONS, Dawdler, drive_next, new_trial, pilot, table
+
+from railsim.trials.folder import TABLES
+from railsim.trials.ratings import TLX_ITEMS
+from railsim.trials.report import write_report
+from railsim.trials.sitting import Arrival
+
+CONDITIONS = ("Clear", "Rain", "Fog")
+AWKWARD_IDS = ["Zoë", "=1+1", "<b>x</b>", "../x", "CON", "a\\b:c", "$x^2$", "李"]
+ONE_CONDITION = THREE_CONDITIONS.partition('[[conditions]]\nname = "Rain"')[0]
+
+
+@pytest.fixture(scope="module")
+def piloted(tmp_path_factory):
+    trial = new_trial(tmp_path_factory.mktemp("pilot"), "repeats = 2" + THREE_CONDITIONS)
+    for number, name in enumerate([*AWKWARD_IDS, "P9", "P10", "P11", "P12"]):
+        pilot(trial, name, Dawdler(number), note="@SUM(A1)\n<script>alert(1)</script>")
+    write_report(trial.path)
+    return trial.path
+
+
+def _means(folder, role, condition):
+    """Each one's mean score, worked out from runs.csv alone."""
+    scores = {}
+    for row in table(folder, "runs", role=role):
+        if condition in ("", row["condition"]):
+            scores.setdefault(row["participant"], []).append(float(row["score"]))
+    return np.array([np.mean(each) for each in scores.values()])
+
+
+def test_a_pilot_of_twelve_in_three_conditions_is_balanced(piloted):
+    rows = table(piloted, "runs", role="stand_in", repeat="1")
+    assert Counter((row["place"], row["condition"]) for row in rows) == {
+        (place, condition): 4 for place in "123" for condition in CONDITIONS
+    }
+    assert set(Counter(row["sequence"] for row in table(piloted, "participants")).values()) == {2}
+    page = (piloted / "report.html").read_text(encoding="utf-8")
+    assert ">Balanced<" in page and "This is a pilot" in page
+
+
+@pytest.mark.parametrize(
+    ("condition", "against"),
+    [("", "reference"), ("Fog", "reference"), ("Fog", "Clear"), ("Rain", "Clear")],
+)
+def test_the_statistics_match_an_independent_calculation(piloted, condition, against):
+    ours = _means(piloted, "stand_in", condition)
+    if against == "reference":
+        theirs = np.full(12, _means(piloted, "reference", condition)[0])
+    else:
+        theirs = _means(piloted, "stand_in", against)
+    test, differences = stats.ttest_rel(ours, theirs), ours - theirs
+    correction = special.gamma(11 / 2) / np.sqrt(11 / 2) / special.gamma(10 / 2)
+    expected = {
+        "participants": 12,
+        "difference": differences.mean(),
+        "ci_low": test.confidence_interval().low,
+        "ci_high": test.confidence_interval().high,
+        "hedges_g": correction * differences.mean() / differences.std(ddof=1),
+        "t": test.statistic,
+        "p": test.pvalue,
+    }
+    [row] = table(piloted, "comparisons", measure="score", condition=condition, against=against)
+    assert {name: float(row[name]) for name in expected} == pytest.approx(expected, abs=1e-4)
+    interval = f"{expected['ci_low']:+z.1f} to {expected['ci_high']:+z.1f}"
+    assert interval in (piloted / "report.html").read_text(encoding="utf-8")
+
+
+def test_ids_and_notes_stay_text_and_choose_no_path(piloted):
+    rows = table(piloted, "participants")
+    assert [row["participant"] for row in rows[:4]] == ["Zoë", "'=1+1", "<b>x</b>", "../x"]
+    assert rows[0]["note"].startswith("'@SUM")
+    assert (piloted / "runs.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+    page = (piloted / "report.html").read_text(encoding="utf-8")
+    assert "&lt;b&gt;x&lt;/b&gt;" in page and "<b>x</b>" not in page and "<script" not in page
+    assert {path.name for path in piloted.parent.iterdir()} == {"study.toml", "trial"}
+    keys = {row["participant_key"] for row in rows}
+    assert {path.name for path in (piloted / "participants").iterdir()} == keys
+
+
+def test_the_dictionary_explains_every_column(piloted):
+    for name in set(TABLES) - {"dictionary"}:
+        heading = (piloted / f"{name}.csv").read_text(encoding="utf-8-sig").partition("\n")[0]
+        entries = table(piloted, "dictionary", file=f"{name}.csv")
+        assert [entry["column"] for entry in entries] == heading.split(",")
+        assert all(entry["meaning"] and entry["type"] for entry in entries)
+
+
+def test_a_copy_of_the_folder_gives_the_same_report(tmp_path):
+    trial = new_trial(tmp_path, ONE_CONDITION.replace('"Clear"', '"<i>$a_$</i>"'))
+    for number in range(2):
+        pilot(trial, f"P{number}", Dawdler(number))
+    copy = shutil.copytree(trial.path, tmp_path / "é copy")
+    page = write_report(trial.path).path.read_text(encoding="utf-8")
+    assert write_report(copy, traces=True).path.read_text(encoding="utf-8") == page
+    assert "Too few participants" in page and "<i>$" not in page
+    assert {row["ci_low"] + row["hedges_g"] for row in table(copy, "comparisons")} == {""}
+    run = table(copy, "runs")[0]
+    assert table(copy / "traces", run["run"])[-1]["time_s"] == run["running_time_s"]
+
+
+def test_only_peoples_completed_drives_are_analysed(tmp_path):
+    text = ONE_CONDITION + 'ratings = ["kss", "tlx"]\n[practice]'
+    trial = new_trial(tmp_path, "baseline_kss = true" + text)
+    pilot(trial, "pilot")
+    with closing(Arrival(trial, "scripted").sit()) as sitting:
+        sitting.rate({"sleepiness": 2})
+        for ticks in (None, 10, None):
+            drive_next(sitting, ticks)
+        sitting.rate({"sleepiness": 7})
+        sitting.rate(dict(zip(TLX_ITEMS, (0, 10, 20, 30, 40, 80), strict=True)))
+        assert not sitting.steps
+    assert write_report(trial.path).drives == 1
+    rows = table(trial.path, "runs", role="person")
+    assert [(row["status"], row["attempt"], row["analysed"]) for row in rows] == [
+        ("completed", "1", "False"),
+        ("aborted", "1", "False"),
+        ("completed", "2", "True"),
+    ]
+    assert (rows[1]["running_time_s"], rows[1]["outcome"]) == ("5.0", "running")
+    assert (rows[2]["kss"], rows[2]["tlx"]) == ("7.0", "30.0")
+    assert [row["value"] for row in table(trial.path, "ratings", scale="kss")] == ["2", "7"]
+    assert table(trial.path, "runs", role="stand_in", analysed="True") == []
+
+
+def test_one_damaged_file_does_not_hide_the_rest(tmp_path, cli):
+    trial = new_trial(tmp_path)
+    pilot(trial, "P1")
+    damaged = next(trial.path.glob("participants/*/*.drive"))
+    damaged.write_bytes(b"not a recording")
+    result = cli("trial", "report", trial.path)
+    assert result.status == 0 and damaged.name in result.err
+    assert len(table(trial.path, "runs", role="stand_in")) == 2
+
+
+def test_the_saved_sample_still_opens(fixtures_dir, tmp_path):
+    folder = shutil.copytree(fixtures_dir / "trial-v1", tmp_path / "trial")
+    assert write_report(folder).problems == []
+    [row] = table(folder, "runs", role="stand_in")
+    assert (row["participant"], row["finished"], row["kss"]) == ("Zoë", "True", "3.0")

@@ -1,0 +1,73 @@
+"""Small trials, and scripted drivers to put through them."""
+
+import csv
+from contextlib import closing
+from random import Random
+
+from railsim.driving.drivers import Driver, ReferenceDriver
+from railsim.sim.state import Controls
+from railsim.trials.opening import open_source
+from railsim.trials.sitting import Arrival
+
+THREE_CONDITIONS = """
+champions = []
+[defaults]
+length_km = 1.5
+stations = 1
+seed = 1
+[[conditions]]
+name = "Clear"
+weather = "clear"
+[[conditions]]
+name = "Rain"
+weather = "rain"
+[[conditions]]
+name = "Fog"
+weather = "fog"
+"""
+
+
+class Dawdler(Driver):
+    """Sets off late and presses the button for nothing, differently each time."""
+
+    name = "dawdler"
+
+    def __init__(self, seed):
+        self._random = Random(seed)
+
+    def finish(self, run):
+        for _ in range(self._random.randrange(40, 200)):
+            run.advance(Controls(brake=1.0, acknowledge=self._random.random() < 0.05))
+        ReferenceDriver().finish(run)
+
+
+def write_protocol(folder, text=THREE_CONDITIONS):
+    path = folder / "study.toml"
+    path.write_text(text, encoding="utf-8")
+    return path
+
+
+def new_trial(folder, text=THREE_CONDITIONS, name="trial"):
+    return open_source(str(write_protocol(folder, text))).folder(folder / name)
+
+
+def pilot(trial, participant_id, driver=None, note=""):
+    driver = driver or ReferenceDriver()
+    with closing(Arrival(trial, participant_id, note, driver.name).sit()) as sitting:
+        sitting.stand_in(driver)
+
+
+def drive_next(sitting, ticks=None):
+    """The reference driver does the next drive, or stands for `ticks` and then gives up."""
+    attempt = sitting.start_drive()
+    if ticks is None:
+        ReferenceDriver().finish(attempt.run)
+    for _ in range(ticks or 0):
+        attempt.run.advance(Controls())
+    sitting.end_drive(attempt)
+
+
+def table(folder, name, **wanted):
+    with (folder / f"{name}.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    return [row for row in rows if all(row[key] == value for key, value in wanted.items())]
