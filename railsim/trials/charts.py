@@ -130,7 +130,7 @@ def score_differences(dataset: Dataset, comparisons: list[Comparison]) -> Markup
 def reaction_times(times_s: list[float]) -> Markup:
     with new_figure(WIDTH_IN, 2.4) as figure:
         axes = figure.subplots()
-        axes.hist(times_s, 50, (0, max(2.5, *times_s)), color=PEOPLE, rwidth=0.9)
+        axes.hist(times_s, bins=50, range=(0, max(2.5, *times_s)), color=PEOPLE, rwidth=0.9)
         axes.set(xlabel="Time from the horn's onset to the press (s)", ylabel="Horns")
         axes.yaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
         return inline_svg(figure, "A histogram of people's reaction times")

@@ -57,7 +57,7 @@ def precision_of(entries: list[Entry] | None) -> str:
 
 def _at(trace: Table, tick: int, event: str, **details: Any) -> Event:
     state = trace[tick]
-    place = {
+    place: dict[str, Any] = {
         "time_s": float(state["time_s"]),
         "position_m": float(state["position_m"]),
         "speed_kmh": float(state["speed_mps"]) * KMH_PER_MPS,

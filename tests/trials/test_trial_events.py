@@ -90,8 +90,9 @@ def test_braking_onset_skips_an_early_dab_and_the_creep_to_the_board(short_run):
 def test_running_flat_out_passes_the_red_and_the_terminus_without_braking(short_run):
     flat_out = FunctionDriver(lambda run: Controls(1.0, acknowledge=run.state.horn))
     run = flat_out.drive(short_run.journey)
-    red = _events(run, "red_signal")[0]
-    assert (red.result, red.braking_onset_m) == ("passed", None) and _events(run, "red_passed")
+    passed = [event for event in _events(run, "red_signal") if event.result == "passed"]
+    assert len(passed) == len(_events(run, "red_passed")) > 0
+    assert passed[0].braking_onset_m is None
     run = short_run.branch(int(np.flatnonzero(short_run.trace["speed_mps"][:-1] == 0)[-1]))
     flat_out.finish(run)
     station = _events(run, "station")[-1]
