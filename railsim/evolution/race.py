@@ -4,46 +4,62 @@ from typing import NamedTuple
 
 import numpy as np
 
-from railsim.driving.run import Run
+from railsim.driving.drivers import NetworkDriver
+from railsim.driving.incidents import ticks_where_it_rises
+from railsim.evolution.genome import brain_of
 from railsim.evolution.population import Population
 from railsim.scenarios.experiment import Experiment
 from railsim.scenarios.journey import Journey
-from railsim.sim.network import new_values
-from railsim.sim.records import Floats
-from railsim.sim.wiring import wire, wire_inputs
+from railsim.sim.records import Floats, Table
+from railsim.sim.state import Outcome
 
 RACE_SEED = 0
 """The validation route that races are run on."""
-RACERS = 24
-SAMPLE_EVERY_S = 5.0
+RACERS = 14
+SAMPLES = 400
 
 
 class Racer(NamedTuple):
     species: int
-    positions_m: Floats  # every SAMPLE_EVERY_S, and where the run ended
-    outcome: int
-    stops_made: int
-    signals_passed_at_danger: int
+    times_s: Floats  # samples, up to the end of its run
+    positions_m: Floats
+    outcome: Outcome
+    stops_made_m: Floats
+    reds_passed_m: Floats
 
 
 class Race(NamedTuple):
     generation: int
+    stops_m: Floats
+    station_names: tuple[str, ...]
     racers: list[Racer]
 
 
 def run_race(
     population: Population, experiment: Experiment, journey: Journey, generation: int
 ) -> Race:
-    genomes, species = population.genomes, population.species_keys()
-    inputs = wire_inputs(experiment.network.sensor_ranges())
-    stride = round(SAMPLE_EVERY_S / experiment.world.tick_s)
+    """The racers are spread evenly over the population, with no regard to fitness."""
+    species = population.species_keys()
+    genomes = sorted(population.genomes, key=lambda genome: species[genome.key])
     racers = []
-    for genome in genomes[:: max(1, len(genomes) // RACERS)][:RACERS]:
-        network, _ = wire(inputs, *genome.genes)
-        run = Run(journey)
-        run.finish_compiled(network, new_values(network))
-        final = run.state
-        positions_m = np.append(run.trace["position_m"][::stride], final.position_m)
-        tallies = final.outcome, final.stops_made, final.signals_passed_at_danger
-        racers.append(Racer(species[genome.key], positions_m, *map(int, tallies)))
-    return Race(generation, racers)
+    for index in _spread_over(len(genomes), RACERS):
+        genome = genomes[index]
+        trace = NetworkDriver(brain_of(genome.genes, experiment.network)).drive(journey).trace
+        racers.append(_racer(species[genome.key], trace))
+    return Race(generation, journey.route.stops_m, journey.station_names, racers)
+
+
+def _spread_over(count: int, most: int) -> Table:
+    return np.linspace(0, count - 1, min(count, most)).round().astype(int)
+
+
+def _racer(species: int, trace: Table) -> Racer:
+    samples, positions_m = _spread_over(len(trace), SAMPLES), trace["position_m"]
+    return Racer(
+        species,
+        trace["time_s"][samples],
+        positions_m[samples],
+        Outcome(trace[-1].outcome),
+        positions_m[ticks_where_it_rises(trace["stops_made"])],
+        positions_m[ticks_where_it_rises(trace["signals_passed_at_danger"])],
+    )

@@ -8,7 +8,7 @@ import pygame
 
 from railsim.sim.records import Floats, Table
 from railsim.ui import theme
-from railsim.ui.text import font, label
+from railsim.ui.text import label
 from railsim.ui.theme import Colour
 
 Points = Sequence[Sequence[float]]
@@ -19,7 +19,7 @@ SMALL_PX, BODY_PX = 11, 13
 def scale_of(surface: pygame.Surface) -> float:
     """The size of the window that a surface is part of, against 720p."""
     width, height = surface.get_abs_parent().get_size()
-    return max(0.9, min(width / 1280, height / 720))
+    return max(0.8, min(width / 1280, height / 720))
 
 
 def identity_of(trace: Table) -> int:
@@ -122,18 +122,6 @@ def chip(text: str, size_px: int, colour: Colour, ground: Colour = theme.PANEL) 
     pygame.draw.rect(plate, ground, plate.get_rect(), border_radius=size_px // 3)
     blit_at(plate, words, center=plate.get_rect().center)
     return plate
-
-
-@lru_cache(maxsize=1024)
-def shortened(text: str, size_px: int, width_px: int, bold: bool = False) -> str:
-    """The text on one line, cut with an ellipsis if it is too wide."""
-    text, measure = " ".join(text.replace("\0", "").split()), font(size_px, bold).size
-    if measure(text)[0] <= width_px:
-        return text
-    text = text[: max(0, 4 * width_px // size_px)]
-    while text and measure(text + "…")[0] > width_px:
-        text = text[:-1]
-    return text.rstrip() + "…"
 
 
 def distance_text(distance_m: float) -> str:

@@ -8,9 +8,9 @@ import pygame
 
 from railsim.sim.records import Floats
 from railsim.ui import theme
-from railsim.ui.text import draw_text, label
+from railsim.ui.text import draw_text, label, shortened
 from railsim.ui.theme import Colour
-from railsim.ui.views.paint import SMALL_PX, blit_at, shortened
+from railsim.ui.views.paint import SMALL_PX, blit_at
 
 Values = TypeVar("Values", float, Floats)
 GRID = theme.blend(theme.PANEL, theme.LINE, 0.45)

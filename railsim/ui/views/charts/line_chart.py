@@ -8,7 +8,7 @@ import pygame
 
 from railsim.sim.records import Floats
 from railsim.ui import theme
-from railsim.ui.text import draw_text
+from railsim.ui.text import draw_text, shortened
 from railsim.ui.theme import Colour
 from railsim.ui.views import paint
 from railsim.ui.views.charts.axes import Axis, draw_foot_label, draw_legend, draw_levels
@@ -72,7 +72,7 @@ class LineChart:
         y_range: Range | None,
     ) -> Axis:
         width, height = image.get_size()
-        text = paint.shortened(self.title, round(12 * scale), int(width - 20 * scale), True)
+        text = shortened(self.title, round(12 * scale), int(width - 20 * scale), True)
         title = draw_text(image, text, 12 * scale, bold=True, topleft=(10 * scale, 7 * scale))
         room = pygame.FRect(title.topright, (width - title.right - 10 * scale, title.height))
         draw_legend(image, styles, room, scale)

@@ -12,7 +12,7 @@ from railsim.scenarios.journey import Journey
 from railsim.sim.records import Table
 from railsim.sim.scenario import Aspect
 from railsim.ui import theme
-from railsim.ui.text import draw_text, label
+from railsim.ui.text import draw_text, label, minutes_and_seconds
 from railsim.ui.theme import Colour
 from railsim.ui.views import aspects, paint
 from railsim.ui.views.charts import speed_plot
@@ -148,8 +148,8 @@ class SpeedDistanceChart:
         for curve in self._curves:
             if position_m <= curve.trace[-1].position_m:
                 state = curve.trace[_tick_reaching(curve.trace, position_m)]
-                minutes, seconds = divmod(int(state.time_s), 60)
-                text = f"{state.speed_mps * KMH_PER_MPS:.0f} km/h at {minutes}:{seconds:02d}"
+                time = minutes_and_seconds(state.time_s)
+                text = f"{state.speed_mps * KMH_PER_MPS:.0f} km/h at {time}"
                 texts.append((text, curve.colour))
         surface.fill(theme.TEXT, (x, top, 1, self._y.low_px - top))
         side, offset = ("topleft", 6) if x < surface.width / 2 else ("topright", -6)

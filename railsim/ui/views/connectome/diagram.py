@@ -7,7 +7,7 @@ from railsim.analysis.layout import display_name, lay_out
 from railsim.driving.brain import Brain, Link
 from railsim.sim.records import Floats
 from railsim.ui import theme
-from railsim.ui.text import draw_text, font
+from railsim.ui.text import draw_text, font, shortened
 from railsim.ui.theme import Colour
 from railsim.ui.views import paint
 
@@ -113,7 +113,7 @@ class Diagram:
                 draw_text(image, text, size, bold=True, bottomleft=(x + gap, y + 0.3 * size))
             elif has_room or name == selected:
                 small = round(0.82 * size)
-                plate = paint.chip(paint.shortened(text, small, 9 * small, True), small, tone)
+                plate = paint.chip(shortened(text, small, 9 * small, True), small, tone)
                 paint.blit_at(image, plate, midtop=(x, y + gap - 2 * self.scale))
 
     def _paint_weights(self, image: pygame.Surface, indexes: list[int]) -> None:
