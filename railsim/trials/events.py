@@ -130,7 +130,7 @@ def _braking_onset(journey: Journey, trace: Table, target_m: float) -> dict[str,
         return {}
     last_fast = np.flatnonzero(approach_mps >= APPROACH_SPEED * approach_mps.max())[-1]
     # A state holds the controls that led to it, so these are the controls that leave each state.
-    is_braking = ((leg["brake"] - leg["throttle"] >= HANDLE_NOTICED) | leg["emergency_applied"])[1:]
+    is_braking = ((leg["brake"] - leg["throttle"] >= HANDLE_NOTICED) | leg["emergency_pressed"])[1:]
     last_fast = min(last_fast, len(is_braking) - 1)
     later = np.flatnonzero(is_braking[last_fast:])
     if not len(later):
