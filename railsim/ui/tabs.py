@@ -2,4 +2,6 @@
 
 TABS = {
     "Watch": "railsim.ui.screens.watch:WatchScreen",
+    "Evolve": "railsim.ui.screens.evolution:EvolutionScreen",
+    "Library": "railsim.ui.screens.library:LibraryScreen",
 }

@@ -1,0 +1,100 @@
+"""Every champion and recorded drive that the user has, listed quickly however many there are."""
+
+import os
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from railsim.paths import saves_dir
+from railsim.scenarios.bundled import bundled_files
+from railsim.storage.library_entry import Entry, Home, champions_dir, check_fully, read_entry
+from railsim.storage.recording import RECORDING_SUFFIX, recordings_dir
+
+Stamp = tuple[int, int]
+
+
+class Library:
+    """`refresh` finds the files; `read` and `check` then go through them a few at a time.
+
+    A file is listed from a glance at its figures. Once all are listed, each is checked in full.
+    """
+
+    def __init__(self) -> None:
+        self._known: dict[str, tuple[Stamp, Entry | None]] = {}
+        self._unread: list[tuple[str, Stamp, Home]] = []
+        self._unchecked: list[Entry] = []
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [entry for _, entry in self._known.values() if entry]
+
+    @property
+    def unread_count(self) -> int:
+        return len(self._unread)
+
+    @property
+    def is_settled(self) -> bool:
+        return not (self._unread or self._unchecked)
+
+    def refresh(self, with_former_champions: bool = False) -> None:
+        """Forget the files that have gone or changed. The newest will be read first."""
+        known, self._known, self._unread = self._known, {}, []
+        for path, home in _files(with_former_champions):
+            stamp = _stamp(path)
+            if path in known and known[path][0] == stamp:
+                self._known[path] = known[path]
+            else:
+                self._unread.append((path, stamp, home))
+        self._unread.sort(key=lambda file: (file[2] is Home.BUNDLED, file[1]))
+        self._unchecked = [entry for entry in self.entries if not entry.is_checked]
+
+    def read(self, budget_s: float) -> bool:
+        """List more files for about this long, and return whether there were any."""
+        deadline_s, had_work = time.perf_counter() + budget_s, bool(self._unread)
+        while self._unread:
+            path, stamp, home = self._unread.pop()
+            entry = read_entry(Path(path), home)
+            self._known[path] = stamp, entry
+            if entry and not entry.is_checked:
+                self._unchecked.append(entry)
+            if time.perf_counter() > deadline_s:
+                break
+        return had_work
+
+    def check(self, budget_s: float) -> bool:
+        """Check more files for about this long, and return whether any proved unreadable."""
+        deadline_s, has_found = time.perf_counter() + budget_s, False
+        while self._unchecked and time.perf_counter() <= deadline_s:
+            has_found |= check_fully(self._unchecked.pop()) is None
+        return has_found
+
+
+def _stamp(path: str) -> Stamp:
+    try:
+        status = os.stat(path)  # noqa: PTH116 - making a Path costs more than the call
+    except OSError:
+        return 0, 0  # reading it will say what is wrong
+    return status.st_mtime_ns, status.st_size
+
+
+def _files(with_former_champions: bool) -> Iterator[tuple[str, Home]]:
+    """Other folders among the saves, such as those of trials, are not the library's to change."""
+    for path in bundled_files("champion").values():
+        yield str(path), Home.BUNDLED
+    saves = saves_dir()
+    shelves = champions_dir(), recordings_dir()
+    for folder, subfolders, names in os.walk(saves):
+        place = Path(folder)
+        if place != saves and "run.json" in names:
+            subfolders.clear()
+            if "champion.json" in names:
+                yield str(place / "champion.json"), Home.RUN
+            if with_former_champions:
+                for path in sorted(place.glob("champions/generation-*.json"))[:-1]:
+                    yield str(path), Home.RUN
+        elif place == saves or any(place.is_relative_to(shelf) for shelf in shelves):
+            for name in names:
+                if name.lower().endswith((".json", RECORDING_SUFFIX)) and not name.startswith("."):
+                    yield f"{folder}{os.sep}{name}", Home.SAVED
+        elif place != saves / "runs":
+            subfolders.clear()

@@ -1,0 +1,172 @@
+"""One file of the library: its figures, and renaming, keeping and deleting it."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from enum import Enum
+from pathlib import Path
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict
+
+from railsim.files.checking import check
+from railsim.files.errors import UserError
+from railsim.files.reading import read_json
+from railsim.files.writing import claim, file_stem, write_atomically
+from railsim.paths import saves_dir
+from railsim.storage.champion import Champion
+from railsim.storage.recording import (
+    RECORDING_SUFFIX,
+    Recording,
+    load_recording,
+    load_recording_header,
+)
+
+MAX_NAME_LENGTH = 200
+
+
+class Home(Enum):
+    BUNDLED = "bundled"
+    SAVED = "saved"
+    RUN = "run"  # in the folder of an evolution
+
+
+@dataclass(eq=False)
+class Entry:
+    """A champion's figures are means over its test routes. Unknown figures are None."""
+
+    path: Path
+    home: Home
+    name: str
+    experiment: str = ""
+    created: datetime | None = None
+    generation: int | None = None
+    score: float | None = None
+    clean_share: float | None = None
+    stops_share: float | None = None
+    problem: str = ""  # why it cannot be opened
+    is_checked: bool = False
+
+    @property
+    def is_drive(self) -> bool:
+        return self.path.name.lower().endswith(RECORDING_SUFFIX)
+
+    @property
+    def run_folder(self) -> Path | None:
+        if self.home is not Home.RUN:
+            return None
+        return self.path.parent if self.path.name == "champion.json" else self.path.parent.parent
+
+
+class _Named(BaseModel):
+    name: str
+
+
+class _Figures(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    mean_score: float
+    clean_share: float
+    stops_share: float
+
+
+class _Glance(_Named):
+    """The little of a champion that a list shows. Checking the rest takes ten times as long."""
+
+    created: AwareDatetime | None = None
+    generation: int | None = None
+    test: _Figures | None = None
+    experiment: _Named
+
+
+def champions_dir() -> Path:
+    return saves_dir() / "champions"
+
+
+def read_entry(path: Path, home: Home) -> Entry | None:
+    """None for another of railsim's documents, such as its settings."""
+    entry = Entry(path, home, path.name)
+    try:
+        if entry.is_drive:
+            header = load_recording_header(path)
+            entry.name, entry.created = header.name, header.created
+            entry.experiment = header.experiment.name
+            if card := header.scorecard:
+                entry.score, entry.clean_share = card.score, float(card.clean)
+                entry.stops_share = card.stops_made / max(1, card.stops_total)
+            return entry
+        data = read_json(path)
+        kind = str(data.get("format"))
+        if kind != f"railsim-{Champion.KIND}":
+            if kind.startswith("railsim-"):
+                return None
+            Champion.from_data(data, path)  # says what is wrong
+        glance = check(_Glance, data, path)
+    except UserError as error:
+        entry.problem, entry.is_checked = str(error), True
+        return entry
+    entry.name, entry.created, entry.generation = glance.name, glance.created, glance.generation
+    entry.experiment = glance.experiment.name
+    if test := glance.test:
+        entry.score, entry.clean_share = test.mean_score, test.clean_share
+        entry.stops_share = test.stops_share
+    return entry
+
+
+def check_fully(entry: Entry) -> Champion | Recording | None:
+    """What the file holds, or None with the entry's `problem` set."""
+    entry.is_checked = True
+    try:
+        content = _load(entry)
+    except UserError as error:
+        entry.problem = str(error)
+        return None
+    entry.problem = ""
+    if isinstance(content, Recording) and content.was_interrupted:
+        card = content.scorecard()
+        entry.score, entry.clean_share = card.score, float(card.clean)
+        entry.stops_share = card.stops_made / max(1, card.stops_total)
+    return content
+
+
+def rename(entry: Entry, name: str) -> None:
+    """The name is kept inside the file. The file's own name stays, so links to it hold."""
+    _refuse_bundled(entry)
+    name = " ".join(name.split())
+    if not 0 < len(name) <= MAX_NAME_LENGTH:
+        raise UserError(f"A name needs from 1 to {MAX_NAME_LENGTH} characters")
+    content = _load(entry)
+    if isinstance(content, Recording):
+        content.save(entry.path, name)
+        return
+    paths = [entry.path]
+    # A run keeps a second copy, which is the one that survives when a better driver evolves.
+    for twin in sorted(entry.path.parent.glob("champions/generation-*.json"))[-1:]:
+        with suppress(UserError):
+            paths += [twin] if entry.home is Home.RUN and Champion.load(twin) == content else []
+    for path in paths:
+        content.model_copy(update={"name": name}).save(path)
+
+
+def delete(entry: Entry) -> None:
+    _refuse_bundled(entry)
+    try:
+        entry.path.unlink(missing_ok=True)
+    except OSError as error:
+        raise UserError(f"cannot delete {entry.path}: {error.strerror}") from None
+
+
+def keep(champion: Champion) -> Path:
+    """Save a copy among the user's own champions, where no evolution will replace it."""
+    wanted = champions_dir() / f"{file_stem(champion.name)}.json"
+    content = champion.to_bytes(wanted, indent=1)
+    write_atomically(path := claim(wanted), content)
+    return path
+
+
+def _load(entry: Entry) -> Champion | Recording:
+    return load_recording(entry.path) if entry.is_drive else Champion.load(entry.path)
+
+
+def _refuse_bundled(entry: Entry) -> None:
+    if entry.home is Home.BUNDLED:
+        raise UserError(f"'{entry.name}' comes with railsim, so it cannot be changed")

@@ -1,0 +1,54 @@
+"""What the user has chosen for the next run."""
+
+import shlex
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from railsim.evolution.run_folder import RunFolder
+from railsim.evolution.runs import plan_run
+from railsim.files.errors import UserError
+from railsim.files.reading import read_toml
+from railsim.scenarios.experiment import DEFAULT_EXPERIMENT, Experiment, load_experiment
+from railsim.scenarios.train import Train
+
+
+@dataclass(frozen=True)
+class Choices:
+    source: str | Path = DEFAULT_EXPERIMENT
+    is_tuned: bool = False
+    route: Path | None = None
+    train: str | Path | None = None
+
+    @cached_property
+    def base(self) -> Experiment:
+        return load_experiment(self.source)
+
+    @cached_property
+    def can_be_tuned(self) -> bool:
+        return self.base.tuned() != self.base
+
+    def experiment(self) -> Experiment:
+        """Raises a UserError if a chosen file cannot be used."""
+        base = load_experiment(self.source)  # afresh, since the user may have edited it
+        return (base.tuned() if self.is_tuned else base).overridden(
+            route=self.route, train=self.train
+        )
+
+    def with_file(self, path: Path) -> "Choices":
+        """These choices with a route, a train or an experiment, whichever the file holds."""
+        if path.suffix.lower() == ".json":
+            return replace(self, route=path)
+        if path.suffix.lower() != ".toml":
+            raise UserError(f"{path}: expected an experiment, a train or a route file")
+        own_keys = Train.model_fields.keys() - Experiment.model_fields.keys()
+        is_train = bool(own_keys & read_toml(path).keys())
+        return replace(self, train=path) if is_train else replace(self, source=path)
+
+    def plan(self, seed: int, generations: int) -> RunFolder:
+        given = {"experiment": self.source, "route": self.route, "train": self.train}
+        words = ["railsim", "evolve", *["--tuned"] * (self.is_tuned and self.can_be_tuned)]
+        for option, value in given.items():
+            words += [f"--{option}", Path(value).name] if value else []
+        words += ["--seed", str(seed), "--generations", str(generations)]
+        return plan_run(self.experiment(), seed, generations, command=shlex.join(words))

@@ -1,0 +1,80 @@
+"""The dialog that lists saved runs."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from railsim.evolution.run_folder import RunFolder
+from railsim.files.errors import UserError
+from railsim.ui.screens.dialogs import Dialog
+from railsim.ui.screens.library.columns import when
+from railsim.ui.widgets.layout import cut_left
+from railsim.ui.widgets.table import Column, Table
+
+if TYPE_CHECKING:
+    from railsim.ui.app import App
+
+
+class _Run:
+    """Read only when its row is first drawn, so that any number of runs list at once."""
+
+    def __init__(self, folder: RunFolder) -> None:
+        self.folder = folder
+        self._cells: _Cells | None = None
+
+    @property
+    def cells(self) -> "_Cells":
+        if self._cells is None:
+            try:
+                plan, rows = self.folder.plan(), self.folder.log()
+                done = f"{rows[-1].generation if rows else 0} of {plan.generations}"
+                fitness = f"{rows[-1].champion_fitness:.1f}" if rows else ""
+                self._cells = _Cells(done, fitness, when(plan.created))
+            except UserError:
+                self._cells = _Cells("⚠ Unreadable", "", "")
+        return self._cells
+
+
+class _Cells(NamedTuple):
+    generations: str
+    fitness: str
+    started: str
+
+
+class EarlierRuns(Dialog):
+    def __init__(self, app: "App", on_open: Callable[[RunFolder], object]) -> None:
+        super().__init__(app)
+        self._on_open = on_open
+        columns: list[Column[_Run]] = [
+            Column("Run", lambda run: run.folder.path.name, 2.2),
+            Column("Generations", lambda run: run.cells.generations, 1.2, is_number=True),
+            Column("Fitness", lambda run: run.cells.fitness, 0.8, is_number=True),
+            Column("Started", lambda run: run.cells.started, 1.5, is_number=True),
+        ]
+        runs = [_Run(folder) for folder in RunFolder.saved_runs()]
+        self._table = Table(
+            "Runs",
+            columns,
+            runs,
+            on_open=lambda run: self._open(run.folder.path),
+            empty_text="No runs yet. Each one that you start is saved as it goes.",
+        )
+        self._table.selected = next(iter(runs), None)
+
+    def build(self) -> None:
+        inside = self.open_box("Earlier runs", 680, 400)
+        spare = self.add_answers(inside, "Open run", self._open_selected, "primary")
+        place = cut_left(spare, self.px(180))
+        self.form.button(place, "Another folder…", self._browse, icon="folder")
+        self.form.add(self._table.place(inside, self.app.scale))
+
+    def _browse(self) -> None:
+        self.app.dialogs.pick_file("Choose the folder of a run", [], self._open)
+
+    def _open_selected(self) -> None:
+        if self._table.selected:
+            self._open(self._table.selected.folder.path)
+
+    def _open(self, path: Path) -> None:
+        self._on_open(RunFolder(path))
+        self.app.pop(self)

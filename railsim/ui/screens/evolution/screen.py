@@ -1,0 +1,169 @@
+"""Sets up a run, starts, pauses, stops and continues it, and shows it learning."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pygame
+
+from railsim.evolution.background import BackgroundEvolution
+from railsim.evolution.run_folder import RunFolder
+from railsim.evolution.runs import extend_run
+from railsim.files.errors import UserError
+from railsim.files.reading import read_json
+from railsim.scenarios.evolution_settings import MAX_GENERATIONS
+from railsim.ui import theme
+from railsim.ui.screen import Screen
+from railsim.ui.screens.evolution.dashboard import Dashboard
+from railsim.ui.screens.evolution.earlier_runs import EarlierRuns
+from railsim.ui.screens.evolution.introduction import paint_introduction
+from railsim.ui.screens.evolution.setup import SetupForm
+from railsim.ui.screens.evolution.status import Status
+from railsim.ui.views.paint import CachedPicture
+from railsim.ui.widgets.base import draw_panel, is_key
+from railsim.ui.widgets.layout import columns, cut_bottom, cut_left, cut_top
+
+if TYPE_CHECKING:
+    from railsim.ui.app import App
+
+
+class EvolutionScreen(Screen):
+    about = (
+        "Each generation, every driver in the population drives some routes, and the fittest "
+        "breed. A champion is the driver that has done best so far on a separate set of routes. "
+        "Evolution goes on while you use other screens, and a run is saved as it goes. "
+        "Drop an experiment, route or train file here to use it, or a run's folder to open it."
+    )
+
+    def __init__(self, app: "App") -> None:
+        super().__init__(app)
+        self.setup = SetupForm(self)
+        self.dashboard: Dashboard | None = None
+        self._introduction = CachedPicture()
+
+    @property
+    def is_busy(self) -> bool:  # type: ignore[override]
+        return bool(self.app.evolution and self.app.evolution.is_running)
+
+    def shortcuts(self) -> Sequence[tuple[str, str]]:
+        return (
+            ("Space", "Pause or resume"),
+            ("← →", "Earlier or later champion"),
+            ("Click a chart", "The champion nearest that generation"),
+        )
+
+    def build(self) -> None:
+        px, form, gap = self.px, self.form, self.px(theme.GAP)
+        self._main = self.area.inflate(-2 * gap, -2 * gap)
+        side = cut_left(self._main, px(272), gap)
+        self._panels = [cut_top(side, px(420), gap), side]
+        upper, lower = (panel.inflate(-2 * gap, -2 * gap) for panel in self._panels)
+        form.label(cut_top(upper, px(24), px(2)), "New run", bold=True)
+        self.setup.build(upper)
+        height = px(theme.CONTROL_HEIGHT)
+        form.button(cut_bottom(upper, height), "Start", self._start, "primary", icon="play")
+        form.button(
+            cut_bottom(lower, height, px(6)), "Earlier runs…", self._list_runs, icon="folder"
+        )
+        self._status_place = lower
+
+        if not (evolution := self.app.evolution):
+            hint = "Every run is saved as it goes, so you can open an earlier one and continue it."
+            form.label(lower, hint, theme.SMALL_SIZE, theme.MUTED, wraps=True)
+            return
+        if not (self.dashboard and self.dashboard.evolution is evolution):
+            self.dashboard, self.status = Dashboard(self, evolution), Status(evolution)
+        self.dashboard.build(self._main.copy())
+        left, right = columns(cut_bottom(lower, height, px(2)), 2, px(6))
+        self._go = form.button(left, "Pause", self._pause_or_go_on, icon="pause")
+        self._stop = form.button(right, "Stop", evolution.stop, icon="stop")
+
+    def handle(self, event: pygame.Event) -> bool:
+        if is_key(event, pygame.K_SPACE) and self.is_busy:
+            self._pause_or_go_on()
+            return True
+        return bool(self.dashboard and self.dashboard.handle(event))
+
+    def open_file(self, path: Path) -> bool:
+        """Champions and recordings are left to the app, which replays them."""
+        suffix = path.suffix.lower()
+        if path.is_dir() or path.name == "run.json":
+            self._open(RunFolder(path if path.is_dir() else path.parent))
+        elif suffix == ".toml" or (suffix == ".json" and "format" not in read_json(path)):
+            self.setup.choose(self.setup.choices.with_file(path))
+            self.app.toast(f"The next run will use {path.name}")
+        else:
+            return False
+        return True
+
+    def update(self, elapsed_s: float) -> None:
+        if not self.dashboard:
+            return
+        evolution = self.dashboard.evolution
+        self.dashboard.update(elapsed_s)
+        self.status.update(self.app.now_s)
+        is_going = evolution.is_running and not evolution.is_paused
+        self._go.text = "Pause" if is_going else "Resume" if evolution.is_running else "Continue"
+        self._go.name, self._go.icon = self._go.text, "pause" if is_going else "play"
+        self._stop.is_enabled = evolution.is_running and not evolution.is_stopping
+        self._go.is_enabled = self._stop.is_enabled or not evolution.is_running
+
+    def draw(self, surface: pygame.Surface) -> None:
+        for panel in self._panels:
+            draw_panel(surface, panel, self.app.scale)
+        if self.dashboard:
+            self.status.draw(surface, self._status_place, self.app.scale)
+            self.dashboard.draw(surface)
+        else:
+            size = self.setup.choices.base.evolution.population
+            self._introduction.show(
+                surface.subsurface(self._main),
+                size,
+                lambda image, _: paint_introduction(image, self.app.scale, size),
+            )
+
+    def _start(self) -> None:
+        workers = self.setup.workers()
+        self._once_idle(lambda: self._show(self.setup.plan()).start(workers))
+
+    def _list_runs(self) -> None:
+        self.app.push(EarlierRuns(self.app, self._open))
+
+    def _open(self, folder: RunFolder) -> None:
+        if not (self.app.evolution and self.app.evolution.folder.path == folder.path):
+            folder.plan()  # a folder that holds no run is refused before anything is stopped
+            self._once_idle(lambda: self._show(folder))
+
+    def _once_idle(self, action: Callable[[], object]) -> None:
+        if self.is_busy:
+            text = "One run evolves at a time. This one is saved, and you can continue it later."
+            self.app.dialogs.confirm("Stop the current run?", text, "Stop it", action)
+        else:
+            action()
+
+    def _show(self, folder: RunFolder) -> BackgroundEvolution:
+        evolution = BackgroundEvolution(folder)
+        dashboard = Dashboard(self, evolution)
+        if self.app.evolution:
+            self.app.evolution.close()
+        self.app.evolution, self.dashboard, self.status = evolution, dashboard, Status(evolution)
+        self.rebuild()
+        return evolution
+
+    def _pause_or_go_on(self) -> None:
+        if not (evolution := self.app.evolution):
+            return
+        if evolution.is_running:
+            (evolution.resume if evolution.is_paused else evolution.pause)()
+        elif evolution.generation < evolution.plan.generations or evolution.error:
+            evolution.start(self.setup.workers())
+        else:
+            title = "How many more generations?"
+            self.app.dialogs.ask(title, "100", "Evolve", lambda text: self._extend(evolution, text))
+
+    def _extend(self, evolution: BackgroundEvolution, text: str) -> None:
+        most, workers = MAX_GENERATIONS - evolution.generation, self.setup.workers()
+        if not (text.isdecimal() and 1 <= int(text) <= most):
+            raise UserError(f"Give a whole number from 1 to {most}, not '{text}'")
+        extend_run(evolution.folder, evolution.generation + int(text))
+        evolution.start(workers)
