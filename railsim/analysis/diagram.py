@@ -4,8 +4,10 @@ import math
 import textwrap
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.bezier import BezierSegment
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch, PathPatch
@@ -64,7 +66,7 @@ def save_curves(name: str, curves: Sequence[Curve], path: Path) -> None:
 
 
 def _entitle(figure: Figure, title: str) -> None:
-    figure.suptitle(textwrap.fill(title, 90), x=0.01, ha="left", size=14, weight="bold")
+    figure.suptitle(textwrap.fill(title, 90), x=0.011, ha="left", size=14, weight="bold")
 
 
 def _draw_links(axes: Axes, brain: Brain, layout: Layout) -> None:
@@ -73,15 +75,14 @@ def _draw_links(axes: Axes, brain: Brain, layout: Layout) -> None:
     for link in sorted(brain.links, key=lambda link: (id(link) in live, abs(link.weight))):
         share = abs(link.weight) / strongest
         outline = Outline(layout.curve(link), [Outline.MOVETO, *[Outline.CURVE4] * 3])
-        patch = (
-            PathPatch(outline, fill=False)
-            if layout.runs_forward(link)
-            else FancyArrowPatch(path=outline, arrowstyle="-|>", mutation_scale=26, fill=False)
-        )
         colour = (EXCITING if link.weight > 0 else INHIBITING) if id(link) in live else UNUSED
-        patch.set(color=colour, linewidth=0.6 + 3.6 * share, alpha=0.4 + 0.5 * share)
-        patch.set(linestyle="--" if link.delayed else "-", in_layout=False)
-        axes.add_artist(patch)
+        look: dict[str, Any] = {"color": colour, "alpha": 0.4 + 0.5 * share, "in_layout": False}
+        dashes = "--" if link.delayed else "-"
+        axes.add_artist(PathPatch(outline, fill=False, lw=0.6 + 3.6 * share, ls=dashes, **look))
+        if not layout.runs_forward(link):
+            tail, tip = BezierSegment(outline.vertices)([0.5, 0.52])
+            head = {"arrowstyle": "-|>", "mutation_scale": 22, "shrinkA": 0, "shrinkB": 0}
+            axes.add_artist(FancyArrowPatch(tail, tip, **(look | head | {"alpha": 1})))
 
 
 def _draw_nodes(axes: Axes, brain: Brain, layout: Layout) -> None:

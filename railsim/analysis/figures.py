@@ -19,6 +19,8 @@ _STYLE: dict[Any, Any] = {
     "text.usetex": False,
     "svg.fonttype": "none",
     "svg.hashsalt": "railsim",  # the same data gives the same file
+    "figure.constrained_layout.w_pad": 0.12,
+    "figure.constrained_layout.h_pad": 0.07,
     "font.family": "sans-serif",
     "font.size": 9.5,
     "text.color": INK,

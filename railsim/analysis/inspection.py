@@ -43,7 +43,7 @@ class Inspection:
     @cached_property
     def knockouts(self) -> list[Knockout]:
         means = {name: self.activity(name)[1] for name in self.bench.activity}
-        return knock_out_each(self.brain, self.road_test.journeys, means)
+        return knock_out_each(self.brain, self.road_test.batch, means)
 
     def activity(self, name: str) -> tuple[float, float, float]:
         """A sensor's or node's lowest, mean and highest value."""

@@ -1,18 +1,15 @@
 """The score that a brain loses without one of its links, hidden nodes or sensors."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import itertools
+from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
-
-import numpy as np
 
 from railsim.analysis.anatomy import anatomy_of, link_name
 from railsim.analysis.intervals import Estimate, mean_interval
 from railsim.driving.brain import Brain, Link, compile_brain
 from railsim.driving.score import score
-from railsim.scenarios.journey import Journey
 from railsim.sim.batch import final_states
-from railsim.sim.packing import batch_of
-from railsim.sim.records import Floats
+from railsim.sim.packing import Batch
 
 Kind = Literal["sensor", "node", "link"]
 MOST_OF_EACH_KIND = 200
@@ -25,25 +22,15 @@ class Knockout(NamedTuple):
     frozen: Estimate  # when it carries its mean value, so that only its information is lost
 
 
-def knock_out_each(
-    brain: Brain, journeys: Sequence[Journey], means: Mapping[str, float]
-) -> list[Knockout]:
+def knock_out_each(brain: Brain, batch: Batch, means: Mapping[str, float]) -> list[Knockout]:
     """Every part with a path to an output, or the strongest of a huge brain, costliest first."""
-    batch = batch_of([journey.scenario for journey in journeys])
-
-    def scores(variant: Brain) -> Floats:
-        network, _ = compile_brain(variant)
-        return np.asarray(score(final_states(batch, [network])[0], batch.setups))
-
-    intact = scores(brain)
+    parts = list(_parts(brain))
+    variants = (_without(brain, links, levels) for _, _, links in parts for levels in ({}, means))
+    networks = [compile_brain(each)[0] for each in itertools.chain([brain], variants)]
+    intact, *changed = score(final_states(batch, networks), batch.setups)
     knockouts = [
-        Knockout(
-            kind,
-            name,
-            cut=mean_interval(intact - scores(_without(brain, links, {}))),
-            frozen=mean_interval(intact - scores(_without(brain, links, means))),
-        )
-        for kind, name, links in _parts(brain)
+        Knockout(kind, name, mean_interval(intact - cut), mean_interval(intact - frozen))
+        for (kind, name, _), cut, frozen in zip(parts, changed[::2], changed[1::2], strict=True)
     ]
     return sorted(knockouts, key=lambda each: (-each.frozen.value, -each.cut.value))
 

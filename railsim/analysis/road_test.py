@@ -8,7 +8,11 @@ from railsim.analysis.situations import Situations
 from railsim.driving.brain import Brain
 from railsim.driving.drivers import Driver, NetworkDriver, ReferenceDriver
 from railsim.driving.scorecard import Scorecard, Summary, scorecard_of, summarise
+from railsim.evolution.fitness import FITNESS
 from railsim.scenarios.experiment import Experiment
+from railsim.sim.packing import batch_of
+from railsim.sim.records import Table, new_table
+from railsim.sim.state import State
 from railsim.storage.catalogue import open_journey
 
 MIN_FINISHED_SHARE = 0.8
@@ -25,9 +29,11 @@ SAMPLED_ROUTES = 8
 class Performance(NamedTuple):
     summary: Summary
     scores: list[float]  # on each route
+    fitness: float  # what its experiment selects for
     finished_share: float
     time_ratio: float | None  # to the reference driver's, over the routes that both finished
     idle_rate: float
+    stops: int
     crashes: int
 
     @property
@@ -43,6 +49,7 @@ class Performance(NamedTuple):
         return {
             "really_drives": self.really_drives,
             **self.summary.model_dump(),
+            "fitness": self.fitness,
             "finished_share": self.finished_share,
             "time_against_reference": self.time_ratio,
             "idle_rate": self.idle_rate,
@@ -53,9 +60,11 @@ class Performance(NamedTuple):
 class RoadTest:
     def __init__(self, experiment: Experiment, routes: int) -> None:
         self.journeys = [open_journey(experiment, seed) for seed in range(routes)]
+        self.batch = batch_of([journey.scenario for journey in self.journeys])
+        self._fitness = FITNESS[experiment.evolution.fitness]
 
     def performance(self, brain: Brain) -> Performance:
-        cards = self._cards(NetworkDriver(brain))
+        cards, finals = self._drive(NetworkDriver(brain))
         ratios = [
             own.running_time_s / reference.running_time_s
             for own, reference in zip(cards, self._reference_cards, strict=True)
@@ -64,9 +73,11 @@ class RoadTest:
         return Performance(
             summary=summarise(cards),
             scores=[card.score for card in cards],
+            fitness=float(self._fitness(finals, self.batch.setups).mean()),
             finished_share=statistics.fmean(card.finished for card in cards),
             time_ratio=statistics.fmean(ratios) if ratios else None,
             idle_rate=statistics.fmean(card.idle_rate for card in cards),
+            stops=sum(card.stops_made for card in cards),
             crashes=sum(card.crashes for card in cards),
         )
 
@@ -77,7 +88,13 @@ class RoadTest:
 
     @cached_property
     def _reference_cards(self) -> list[Scorecard]:
-        return self._cards(ReferenceDriver())
+        return self._drive(ReferenceDriver())[0]
 
-    def _cards(self, driver: Driver) -> list[Scorecard]:
-        return [scorecard_of(journey, driver.drive(journey).trace) for journey in self.journeys]
+    def _drive(self, driver: Driver) -> tuple[list[Scorecard], Table]:
+        """Each route's scorecard and final state."""
+        cards, finals = [], new_table(State, len(self.journeys))
+        for index, journey in enumerate(self.journeys):
+            trace = driver.drive(journey).trace
+            cards.append(scorecard_of(journey, trace))
+            finals[index] = trace[-1]
+        return cards, finals

@@ -36,6 +36,10 @@ class Arm(Checked):
     def generations(self) -> int:
         return self.experiment.evolution.generations
 
+    def until(self, generations: int) -> "Arm":
+        experiment = self.experiment.varied(evolution={"generations": generations})
+        return self.model_copy(update={"experiment": experiment})
+
     def run_folder(self, study_dir: Path, seed: int) -> RunFolder:
         return RunFolder(study_dir / "runs" / self.folder_name / f"seed-{seed}")
 
@@ -84,9 +88,7 @@ def add_arms(study_dir: Path, arms: Iterable[Arm], generations: int | None) -> l
     added = {}
     for arm in arms:
         old = held.get(arm.folder_name)
-        wanted = generations or (old or arm).generations
-        experiment = arm.experiment.varied(evolution={"generations": wanted})
-        arm = added[arm.folder_name] = arm.model_copy(update={"experiment": experiment})
+        arm = added[arm.folder_name] = arm.until(generations or (old or arm).generations)
         if old:
             _refuse_mixing(study_dir, old, arm)
         seeds = tuple(sorted({*arm.seeds, *(old.seeds if old else ())}))
@@ -118,5 +120,6 @@ def _refuse_mixing(study_dir: Path, old: Arm, new: Arm) -> None:
         )
     if new.generations < old.generations:
         raise UserError(
-            f"--generations: {study_dir} already takes '{old.label}' to {old.generations}"
+            f"--generations: {study_dir} already takes '{old.label}' to {old.generations}; add "
+            "--no-evolve to report on it as it stood earlier"
         )

@@ -1,6 +1,5 @@
 """`railsim study`."""
 
-from contextlib import ExitStack
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -8,10 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from railsim.cli import options
+from railsim.cli.commands.evolve import INTERRUPTED_STATUS
 from railsim.files.errors import UserError
 
 if TYPE_CHECKING:
     from railsim.analysis.study.plan import Arm, Settings
+    from railsim.evolution.cluster import Workers
 
 MAX_SEEDS = 1000
 
@@ -54,21 +55,21 @@ def study(
     as_json: options.JsonOption = False,
 ) -> None:
     """Evolve experiments over many seeds, and test the papers' claims on the champions."""
-    from railsim.analysis.study.evolving import evolve_missing
-    from railsim.analysis.study.plan import add_arms, stored_arms
-    from railsim.cli.output import console, print_json
+    from railsim.analysis.study.plan import stored_arms
+    from railsim.cli.output import print_json
     from railsim.evolution.cluster import cluster_workers, local_workers
     from railsim.evolution.processes import default_workers
-    from railsim.evolution.run_folder import RunFolder
 
     if tuned and settings not in (SettingsChoice.own, SettingsChoice.tuned):
         raise UserError(f"--tuned cannot be used with --settings {settings}")
     if scheduler is not None and workers:
         raise UserError("--workers cannot be used with --scheduler: the cluster has its own")
-    settings = SettingsChoice.tuned if tuned else settings
-    numbers = range(first_seed, first_seed + seeds) if seeds else None
     if first_seed and not seeds:
         raise UserError("--first-seed needs --seeds")
+    if not evolve and (experiment or seeds or not report):
+        raise UserError("--no-evolve reports on DIR as it is, so it takes no experiments or seeds")
+    settings = SettingsChoice.tuned if tuned else settings
+    numbers = range(first_seed, first_seed + seeds) if seeds else None
     if experiment:
         arms = _named_arms(experiment, settings, numbers)
     elif settings != SettingsChoice.own:
@@ -76,21 +77,54 @@ def study(
     else:
         arms = [a.model_copy(update={"seeds": tuple(numbers or a.seeds)}) for a in stored_arms(out)]
 
-    def tell(text: str) -> None:
-        console(stderr=True).print(text, soft_wrap=True)
-
-    result: dict[str, object] = {"evolved": 0}
-    with ExitStack() as stack:
-        crew = stack.enter_context(
-            local_workers(workers or default_workers())
-            if scheduler is None
-            else cluster_workers(scheduler)
-        )
-        if evolve:
-            stack.enter_context(RunFolder(out).locked())
-            result["evolved"] = evolve_missing(out, add_arms(out, arms, generations), crew, tell)
+    local = local_workers(workers or default_workers())
+    try:
+        with local if scheduler is None else cluster_workers(scheduler) as crew:
+            evolved = _evolve(out, arms, generations, crew) if evolve else 0
+            until = None if evolve else generations
+            reported = _report(out, until, crew, as_json) if report else {}
+    except KeyboardInterrupt:
+        _tell("Interrupted. Run the same command again to carry on.")
+        raise typer.Exit(INTERRUPTED_STATUS) from None
     if as_json:
-        print_json(result)
+        print_json({"evolved": evolved} | reported)
+
+
+def _tell(text: str) -> None:
+    from railsim.cli.output import console
+
+    console(stderr=True).print(text, soft_wrap=True)
+
+
+def _evolve(out: Path, arms: list["Arm"], generations: int | None, crew: "Workers") -> int:
+    from railsim.analysis.study.evolving import evolve_missing
+    from railsim.analysis.study.plan import add_arms
+    from railsim.files.locking import locked
+
+    with locked(out / ".lock", f"{out} is being evolved by another railsim"):
+        return evolve_missing(out, add_arms(out, arms, generations), crew, _tell)
+
+
+def _report(out: Path, until: int | None, crew: "Workers", as_json: bool) -> dict[str, object]:
+    from railsim.analysis.study.plan import stored_arms
+    from railsim.analysis.study.report import REPORT_NAME, write_report
+    from railsim.analysis.study.sheets import verdict_rows
+    from railsim.analysis.study.tables import driving_grid
+    from railsim.cli.output import print_table
+
+    _tell("Measuring the champions")
+    arms = [arm.until(min(until or arm.generations, arm.generations)) for arm in stored_arms(out)]
+    results = write_report(out, arms, crew.executor)
+    if not as_json:
+        grid = driving_grid(results)
+        print_table(grid.title, [[cell.text for cell in row] for row in grid.rows], grid.headings)
+        print(f"Report: {out / REPORT_NAME}")
+    return {
+        "report": str((out / REPORT_NAME).absolute()),
+        "champions": sum(len(result.champions) for result in results),
+        "really_drive": sum(len(result.drivers) for result in results),
+        "verdicts": [row for result in results for row in verdict_rows(result)],
+    }
 
 
 def _named_arms(names: list[str], choice: SettingsChoice, seeds: range | None) -> list["Arm"]:

@@ -1,0 +1,115 @@
+"""Measures a study's stored champions afresh, on the same workers that evolve them."""
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from railsim.analysis.anatomy import anatomy_of
+from railsim.analysis.bench import Bench
+from railsim.analysis.probes import run_probes
+from railsim.analysis.probes.probe import Finding
+from railsim.analysis.road_test import Performance, RoadTest
+from railsim.analysis.study.plan import Arm
+from railsim.driving.brain import Brain
+from railsim.evolution.genome import brain_of
+from railsim.evolution.population import Population
+from railsim.evolution.relay import generations_done
+from railsim.evolution.run_folder import LogRow, RunFolder
+from railsim.files.errors import UserError
+from railsim.scenarios.experiment import Experiment
+from railsim.storage.champion import Champion
+
+TEST_ROUTES = 100
+UNEVOLVED_PER_RUN = 10
+
+
+class Measured(NamedTuple):
+    performance: Performance
+    structure: dict[str, int]
+    findings: dict[str, Finding]
+    unevolved: list[dict[str, Finding]]  # probed in the champion's own situations
+
+
+class StoredRun(NamedTuple):
+    seed: int
+    folder: RunFolder
+    log: list[LogRow]
+
+    def champion_path(self, generation: int | None = None) -> Path:
+        """The champion that the run had after a generation, by default its last."""
+        latest = self.log[-1].generation if generation is None else generation
+        paths = self.folder.champion_paths()
+        if held := [path for path in paths if int(path.stem.rpartition("-")[2]) <= latest]:
+            return held[-1]
+        raise UserError(f"{self.folder.path}: its champions are missing")
+
+
+class ArmResult(NamedTuple):
+    arm: Arm
+    runs: list[StoredRun]
+    champions: list[Measured]  # one for each run
+
+    @property
+    def drivers(self) -> list[Measured]:
+        return [each for each in self.champions if each.performance.really_drives]
+
+
+def measure_arms(study_dir: Path, arms: Sequence[Arm], executor: Executor) -> list[ArmResult]:
+    """Each arm that has finished runs."""
+    started = []
+    for arm in arms:
+        runs = _finished_runs(study_dir, arm)
+        champions = [Champion.load(run.champion_path()) for run in runs]
+        tasks = [
+            executor.submit(measure, champion, _unevolved(arm.experiment, run.seed))
+            for run, champion in zip(runs, champions, strict=True)
+        ]
+        started.append((arm, runs, tasks))
+    return [
+        ArmResult(arm, runs, [task.result() for task in tasks])
+        for arm, runs, tasks in started
+        if runs
+    ]
+
+
+def measure(champion: Champion, unevolved: Sequence[Brain] = ()) -> Measured:
+    brain, road_test = champion.brain, _road_test(champion.experiment.model_dump_json())
+    performance = road_test.performance(brain)
+    situations = road_test.situations(brain, performance)
+    findings = [run_probes(Bench(each, situations)) for each in (brain, *unevolved)]
+    anatomy = anatomy_of(brain)
+    structure = {
+        "links": len(brain.links),
+        "live_links": len(anatomy.live_links),
+        "hidden_nodes": len(brain.hidden),
+        "live_hidden_nodes": len(brain.hidden) - len(anatomy.vestigial),
+        "depth": anatomy.depth,
+        "attention_inputs": len(anatomy.links_into.get("attention", ())),
+        "throttle_inputs": len(anatomy.links_into.get("throttle", ())),
+    }
+    return Measured(performance, structure, findings[0], findings[1:])
+
+
+@lru_cache(maxsize=2)
+def _road_test(experiment_json: str) -> RoadTest:
+    return RoadTest(Experiment.model_validate_json(experiment_json), TEST_ROUTES)
+
+
+def _finished_runs(study_dir: Path, arm: Arm) -> list[StoredRun]:
+    runs = []
+    for seed in arm.seeds:
+        folder = arm.run_folder(study_dir, seed)
+        if generations_done(folder) >= arm.generations:
+            log = folder.log()[: arm.generations]
+            if len(log) < arm.generations:
+                raise UserError(f"{folder.path}: its log is cut short; remove it to evolve it anew")
+            runs.append(StoredRun(seed, folder, log))
+    return runs
+
+
+def _unevolved(experiment: Experiment, seed: int) -> list[Brain]:
+    """The first members of a run's first generation."""
+    population = Population(experiment.varied(evolution={"population": UNEVOLVED_PER_RUN}), seed)
+    return [brain_of(genome.genes, experiment.network) for genome in population.genomes]

@@ -1,0 +1,66 @@
+"""Turns a study's stored runs into its report, CSV files and Markdown tables."""
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from pathlib import Path
+
+from railsim.analysis.pages import TEMPLATES_DIR, write_page
+from railsim.analysis.probes import PROBES
+from railsim.analysis.road_test import DRIVING_RULE
+from railsim.analysis.study import scenario_counts, verdicts
+from railsim.analysis.study.charts import behaviour_chart, learning_chart
+from railsim.analysis.study.cross_table import cross_grid
+from railsim.analysis.study.measuring import TEST_ROUTES, ArmResult, measure_arms
+from railsim.analysis.study.plan import Arm
+from railsim.analysis.study.sheets import write_sheets
+from railsim.analysis.study.tables import claim_grids, contest_grid, driving_grid
+from railsim.files.errors import UserError
+from railsim.files.writing import write_atomically
+from railsim.scenarios import GENERATOR_VERSION
+from railsim.sim import PHYSICS_VERSION
+
+REPORT_NAME = "report.html"
+
+
+def write_report(study_dir: Path, arms: Sequence[Arm], executor: Executor) -> list[ArmResult]:
+    results = measure_arms(study_dir, arms, executor)
+    if not results:
+        raise UserError(f"{study_dir}: no run has finished yet, so there is nothing to report")
+    contests = scenario_counts.hold_contests(results, executor)
+    write_sheets(study_dir, results, contests)
+
+    driving, cross = driving_grid(results), cross_grid(results)
+    claims, gaps = list(claim_grids(results)), [contest_grid(each) for each in contests]
+    grids = (driving, *claims, cross, *gaps)
+    write_atomically(study_dir / "verdicts.md", "\n".join(grid.markdown() for grid in grids))
+
+    by_experiment: dict[str, list[ArmResult]] = {}
+    for result in results:
+        by_experiment.setdefault(result.arm.experiment.name, []).append(result)
+    runs = [run for result in results for run in result.runs]
+    write_page(
+        study_dir / REPORT_NAME,
+        TEMPLATES_DIR / "study.html",
+        names=list(by_experiment),
+        runs=len(runs),
+        unfinished=sum(len(arm.seeds) for arm in arms) - len(runs),
+        outdated=sum(
+            (plan.physics_version, plan.generator_version) != (PHYSICS_VERSION, GENERATOR_VERSION)
+            for plan in (run.folder.plan() for run in runs)
+        ),
+        drivers=sum(len(result.drivers) for result in results),
+        ticks=sum(run.log[-1].ticks for run in runs),
+        unevolved=sum(len(each.unevolved) for result in results for each in result.champions),
+        test_routes=TEST_ROUTES,
+        driving_rule=DRIVING_RULE,
+        claim_rules=verdicts.RULES,
+        contest_rules=scenario_counts.RULES,
+        driving=driving,
+        claims=claims,
+        cross=cross,
+        gaps=gaps,
+        probes=PROBES.values(),
+        behaviours=behaviour_chart(by_experiment),
+        curves={name: learning_chart(name, each) for name, each in by_experiment.items()},
+    )
+    return results

@@ -1,0 +1,103 @@
+"""A study's results as tables of text, for the HTML report and the Markdown summary alike."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from railsim.analysis.intervals import mean_interval
+from railsim.analysis.probes import PROBES_BY_PAPER
+from railsim.analysis.study.measuring import ArmResult
+from railsim.analysis.study.scenario_counts import Contest, scenario_count
+from railsim.analysis.study.verdicts import Tally, Verdict, tallies
+
+
+class Cell(NamedTuple):
+    text: str
+    detail: str = ""
+    verdict: Verdict | None = None
+
+
+class Grid(NamedTuple):
+    title: str
+    headings: Sequence[str]
+    rows: list[list[Cell]]
+
+    def markdown(self) -> str:
+        lines = [map(_escaped, self.headings), ["---"] * len(self.headings)]
+        lines += [[_markdown_cell(cell) for cell in row] for row in self.rows]
+        table = "".join(f"| {' | '.join(line)} |\n" for line in lines)
+        return f"### {_escaped(self.title)}\n\n{table}"
+
+
+def mean_cell(values: Iterable[float], form: str = ".1f") -> Cell:
+    mean, _, interval = mean_interval(values).text(f"z{form}").partition(" ")
+    return Cell(mean, interval)
+
+
+def driving_grid(results: Sequence[ArmResult]) -> Grid:
+    rows = []
+    for result in results:
+        each = [champion.performance for champion in result.champions]
+        rows.append(
+            [
+                Cell(result.arm.label),
+                Cell(f"{result.arm.generations:,}"),
+                Cell(f"{len(result.drivers)} of {len(each)}"),
+                mean_cell(p.summary.mean_score for p in each),
+                mean_cell((100 * p.summary.clean_share for p in each), ".0f"),
+                mean_cell((100 * p.summary.stops_share for p in each), ".0f"),
+                mean_cell((p.time_ratio for p in each if p.time_ratio), ".2f"),
+                mean_cell(run.log[-1].ticks / 1e6 for run in result.runs),
+            ]
+        )
+    headings = ("Experiment", "Generations", "Really drive", "Score", "Clean runs, %")
+    headings_more = ("Stops made, %", "Time against reference", "Million ticks a run")
+    return Grid("How the champions drive", (*headings, *headings_more), rows)
+
+
+def claim_grids(results: Sequence[ArmResult]) -> Iterator[Grid]:
+    """Each paper's claims: in its own experiment, and in any that is not a paper's."""
+    for paper, probes in PROBES_BY_PAPER.items():
+        own = [each for each in results if each.arm.experiment.name == paper]
+        others = [each for each in results if each.arm.experiment.name not in PROBES_BY_PAPER]
+        columns = [tallies(each) for each in own + others]
+        rows = [
+            [Cell(probe.title), *(_claim_cell(column.get(probe.name)) for column in columns)]
+            for probe in probes
+        ]
+        if columns:
+            labels = (each.arm.label for each in own + others)
+            yield Grid(f"Claims of {paper.capitalize()}", ("Claim", *labels), rows)
+
+
+def contest_grid(contest: Contest) -> Grid:
+    def cost(title: str, pair: Sequence[float]) -> list[Cell]:
+        return [Cell(title), *(Cell(f"{each:,.1f}") for each in pair), Cell(""), Cell(""), Cell("")]
+
+    rows = [
+        cost("Generations", contest.generations),
+        cost("Million ticks", [ticks / 1e6 for ticks in contest.ticks]),
+    ]
+    for gap in contest.gaps:
+        published = "–" if gap.measure.published is None else f"{gap.measure.published:+g}"
+        figures = (f"{gap.few:.1f}", f"{gap.many:.1f}", gap.difference.text("+z.1f"), published)
+        rows.append([Cell(gap.measure.title), *map(Cell, figures), Cell("", "", gap.verdict)])
+    counts = [f"{scenario_count(arm)} a generation" for arm in (contest.few, contest.many)]
+    return Grid(
+        f"{contest.many.label} against {contest.few.label}, at {contest.basis}",
+        (f"Mean over seeds: {contest.seeds}", *counts, "Difference", "Paper's", "Verdict"),
+        rows,
+    )
+
+
+def _claim_cell(tally: Tally | None) -> Cell:
+    return Cell("", tally.figure, tally.verdict) if tally else Cell("", "does not apply")
+
+
+def _markdown_cell(cell: Cell) -> str:
+    verdict = f"**{cell.verdict}**{':' if cell.detail else ''}" if cell.verdict else ""
+    return " ".join(filter(None, [verdict, _escaped(cell.text), _escaped(cell.detail)]))
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"([\\`*_|<>\[\]&])", r"\\\1", " ".join(text.split()))

@@ -1,0 +1,72 @@
+"""Whether a claimed behaviour holds among the champions of one arm."""
+
+import statistics
+from enum import StrEnum
+from typing import NamedTuple
+
+from railsim.analysis.intervals import Estimate, share_interval
+from railsim.analysis.probes import PROBES
+from railsim.analysis.probes.probe import Probe
+from railsim.analysis.study.measuring import ArmResult
+
+FEWEST_DRIVERS = 5
+RULES = (
+    f"A behaviour is reproduced when more than half of at least {FEWEST_DRIVERS} driving champions "
+    "show it, and the interval of that share lies above the interval for unevolved networks (a "
+    "test that claims of disuse are spared). Failing that, it is untestable when nothing in the "
+    "model selects for it, not reproduced when the interval lies below one half, and otherwise "
+    "unclear."
+)
+
+
+class Verdict(StrEnum):
+    REPRODUCED = "reproduced"
+    NOT_REPRODUCED = "not reproduced"
+    UNCLEAR = "unclear"
+    UNTESTABLE = "untestable"
+
+
+class Tally(NamedTuple):
+    probe: Probe
+    shown_by: int
+    reversed_in: int
+    drivers: int
+    median_effect: float | None
+    unevolved: Estimate
+
+    @property
+    def share(self) -> Estimate:
+        return share_interval(self.shown_by, self.drivers)
+
+    @property
+    def verdict(self) -> Verdict:
+        beats_chance = self.share.low > self.unevolved.high or not self.probe.is_adaptive
+        if self.drivers >= FEWEST_DRIVERS and self.share.value > 0.5 and beats_chance:
+            return Verdict.REPRODUCED
+        if self.probe.unselected_because:
+            return Verdict.UNTESTABLE
+        return Verdict.NOT_REPRODUCED if self.share.high < 0.5 else Verdict.UNCLEAR
+
+    @property
+    def figure(self) -> str:
+        if not self.drivers:
+            return "no champion drives"
+        opposite = f", reversed in {self.reversed_in}" if self.reversed_in else ""
+        return f"{self.shown_by} of {self.drivers}{opposite}; unevolved {self.unevolved.value:.0%}"
+
+
+def tallies(result: ArmResult) -> dict[str, Tally]:
+    """One for each probe that applies to the arm's networks."""
+    found = {}
+    for name in result.champions[0].findings:
+        findings = [each.findings[name] for each in result.drivers]
+        chance = [net[name].fires for each in result.champions for net in each.unevolved]
+        found[name] = Tally(
+            probe=PROBES[name],
+            shown_by=sum(finding.fires for finding in findings),
+            reversed_in=sum(finding.reversed for finding in findings),
+            drivers=len(findings),
+            median_effect=statistics.median(f.effect for f in findings) if findings else None,
+            unevolved=share_interval(sum(chance), len(chance)),
+        )
+    return found
