@@ -14,6 +14,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 MAX_CHOICES_SHOWN = 30
 _NUMBERS = (int, float, int | None, float | None)
+_UNION_TAGS = ("bool", "int", "float", "list[bool]", "[key]")  # pydantic's, not the file's
 _IN_PLAIN_WORDS = {
     "missing": "this is missing",
     "tuple_type": "expected a list",
@@ -41,10 +42,25 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
     return f"unknown {kind} '{name}'; choose from {', '.join(choices[:MAX_CHOICES_SHOWN])}"
 
 
+def _stop_at_first_fault(schema: Any) -> None:
+    """Only one fault is ever shown, and collecting a million would take seconds."""
+    if isinstance(schema, dict) and schema.get("type") in ("list", "tuple", "dict"):
+        schema["fail_fast"] = True
+    if isinstance(schema, dict | list):
+        for part in schema.values() if isinstance(schema, dict) else schema:
+            _stop_at_first_fault(part)
+
+
 class Checked(BaseModel):
     """Immutable data with finite numbers and no unknown keys."""
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False, serialize_by_alias=True)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: Any, /) -> Any:
+        schema = handler(source)
+        _stop_at_first_fault(handler.resolve_ref_schema(schema))
+        return schema
 
     @model_validator(mode="before")
     @classmethod
@@ -76,7 +92,8 @@ def check(model: type[Model], data: Any, source: object) -> Model:
         return model.model_validate(data)
     except ValidationError as error:
         fault = error.errors(include_url=False)[0]
-        place = ".".join(f"{part!s:.60}" for part in fault["loc"])
+        parts = (f"{part!s:.60}" for part in fault["loc"])
+        place = ".".join(part for part in parts if part not in _UNION_TAGS)
         raise UserError(": ".join(filter(None, [str(source), place, _cause(fault)]))) from None
 
 

@@ -4,11 +4,16 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import pydantic_core
+from pydantic import Field
 
 from railsim.files.checking import Checked, check
 from railsim.files.errors import UserError
 from railsim.files.reading import MAX_DOCUMENT_MB, read_json
 from railsim.files.writing import write_atomically
+
+
+class _Label(Checked):
+    version: int = Field(ge=1)
 
 
 class Document(Checked):
@@ -23,13 +28,12 @@ class Document(Checked):
     @classmethod
     def from_data(cls, data: dict[str, Any], source: object) -> Self:
         body = dict(data)
-        found, version = body.pop("format", None), body.pop("version", None)
+        found = body.pop("format", None)
+        label = {"version": body.pop("version")} if "version" in body else {}
         if found != f"railsim-{cls.KIND}":
             actual = f" (it says it is '{found:.60}')" if isinstance(found, str) else ""
             raise UserError(f"{source}: not a railsim {cls.KIND} file{actual}")
-        if not isinstance(version, int | float) or version % 1 or version < 1:
-            raise UserError(f"{source}: the format version is missing or damaged")
-        if version > cls.VERSION:
+        if (version := check(_Label, label, source).version) > cls.VERSION:
             raise UserError(
                 f"{source}: saved by a newer railsim ({cls.KIND} format {version}; this one reads "
                 f"up to {cls.VERSION}), so update railsim to open it"

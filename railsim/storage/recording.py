@@ -67,7 +67,8 @@ class Recording:
     def run(self) -> Run:
         return Run(self.journey, self.trace)
 
-    def save(self, path: Path, name: str | None = None) -> None:
+    def save(self, path: Path | str, name: str | None = None) -> None:
+        path = Path(path)
         changes = {
             "name": name or self.header.name,
             "ticks": len(self.trace) - 1,

@@ -1,13 +1,14 @@
 """A journey as plain data, by column name, so that it outlives changes to the generator."""
 
 from dataclasses import fields
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from pydantic import Field
 
 from railsim.files.checking import Checked
 from railsim.scenarios.journey import Journey, Junction
-from railsim.scenarios.route import Profile, Route
+from railsim.scenarios.route import MAX_LENGTH_KM, Profile, Route
 from railsim.scenarios.settings import Weather
 from railsim.sim.records import Table, dtype_of, new_record, new_table
 from railsim.sim.scenario import (
@@ -23,13 +24,14 @@ from railsim.sim.scenario import (
 
 MAX_TICKS = 2_000_000
 
-Columns = dict[str, list[bool] | list[int] | list[float]]
-_Profile = tuple[list[float], list[float]]
+_Number = Annotated[float, Field(ge=-1e15, le=1e15)]
+Columns = dict[str, list[bool] | list[int] | list[_Number]]
+_Profile = tuple[list[_Number], list[_Number]]
 
 
 class SavedRoute(Checked):
     name: str
-    stops_m: list[float]
+    stops_m: list[_Number]
     limits_mps: _Profile
     gradients: _Profile
     curvature_per_m: _Profile
@@ -47,8 +49,8 @@ class SavedJourney(Checked):
     drivers_ahead: tuple[str, ...]
     paths_further_ahead: list[Columns]
     route: SavedRoute
-    setup: dict[str, bool | int | float]
-    traction_mps2: list[float]
+    setup: dict[str, bool | int | _Number]
+    traction_mps2: list[_Number]
     sections: Columns
     signals: Columns
     stations: Columns
@@ -103,7 +105,9 @@ def _is_drivable(journey: Journey) -> bool:
         and len(signals) >= SIGNAL_END_MARKERS
         and all(count == setup.station_count for count in counts)
         and 0 < setup.max_ticks <= MAX_TICKS
-        and 0 < setup.tick_s <= 1
+        and 0.01 <= setup.tick_s <= 1
+        and 1 <= setup.length_m == journey.route.length_m <= 1000 * MAX_LENGTH_KM
+        and all(len(getattr(journey.route, name).values) for name in _PROFILES)
         and min(sections[-1].end_m, *signals["position_m"][-SIGNAL_END_MARKERS:]) >= FAR_M
         and train_ahead[-1].time_s > MAX_TICKS
         and all(0 <= junction.signal_index < len(signals) for junction in journey.junctions)

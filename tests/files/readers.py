@@ -1,0 +1,122 @@
+"""Each kind of file: a good sample as data, how to write it, and how the product uses it."""
+
+import gzip
+import json
+import tomllib
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import tomlkit
+
+from railsim.driving.drivers import ReferenceDriver
+from railsim.driving.scorecard import scorecard_of
+from railsim.evolution.run_folder import RunFolder
+from railsim.evolution.runs import plan_run
+from railsim.evolution.trainer import Trainer
+from railsim.paths import ASSETS_DIR
+from railsim.scenarios.experiment import load_experiment
+from railsim.storage.catalogue import evaluate, open_driver, open_journey
+from railsim.storage.recording import load_recording, recording_of
+
+FIXTURES = Path(__file__).parent.parent / "fixtures"
+
+
+class Reader(NamedTuple):
+    file_name: str
+    use: Callable[[Path], object]
+
+    @property
+    def is_toml(self):
+        return self.file_name.endswith(".toml")
+
+    def sample(self):
+        """Fresh data, free to change."""
+        content = samples()[self.file_name]
+        if self.file_name.endswith(".drive"):
+            content = gzip.decompress(content).partition(b"\n")[0]
+        return (tomllib if self.is_toml else json).loads(content.decode())
+
+    def text(self, data):
+        if self.is_toml:
+            return tomlkit.dumps(data)
+        return json.dumps(data, indent=None if self.file_name.endswith(".drive") else 1)
+
+    def write(self, folder, content):
+        """The file, with the rest of a run beside it. Data is encoded; bytes go in as they are."""
+        if not isinstance(content, bytes):
+            content = self.text(content).encode()
+            if self.file_name.endswith(".drive"):
+                rows = gzip.decompress(samples()[self.file_name]).partition(b"\n")[2]
+                content = gzip.compress(content + b"\n" + rows, 0)
+        for name in ("run.json", "checkpoint.json", "log.csv"):
+            (folder / name).write_bytes(samples()[name])
+        (folder / self.file_name).write_bytes(content)
+        return folder / self.file_name
+
+
+@cache
+def tiny():
+    return load_experiment(FIXTURES / "tiny.toml")
+
+
+@cache
+def samples():
+    with TemporaryDirectory() as scratch:
+        folder = plan_run(tiny(), 0, out=Path(scratch))
+        Trainer(folder).run(1, lambda progress: progress.row.generation < 2)
+        run = ReferenceDriver().drive(open_journey(tiny(), 0)).branch(60)
+        recording_of(run, tiny(), "Sample", "reference").save(folder.path / "sample.drive")
+        made = {path.name: path.read_bytes() for path in folder.path.glob("*.*")}
+    settings = tiny().model_dump(mode="json", exclude_none=True)
+    return made | {
+        "experiment.toml": tomlkit.dumps(settings).encode(),
+        "train.toml": (ASSETS_DIR / "trains" / "commuter.toml").read_bytes(),
+        "route.json": (FIXTURES / "small-line.json").read_bytes(),
+    }
+
+
+def _drive(experiment, driver=None):
+    return list(evaluate(driver or ReferenceDriver(), experiment, [0]))
+
+
+def _drive_champion(path):
+    entrant = open_driver(path)
+    return _drive(entrant.experiment, entrant.driver)
+
+
+def _replay_and_take_over(path):
+    recording = load_recording(path)
+    recording.journey.aspects(recording.trace[-1])
+    recording.journey.rears_ahead_m(0)
+    ReferenceDriver().finish(run := recording.run())
+    return recording.scorecard(), scorecard_of(recording.journey, run.trace)
+
+
+def _evolve_once_more(path):
+    folder = RunFolder(path.parent)
+    Trainer(folder).run(1, lambda _: False)
+    return folder.log()
+
+
+READERS = {
+    "experiment": Reader("experiment.toml", lambda path: _drive(load_experiment(path))),
+    "train": Reader("train.toml", lambda path: _drive(tiny().overridden(train=path))),
+    "route": Reader("route.json", lambda path: _drive(tiny().overridden(route=path))),
+    "champion": Reader("champion.json", _drive_champion),
+    "recording": Reader("sample.drive", _replay_and_take_over),
+    "run": Reader("run.json", _evolve_once_more),
+    "checkpoint": Reader("checkpoint.json", _evolve_once_more),
+}
+
+
+def places_in(data, most=2):
+    """Every (container, key), with only the first few items of a long container."""
+    keys = list(data) if isinstance(data, dict) else list(range(len(data)))
+    is_collection = isinstance(data, list) or all(key.isdigit() for key in keys)
+    for key in keys[:most] if is_collection and len(keys) > 4 else keys:
+        yield data, key
+        if isinstance(data[key], dict | list):
+            yield from places_in(data[key], most)
