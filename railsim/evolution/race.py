@@ -15,7 +15,8 @@ from railsim.sim.state import Outcome
 
 RACE_SEED = 0
 """The validation route that races are run on."""
-RACERS = 14
+RACERS = 10
+MOST_LEADERS = 8
 SAMPLES = 400
 
 
@@ -38,12 +39,14 @@ class Race(NamedTuple):
 def run_race(
     population: Population, experiment: Experiment, journey: Journey, generation: int
 ) -> Race:
-    """The racers are spread evenly over the population, with no regard to fitness."""
+    """Between generations: the fittest survivors, which lead their species, then some newborn."""
     species = population.species_keys()
-    genomes = sorted(population.genomes, key=lambda genome: species[genome.key])
+    survivors = [genome for genome in population.genomes if genome.fitness]
+    newborn = [genome for genome in population.genomes if not genome.fitness]  # yet to drive
+    entrants = sorted(survivors, key=lambda genome: -genome.fitness)[:MOST_LEADERS]
+    entrants += [newborn[index] for index in _spread_over(len(newborn), RACERS - len(entrants))]
     racers = []
-    for index in _spread_over(len(genomes), RACERS):
-        genome = genomes[index]
+    for genome in entrants:
         trace = NetworkDriver(brain_of(genome.genes, experiment.network)).drive(journey).trace
         racers.append(_racer(species[genome.key], trace))
     return Race(generation, journey.route.stops_m, journey.station_names, racers)

@@ -79,7 +79,8 @@ def _describe_champion(champion: Champion) -> tuple[list[str], dict[str, str]]:
         UNKNOWN if error_m is None else f"{error_m:.1f} m",
         _late(test.mean_lateness_s),
     )
-    lines = [origin, f"Tested on {test.routes} routes that it never trained on"]
+    where = "new runs of its own line" if champion.experiment.line else "routes it never trained on"
+    lines = [origin, f"Tested on {test.routes} {where}"]
     return lines, dict(zip(_FIGURE_NAMES, values, strict=True))
 
 

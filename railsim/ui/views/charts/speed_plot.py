@@ -48,10 +48,16 @@ def draw_limits(surface: pygame.Surface, journey: Journey, x: Axis, y: Axis, sca
         surface.fill(LIMIT_FILL, (left, top, right - left, y.low_px - top))
         outline += [(left, top), (right, top)]
     pygame.draw.lines(surface, LIMIT_LINE, False, outline, max(1, int(scale)))
+    free_x, before_kmh, is_crowded = 0.0, 0.0, len(tops) * 50 * scale > surface.width
     for left, right, top, kmh in zip(lefts, lefts[1:], tops, limits_kmh.tolist(), strict=False):
         if right - left > 28 * scale:
             words = label(f"{kmh:.0f}", round(10 * scale), theme.TEXT, True)
             surface.blit(words, (left + 4 * scale, top - words.height))
+        elif kmh < before_kmh and left > free_x and not is_crowded:  # a short restriction
+            words = label(f"{kmh:.0f}", round(10 * scale), theme.WARNING, True)
+            place = words.get_rect(midtop=((left + right) / 2, min(top, y.low_px - words.height)))
+            free_x = surface.blit(words, place).right + words.width / 2
+        before_kmh = kmh
 
 
 def speeds_in_view(trace: Table, x: Axis, most: int) -> tuple[Floats, Floats]:

@@ -61,13 +61,14 @@ class Diagram:
         large.fill(theme.PANEL)
         strengths = np.abs(self.weights) / np.abs(self.weights).max(initial=1e-9)
         boldest_px = self.scale * min(3.2, 20 / max(1, len(self.links)) ** 0.5)
+        faintest = min(0.6, max(0.3, 18 / max(1, len(self.links))))
         for index in np.argsort(chosen, kind="stable"):
             link, strength = self.links[index], strengths[index]
-            share = brightness * (0.3 + 0.7 * strength)
+            share = brightness * (faintest + (1 - faintest) * strength)
             if selected is not None:
                 share = 1.0 if chosen[index] else 0.13
             elif not self.layout.nodes[link.target].is_live:
-                share *= 0.4
+                share *= 0.5
             width_px = max(1, round(fineness * max(0.7 * self.scale, boldest_px * strength)))
             colour = theme.blend(theme.PANEL, colour_of(link), share)
             self._paint_link(large, link, self.curves[index] * fineness, colour, width_px)

@@ -2,10 +2,12 @@
 
 import math
 from functools import lru_cache
+from random import Random
 
 import numpy as np
 import pygame
 
+from railsim.sim.records import Floats
 from railsim.ui import theme
 from railsim.ui.text import label
 from railsim.ui.theme import Colour
@@ -16,8 +18,8 @@ GROUND: Colour = (17, 24, 30)
 RAIL: Colour = (150, 163, 182)
 LEAVES: Colour = (214, 132, 54)
 MAST_SPACING_M = 60.0
-_HORIZONS: dict[str, Colour] = {"clear": (62, 104, 146), "rain": (58, 74, 96), "fog": (88, 98, 112)}
-_NIGHT_HORIZON: Colour = (28, 36, 62)
+_HORIZONS: dict[str, Colour] = {"clear": (84, 138, 186), "rain": (70, 90, 116), "fog": (104, 114, 128)}
+_NIGHT_HORIZON: Colour = (36, 46, 80)
 _HILL_DRIFT = 0.12
 
 
@@ -39,17 +41,39 @@ def _backdrop(size: tuple[int, int], horizon: Colour, is_foggy: bool) -> pygame.
     """Sky and two ranges of hills, whose ends meet so that it can scroll for ever."""
     (width, height), image = size, pygame.Surface(size)
     for y in range(height):
-        share = min(1.0, 0.2 + 1.15 * y / height)
+        share = min(1.0, 0.35 + 1.1 * y / height)
         image.fill(theme.blend(theme.BACKGROUND, horizon, share), (0, y, width, 1))
     turns = np.linspace(0.0, math.tau, 161)
     xs = turns / math.tau * width
-    for level, depth, waves in ((0.5, 0.24, (2, 5, 11)), (0.64, 0.46, (3, 7, 17))):
+    for level, depth, waves in ((0.5, 0.24, (2, 5, 11)), (0.64, 0.55, (3, 7, 17))):
         ripples = np.sum([np.sin(turns * wave + wave * wave) / wave for wave in waves], axis=0)
         ys = height * (level + 0.075 * waves[0] * ripples)
         colour = theme.blend(horizon, GROUND, depth * (0.5 if is_foggy else 1.0))
         paint.fill_under(image, colour, xs, ys, height)
         paint.stroke(image, colour, xs, ys, 1)
+    _paint_woods_and_villages(image, xs, ys, colour, has_lights=not is_foggy)
     return image
+
+
+def _paint_woods_and_villages(
+    image: pygame.Surface, xs: Floats, ys: Floats, colour: Colour, has_lights: bool
+) -> None:
+    random, unit = Random(7), image.height / 88
+    for cluster in range(max(2, round(image.width / (130 * unit)))):
+        x = (130 * cluster + random.uniform(10, 50)) * unit
+        for _ in range(random.randint(3, 7)):
+            x += random.uniform(5, 9) * unit
+            y, size = float(np.interp(x, xs, ys)), random.uniform(2.5, 4.5) * unit
+            if x + size > image.width:
+                return
+            if cluster % 3 != 1:
+                pygame.draw.aacircle(image, colour, (x, y - 0.6 * size), size)
+                continue
+            house = [(-1, 1), (-1, -1.1), (0, -1.9), (1, -1.1), (1, 1)]
+            pygame.draw.polygon(image, colour, [(x + dx * size, y + dy * size) for dx, dy in house])
+            if has_lights:
+                window = x - unit, y - 0.8 * size, 1.6 * unit, 1.6 * unit
+                image.fill(theme.blend(colour, theme.WARNING, 0.45), window)
 
 
 def _draw_rain(stage: Stage, colour: Colour) -> None:

@@ -70,7 +70,8 @@ def draw_junctions(stage: Stage) -> None:
             text = ("Loop" if junction.is_loop else "Junction") + ", diverging" * is_taken
             x = (left + right) / 2
             place = x, stage.rail_y(x) - 12 * stage.unit
-            draw_text(stage.surface, text, 10 * stage.scale, theme.TEXT, midbottom=place)
+            plate = paint.chip(text, round(10 * stage.scale), theme.TEXT)
+            paint.blit_at(stage.surface, plate, midbottom=place)
 
 
 def _is_known(stage: Stage, signal_index: int) -> bool:

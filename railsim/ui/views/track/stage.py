@@ -24,7 +24,7 @@ class Stage(NamedTuple):
     unit: float  # of things that stand by the line
 
     def rail_y(self, xs: Values) -> Values:
-        return np.interp(xs, self.rail_xs, self.rail_ys)  # type: ignore[return-value]
+        return np.interp(xs, self.rail_xs, self.rail_ys)
 
     def foot(self, position_m: float) -> tuple[float, float]:
         x = self.x.px(float(position_m))

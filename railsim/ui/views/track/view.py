@@ -5,7 +5,6 @@ import pygame
 
 from railsim.ui import theme
 from railsim.ui.moment import Moment
-from railsim.ui.text import draw_text
 from railsim.ui.views import paint
 from railsim.ui.views.charts import speed_plot
 from railsim.ui.views.charts.axes import Axis
@@ -51,8 +50,8 @@ class TrackView:
         stage = set_stage(surface.subsurface(0, 0, width, scene_px), moment, x, scale)
         landscape.draw_backdrop(stage)
         trains.draw_beam(stage)
-        lineside.draw_junctions(stage)
         landscape.draw_ground(stage)
+        lineside.draw_junctions(stage)
         lineside.draw_stations(stage)
         lineside.draw_signals(stage)
         trains.draw_trains(stage)
@@ -125,4 +124,5 @@ def _draw_speed(surface: pygame.Surface, moment: Moment, x: Axis, scale: float) 
     dot = paint.blit_at(surface, paint.disc(round(8 * scale), colour, theme.TEXT), center=here)
     side = "bottomleft" if dot.right < surface.width - 70 * scale else "bottomright"
     place = dot.centerx + (8 if side == "bottomleft" else -8) * scale, floor_y - scale
-    draw_text(surface, f"{speed_kmh:.0f} km/h", 11 * scale, colour, bold=True, **{side: place})
+    plate = paint.chip(f"{speed_kmh:.0f} km/h", round(11 * scale), colour, theme.BACKGROUND)
+    paint.blit_at(surface, plate, **{side: place})
