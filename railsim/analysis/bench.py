@@ -36,7 +36,13 @@ class Response:
         return self._blocks[:, self._rows[name]].reshape(-1)[: self._count]
 
     def control(self, name: str) -> Table:
-        """A level from 0 to 1, or 1 for a pressed button. `handle` is throttle less brake."""
+        """A level from 0 to 1, or 1 for a pressed button.
+
+        `handle` is throttle less brake, and `power` and `braking` are its halves. `command` is
+        the handle too, except that the emergency brake overrides it.
+        """
+        if name == "command":
+            return np.where(self.control("emergency_brake"), -1.0, self.control("handle"))
         if name in ("handle", "power", "braking"):
             handle = self.control("throttle") - self.control("brake")
             floor = -1 if name == "handle" else 0

@@ -17,13 +17,16 @@ from railsim.storage.catalogue import open_journey
 
 MIN_FINISHED_SHARE = 0.8
 MIN_STOPS_SHARE = 0.75
+MIN_SAFE_SHARE = 0.5
 MAX_TIME_RATIO = 1.5
 DRIVING_RULE = (
     f"reaches the terminus on at least {MIN_FINISHED_SHARE:.0%} of test routes, makes at least "
-    f"{MIN_STOPS_SHARE:.0%} of its stops, and takes at most {MAX_TIME_RATIO} times as long as the "
+    f"{MIN_STOPS_SHARE:.0%} of its stops, has no red passed, missed AWS or crash on at least "
+    f"{MIN_SAFE_SHARE:.0%} of routes, and takes at most {MAX_TIME_RATIO} times as long as the "
     "reference driver"
 )
 SAMPLED_ROUTES = 8
+COUNTED = ("stops_made", "signals_passed_at_danger", "aws_missed", "emergency_brakes", "crashes")
 
 
 class Performance(NamedTuple):
@@ -33,14 +36,14 @@ class Performance(NamedTuple):
     finished_share: float
     time_ratio: float | None  # to the reference driver's, over the routes that both finished
     idle_rate: float
-    stops: int
-    crashes: int
+    per_run: dict[str, float]  # the mean of each of COUNTED
 
     @property
     def really_drives(self) -> bool:
         return (
             self.finished_share >= MIN_FINISHED_SHARE
             and self.summary.stops_share >= MIN_STOPS_SHARE
+            and 1 - self.summary.unsafe_runs / self.summary.routes >= MIN_SAFE_SHARE
             and self.time_ratio is not None
             and self.time_ratio <= MAX_TIME_RATIO
         )
@@ -53,7 +56,7 @@ class Performance(NamedTuple):
             "finished_share": self.finished_share,
             "time_against_reference": self.time_ratio,
             "idle_rate": self.idle_rate,
-            "crashes": self.crashes,
+            **{f"{name}_per_run": mean for name, mean in self.per_run.items()},
         }
 
 
@@ -77,8 +80,7 @@ class RoadTest:
             finished_share=statistics.fmean(card.finished for card in cards),
             time_ratio=statistics.fmean(ratios) if ratios else None,
             idle_rate=statistics.fmean(card.idle_rate for card in cards),
-            stops=sum(card.stops_made for card in cards),
-            crashes=sum(card.crashes for card in cards),
+            per_run={n: statistics.fmean(getattr(card, n) for card in cards) for n in COUNTED},
         )
 
     def situations(self, brain: Brain, performance: Performance) -> Situations:

@@ -7,7 +7,7 @@ IMPERCEPTIBLE = 0.01
 
 
 def _speed_governor(bench: Bench) -> float:
-    return -rise(bench, "handle", at_share_of_limit(bench, 0.7), at_share_of_limit(bench, 1.1))
+    return -rise(bench, "command", at_share_of_limit(bench, 0.7), at_share_of_limit(bench, 1.1))
 
 
 def _aws_reflex(bench: Bench) -> float:
@@ -32,7 +32,7 @@ PROBES = (
     Probe(
         "speed_governor",
         "Speed governor",
-        "fall in the handle as speed goes from 70% to 110% of the limit",
+        "fall in the command as speed goes from 70% to 110% of the limit",
         _speed_governor,
         threshold=0.1,
         sensors=("current_speed",),

@@ -28,11 +28,11 @@ def _red_and_yellow(bench: Bench) -> float:
     seen = bench.situations
     stopping = seen.states["perceived_aspect"] == Aspect.RED.value
     stopping &= (seen.to_signal_m < STOPPING_M) & (seen.to_station_m > 3 * STOPPING_M)
-    return -rise(bench, "handle", _YELLOW | {"braking_demand": 0.0}, {}, stopping)
+    return -rise(bench, "command", _YELLOW | {"braking_demand": 0.0}, {}, stopping)
 
 
 def _reads_the_aspect(bench: Bench) -> float:
-    return -rise(bench, "handle", _YELLOW, _RED, bench.situations.to_signal_m < STOPPING_M)
+    return -rise(bench, "command", _YELLOW, _RED, bench.situations.to_signal_m < STOPPING_M)
 
 
 def _dead_mans_switch(bench: Bench) -> float:
@@ -66,7 +66,7 @@ PROBES = (
     Probe(
         "red_and_yellow",
         "Different responses to red and yellow",
-        f"handle within {STOPPING_M:.0f} m of a red, below what a yellow there would have brought",
+        f"command within {STOPPING_M:.0f} m of a red, below what a yellow there would have brought",
         _red_and_yellow,
         threshold=0.1,
         sensors=("signal_aspect",),
@@ -74,7 +74,7 @@ PROBES = (
     Probe(
         "reads_the_aspect",
         "Red told from yellow by the aspect itself",
-        "fall in the handle from yellow to red near a signal, with braking demand unchanged",
+        "fall in the command from yellow to red near a signal, with braking demand unchanged",
         _reads_the_aspect,
         sensors=("signal_aspect",),
     ),

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from railsim.analysis.figures import COLOURS, GRID, MUTED, inline_svg, new_figure
+from railsim.analysis.figures import COLOURS, GRID, inline_svg, new_figure
 from railsim.analysis.intervals import Estimate, mean_interval
 from railsim.analysis.probes import PROBES
 from railsim.analysis.study.measuring import ArmResult
@@ -51,6 +51,8 @@ def learning_chart(name: str, results: Sequence[ArmResult]) -> Markup:
             axes.xaxis.set_major_locator(MaxNLocator(4, integer=True, min_n_ticks=1))
             if column in ("idle_rate", "mean_attention"):
                 axes.set_ylim(0, 1.03)
+            elif not column.endswith("fitness"):
+                axes.set_ylim(bottom=0)
         for axes in panels[4:]:
             axes.set_xlabel("Generation")
         key = [
@@ -77,10 +79,10 @@ def behaviour_chart(by_experiment: dict[str, list[ArmResult]]) -> Markup:
             axes.set(xlim=(-0.05, 1.05), xticks=[0, 0.5, 1], title=textwrap.fill(f"{name:.60}", 20))
             axes.xaxis.set_major_formatter(PercentFormatter(1))
             axes.grid(False, axis="y")
+            axes.tick_params(axis="y", length=0)
             axes.hlines(np.arange(len(places)) - 0.5, -1, 2, color=GRID, linewidth=0.8)
         panels[0].set_yticks(list(places.values()), [probe.title for probe in PROBES.values()])
         panels[0].set_ylim(len(places) - 0.5, -0.5)
-        panels[0].tick_params(axis="y", labelcolor=MUTED, length=0)
         used = {result.arm.settings for results in by_experiment.values() for result in results}
         key = [
             Line2D([], [], color=colour, marker="o", label=f"driving champions, {name} settings")

@@ -25,12 +25,14 @@ _PUBLISHED = {
     "rail-003b": ("99.69", "36", "7", "5 or more", "4", "5 or 10", "48", "–", "–", "–", "–"),
 }
 _STRUCTURE = ("links", "hidden_nodes", "live_hidden_nodes", "attention_inputs", "throttle_inputs")
+_COUNTS = ("signals_passed_at_danger", "stops_made", "crashes")
 
 
 def cross_grid(results: Sequence[ArmResult]) -> Grid:
     rows = []
     for paper, figures in _PUBLISHED.items():
-        rows.append([Cell(f"{paper.capitalize()}, the paper"), *map(Cell, figures)])
+        texts = (f"{paper.capitalize()}, the paper", *figures)
+        rows.append([Cell(text, is_strong=True) for text in texts])
         rows += [_row(each) for each in results if each.arm.experiment.name == paper]
     rows += [_row(each) for each in results if each.arm.experiment.name not in _PUBLISHED]
     return Grid("The papers' figures beside ours", ("", *_HEADINGS), rows)
@@ -45,7 +47,5 @@ def _row(result: ArmResult) -> list[Cell]:
         *(mean_cell(each.structure[name] for each in result.champions) for name in _STRUCTURE),
         mean_cell((100 * min(row.idle_rate for row in log) for log in logs), ".0f"),
         mean_cell((test.summary.mean_attention for test in tests), ".2f"),
-        mean_cell((t.summary.signals_passed_at_danger / t.summary.routes for t in tests), ".2f"),
-        mean_cell(test.stops / test.summary.routes for test in tests),
-        mean_cell((test.crashes / test.summary.routes for test in tests), ".2f"),
+        *(mean_cell((test.per_run[name] for test in tests), ".2f") for name in _COUNTS),
     ]

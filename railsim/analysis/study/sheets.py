@@ -34,7 +34,7 @@ def verdict_rows(result: ArmResult) -> Iterator[Row]:
         yield _arm(result) | {
             "probe": name,
             "verdict": tally.verdict.value,
-            "champions": len(result.champions),
+            "champions": tally.champions,
             "really_drive": tally.drivers,
             "shown_by": tally.shown_by,
             "reversed_in": tally.reversed_in,

@@ -1,20 +1,33 @@
 """A study's results as tables of text, for the HTML report and the Markdown summary alike."""
 
 import re
+import statistics
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from railsim.analysis.intervals import mean_interval
 from railsim.analysis.probes import PROBES_BY_PAPER
 from railsim.analysis.study.measuring import ArmResult
 from railsim.analysis.study.scenario_counts import Contest, scenario_count
 from railsim.analysis.study.verdicts import Tally, Verdict, tallies
+
+_DRIVING_HEADINGS = (
+    "Experiment",
+    "Generations",
+    "Really drive",
+    "Score",
+    "Clean runs, %",
+    "Stops made, %",
+    "Time against reference",
+    "Emergency brakes a run",
+    "Million ticks a run",
+)
 
 
 class Cell(NamedTuple):
     text: str
     detail: str = ""
     verdict: Verdict | None = None
+    is_strong: bool = False
 
 
 class Grid(NamedTuple):
@@ -30,8 +43,11 @@ class Grid(NamedTuple):
 
 
 def mean_cell(values: Iterable[float], form: str = ".1f") -> Cell:
-    mean, _, interval = mean_interval(values).text(f"z{form}").partition(" ")
-    return Cell(mean, interval)
+    """The mean over some seeds, with the lowest and highest."""
+    if not (sample := list(values)):
+        return Cell("–")
+    mean, low, high = (f"{pick(sample):z{form}}" for pick in (statistics.fmean, min, max))
+    return Cell(mean, "" if low == high else f"({low} to {high})")
 
 
 def driving_grid(results: Sequence[ArmResult]) -> Grid:
@@ -47,12 +63,11 @@ def driving_grid(results: Sequence[ArmResult]) -> Grid:
                 mean_cell((100 * p.summary.clean_share for p in each), ".0f"),
                 mean_cell((100 * p.summary.stops_share for p in each), ".0f"),
                 mean_cell((p.time_ratio for p in each if p.time_ratio), ".2f"),
+                mean_cell(p.per_run["emergency_brakes"] for p in each),
                 mean_cell(run.log[-1].ticks / 1e6 for run in result.runs),
             ]
         )
-    headings = ("Experiment", "Generations", "Really drive", "Score", "Clean runs, %")
-    headings_more = ("Stops made, %", "Time against reference", "Million ticks a run")
-    return Grid("How the champions drive", (*headings, *headings_more), rows)
+    return Grid("How the champions drive", _DRIVING_HEADINGS, rows)
 
 
 def claim_grids(results: Sequence[ArmResult]) -> Iterator[Grid]:
@@ -96,7 +111,8 @@ def _claim_cell(tally: Tally | None) -> Cell:
 
 def _markdown_cell(cell: Cell) -> str:
     verdict = f"**{cell.verdict}**{':' if cell.detail else ''}" if cell.verdict else ""
-    return " ".join(filter(None, [verdict, _escaped(cell.text), _escaped(cell.detail)]))
+    text = f"**{_escaped(cell.text)}**" if cell.is_strong else _escaped(cell.text)
+    return " ".join(filter(None, [verdict, text, _escaped(cell.detail)]))
 
 
 def _escaped(text: str) -> str:

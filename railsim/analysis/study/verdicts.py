@@ -12,10 +12,10 @@ from railsim.analysis.study.measuring import ArmResult
 FEWEST_DRIVERS = 5
 RULES = (
     f"A behaviour is reproduced when more than half of at least {FEWEST_DRIVERS} driving champions "
-    "show it, and the interval of that share lies above the interval for unevolved networks (a "
-    "test that claims of disuse are spared). Failing that, it is untestable when nothing in the "
-    "model selects for it, not reproduced when the interval lies below one half, and otherwise "
-    "unclear."
+    "show it, and the interval of that share lies above the interval for unevolved networks. "
+    "Claims that something goes unused need only the first. Failing that, a claim is untestable "
+    "when nothing in the model selects for it, not reproduced when the interval lies below one "
+    "half, and otherwise unclear."
 )
 
 
@@ -33,6 +33,9 @@ class Tally(NamedTuple):
     drivers: int
     median_effect: float | None
     unevolved: Estimate
+    # Whether they drive or not. No verdict rests on these.
+    shown_by_any: int
+    champions: int
 
     @property
     def share(self) -> Estimate:
@@ -49,10 +52,11 @@ class Tally(NamedTuple):
 
     @property
     def figure(self) -> str:
-        if not self.drivers:
-            return "no champion drives"
         opposite = f", reversed in {self.reversed_in}" if self.reversed_in else ""
-        return f"{self.shown_by} of {self.drivers}{opposite}; unevolved {self.unevolved.value:.0%}"
+        parts = [f"{self.shown_by} of {self.drivers}{opposite}" if self.drivers else "none drives"]
+        if self.drivers < min(FEWEST_DRIVERS, self.champions):
+            parts.append(f"{self.shown_by_any} of all {self.champions}")
+        return "; ".join([*parts, f"unevolved {self.unevolved.value:.0%}"])
 
 
 def tallies(result: ArmResult) -> dict[str, Tally]:
@@ -68,5 +72,7 @@ def tallies(result: ArmResult) -> dict[str, Tally]:
             drivers=len(findings),
             median_effect=statistics.median(f.effect for f in findings) if findings else None,
             unevolved=share_interval(sum(chance), len(chance)),
+            shown_by_any=sum(each.findings[name].fires for each in result.champions),
+            champions=len(result.champions),
         )
     return found

@@ -117,7 +117,7 @@ def _report(out: Path, until: int | None, crew: "Workers", as_json: bool) -> dic
     results = write_report(out, arms, crew.executor)
     if not as_json:
         grid = driving_grid(results)
-        print_table(grid.title, [[cell.text for cell in row] for row in grid.rows], grid.headings)
+        print_table(grid.title, [[c.text for c in row[:5]] for row in grid.rows], grid.headings[:5])
         print(f"Report: {out / REPORT_NAME}")
     return {
         "report": str((out / REPORT_NAME).absolute()),
