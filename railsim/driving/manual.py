@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from railsim.sim.state import Controls, State
 
+NOTCHES = 10
+
 
 class Button:
     """Keeps a tap until a tick takes it, and lets a tick see the release between two taps."""
@@ -41,10 +43,29 @@ class Desk:
     @classmethod
     def as_left_in(cls, state: State) -> "Desk":
         """The handles where the last driver had them, netted to one side."""
-        handle = float(state.throttle - state.brake)
-        return cls(max(handle, 0.0), max(-handle, 0.0))
+        desk = cls()
+        desk.set_handle(float(state.throttle - state.brake))
+        return desk
 
     def take(self) -> Controls:
         """The controls for the tick that starts now."""
         emergency, acknowledge = self.emergency.take(), self.acknowledge.take()
         return Controls(self.throttle, self.brake, emergency, acknowledge, 1.0, by_person=True)
+
+    def peek(self) -> Controls:
+        """The controls as they stand this instant, for drawing."""
+        emergency, acknowledge = self.emergency.is_down, self.acknowledge.is_down
+        return Controls(self.throttle, self.brake, emergency, acknowledge, 1.0, by_person=True)
+
+    @property
+    def handle(self) -> float:
+        """Both levers as one combined handle, from full brake at -1 to full power at 1."""
+        return self.throttle - self.brake
+
+    def set_handle(self, handle: float) -> None:
+        self.throttle, self.brake = min(max(0.0, handle), 1.0), min(max(0.0, -handle), 1.0)
+
+
+def notched(level: float, notches: int, lowest: float = 0.0) -> float:
+    """A lever's level after moving it some notches from the nearest one."""
+    return min(max((round(level * NOTCHES) + notches) / NOTCHES, lowest), 1.0)

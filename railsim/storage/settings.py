@@ -1,11 +1,15 @@
 """The choices that the window remembers from one launch to the next."""
 
+import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import Field
 
+from railsim.files.errors import UserError
 from railsim.files.versioned import Document
+from railsim.files.writing import claim
 from railsim.paths import saves_dir
 
 KeyPreset = Literal["railsim", "Open Rails", "OpenBVE"]
@@ -36,6 +40,14 @@ def settings_path() -> Path:
     return saves_dir() / "settings.json"
 
 
-def load_settings() -> Settings:
+def load_settings_or_defaults() -> tuple[Settings, str]:
+    """The settings, and a complaint if the file is unusable. Such a file is kept, renamed."""
     path = settings_path()
-    return Settings.load(path) if path.exists() else Settings()
+    try:
+        return Settings.load(path) if os.path.exists(path) else Settings(), ""  # noqa: PTH110
+    except UserError as error:
+        complaint = f"{error}. Default settings are in use"
+    with suppress(UserError, OSError):
+        kept = path.replace(claim(path.with_name("settings-unreadable.json")))
+        complaint += f", and the file is now {kept.name}"
+    return Settings(), f"{complaint}."

@@ -1,8 +1,10 @@
 """The stack of screens, and what they share."""
 
+import math
 import pkgutil
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,8 +13,11 @@ import pygame
 from railsim.files.errors import UserError
 from railsim.storage.settings import Settings, settings_path
 from railsim.ui import theme
+from railsim.ui.audio import Sound
 from railsim.ui.dialogs import Dialogs
+from railsim.ui.input.keymap import Keymap
 from railsim.ui.navigation import NAVIGATION_HEIGHT, NavigationBar
+from railsim.ui.replay import Trip
 from railsim.ui.screen import Screen
 from railsim.ui.tabs import TABS
 from railsim.ui.toasts import Toasts
@@ -22,7 +27,7 @@ from railsim.ui.widgets.form import Form
 if TYPE_CHECKING:
     from railsim.evolution.background import BackgroundEvolution
 
-DESIGN_SIZE = (1280, 720)
+SAVE_AFTER_S = 0.5
 LONGEST_STEP_S = 0.1
 """However long a frame takes, the world moves on by no more than this."""
 _ACTIVITY = (pygame.KEYDOWN, pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEWHEEL)
@@ -35,6 +40,8 @@ class App:
         self.size = size
         self.settings = settings
         self.evolution: BackgroundEvolution | None = None  # polled each frame, closed at the end
+        self.keymap = Keymap(settings)
+        self.trip = Trip()  # shared by watching and driving
         self.dialogs = Dialogs(self)
         self.toasts = Toasts()
         self.is_running = True
@@ -46,11 +53,15 @@ class App:
         self.stack: list[Screen] = []
         self.navigation = NavigationBar(self)
         self._tab_screens: dict[str, Screen] = {}
+        self._save_at_s: float | None = None
+
+    @cached_property
+    def sound(self) -> Sound:
+        return Sound(self.settings.volume, self.settings.is_muted)
 
     @property
     def scale(self) -> float:
-        """Chosen so that every window has room for at least the design size."""
-        return min(self.size[0] / DESIGN_SIZE[0], self.size[1] / DESIGN_SIZE[1])
+        return theme.scale_for(self.size)
 
     def px(self, size: float) -> int:
         return round(size * self.scale)
@@ -92,8 +103,8 @@ class App:
 
     def change_settings(self, **changes: Any) -> None:
         self.settings = self.settings.model_copy(update=changes)
-        with self.reporting():
-            self.settings.save(settings_path())
+        self.keymap = Keymap(self.settings)
+        self._save_at_s = self.now_s + SAVE_AFTER_S  # not at each step of a dragged slider
 
     def toggle_mute(self) -> None:
         self.change_settings(is_muted=not self.settings.is_muted)
@@ -115,6 +126,8 @@ class App:
                     self._handle(event)
         if self.evolution:
             self.evolution.poll()
+        self.sound.volume, self.sound.is_muted = self.settings.volume, self.settings.is_muted
+        self._save_settings_by(self.now_s)
         self.toasts.update(min(frame_s, LONGEST_STEP_S))
         if self.is_running:
             with self.reporting():
@@ -128,11 +141,19 @@ class App:
             for screen in self._tab_screens.values():
                 closing.callback(screen.close)
             self._set_stack([])
+            self._save_settings_by(math.inf)
+
+    def _save_settings_by(self, time_s: float) -> None:
+        if self._save_at_s is not None and self._save_at_s <= time_s:
+            self._save_at_s = None
+            with self.reporting():
+                self.settings.save(settings_path())
 
     def _set_stack(self, stack: list[Screen]) -> None:
         old, self.stack = self.stack, stack
         is_new_top = old[-1:] != stack[-1:]
         if old and is_new_top:
+            self.sound.silence()
             old[-1].leave()
         for screen in reversed(old):
             if screen not in stack and screen not in self._tab_screens.values():

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import pygame
 
 from railsim.ui import theme
+from railsim.ui.logo import draw_logo
 from railsim.ui.screen import Screen
 from railsim.ui.tabs import TABS
 from railsim.ui.text import draw_text, font
@@ -57,16 +58,3 @@ class NavigationBar(Screen):
             place = draw_text(surface, words, size_px, theme.MUTED, midright=self._status_at)
             colour = theme.WARNING if evolution.is_paused else theme.GOOD
             pygame.draw.aacircle(surface, colour, place.move(-px(10), 0).midleft, px(3))
-
-
-def draw_signal_head(surface: pygame.Surface, head: pygame.Rect) -> None:
-    pygame.draw.rect(surface, theme.LINE, head, border_radius=head.width)
-    for step, colour in enumerate((theme.GOOD, theme.WARNING, theme.DANGER), -1):
-        centre = head.centerx - 0.5, head.centery - 0.5 + step * head.height * 0.29
-        pygame.draw.aacircle(surface, colour, centre, head.width * 0.24)
-
-
-def draw_logo(surface: pygame.Surface, midleft: tuple[int, int], scale: float) -> None:
-    head = pygame.Rect(0, 0, 14 * scale, 32 * scale).move_to(midleft=midleft)
-    draw_signal_head(surface, head)
-    draw_text(surface, "railsim", 21 * scale, bold=True, midleft=head.move(8 * scale, 0).midright)

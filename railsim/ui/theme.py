@@ -38,6 +38,11 @@ ASPECT_NAMES: dict[int, str] = {
 }
 
 
+def scale_for(size: tuple[int, int]) -> float:
+    """Chosen so that every window has room for at least 1280 by 720 before scaling."""
+    return min(size[0] / 1280, size[1] / 720)
+
+
 def blend(first: Colour, second: Colour, share: float) -> Colour:
     red, green, blue = (round(a + (b - a) * share) for a, b in zip(first, second, strict=True))
     return red, green, blue

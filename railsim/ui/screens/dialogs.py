@@ -8,7 +8,7 @@ import pygame
 from railsim.ui import theme
 from railsim.ui.screen import Screen
 from railsim.ui.text import font, paragraph
-from railsim.ui.widgets.base import draw_panel, is_key
+from railsim.ui.widgets.base import dim, draw_panel, is_key
 from railsim.ui.widgets.buttons import Style, Value
 from railsim.ui.widgets.layout import centred, cut_bottom, cut_right, cut_top
 from railsim.ui.widgets.table import ROW_HEIGHT, Column, Table
@@ -49,7 +49,7 @@ class Dialog(Screen):
         return row
 
     def draw(self, surface: pygame.Surface) -> None:
-        surface.fill((90, 90, 100), special_flags=pygame.BLEND_RGB_MULT)
+        dim(surface)
         draw_panel(surface, self.box, self.app.scale, edge=theme.LINE)
 
 

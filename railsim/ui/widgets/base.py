@@ -1,5 +1,7 @@
 """What every widget has in common."""
 
+from functools import lru_cache
+
 import pygame
 
 from railsim.ui import theme
@@ -62,3 +64,14 @@ def draw_panel(
     pygame.draw.rect(surface, fill, rect, border_radius=radius)
     if edge:
         pygame.draw.rect(surface, edge, rect, max(1, round(scale)), border_radius=radius)
+
+
+def dim(surface: pygame.Surface) -> None:
+    surface.blit(_shade(surface.size), special_flags=pygame.BLEND_RGB_MULT)
+
+
+@lru_cache(maxsize=1)
+def _shade(size: tuple[int, int]) -> pygame.Surface:
+    shade = pygame.Surface(size)
+    shade.fill((90, 90, 100))
+    return shade

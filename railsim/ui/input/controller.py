@@ -1,0 +1,125 @@
+"""Works a desk from the keyboard, a gamepad and the mouse."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import pygame
+
+from railsim.driving.manual import Button, Desk, notched
+from railsim.ui.input.actions import Action
+from railsim.ui.input.keymap import PRESSES
+
+if TYPE_CHECKING:
+    from railsim.ui.app import App
+    from railsim.ui.views.cab import CabView, Control
+
+FIRST_REPEAT_S, REPEAT_S = 0.25, 0.07
+DETENT_S = 0.35
+"""A held combined handle rests this long at coast, so that it is easy to stop there."""
+AXIS_MAX, TRIGGER_DEAD_ZONE = 32767, 0.06
+_NOTCHES = {
+    Action.POWER: ("handle", 1),
+    Action.BRAKE: ("handle", -1),
+    Action.THROTTLE_UP: ("throttle", 1),
+    Action.THROTTLE_DOWN: ("throttle", -1),
+    Action.BRAKE_ON: ("brake", 1),
+    Action.BRAKE_OFF: ("brake", -1),
+}
+DESK_ACTIONS = (Action.COAST, Action.ACKNOWLEDGE, Action.EMERGENCY, *_NOTCHES)
+_TRIGGERS = (pygame.CONTROLLER_AXIS_TRIGGERRIGHT, pygame.CONTROLLER_AXIS_TRIGGERLEFT)
+
+
+class Controller:
+    def __init__(
+        self,
+        app: "App",
+        desk: Desk,
+        cab: "CabView | None" = None,
+        on_acknowledge: Callable[[], None] | None = None,
+    ) -> None:
+        self._app, self._desk, self._cab = app, desk, cab
+        self._on_acknowledge = on_acknowledge
+        self._repeats_in_s: dict[Action, float] = {}
+        self._triggers = dict.fromkeys(_TRIGGERS, 0.0)
+        self._grabbed: Control | None = None
+
+    def label(self, action: Action) -> str:
+        return self._app.keymap.label(action)
+
+    def handle(self, event: pygame.Event) -> bool:
+        """Return whether the event worked the desk."""
+        action = self._app.keymap.action_of(event)
+        if action and action in DESK_ACTIONS:
+            self._work(action, event.type in PRESSES)
+            return True
+        if event.type == pygame.CONTROLLERAXISMOTION:
+            return self._pull_trigger(event.axis, event.value / AXIS_MAX)
+        return self._cab is not None and self._use_mouse(event, self._cab)
+
+    def update(self, elapsed_s: float) -> None:
+        for action in self._repeats_in_s:
+            self._repeats_in_s[action] -= elapsed_s
+            while self._repeats_in_s[action] <= 0:
+                self._repeats_in_s[action] += self._notch(action)
+
+    def let_go(self) -> None:
+        """Releases are not reported to a window that has lost the keyboard."""
+        self._repeats_in_s.clear()
+        self._grabbed = None
+        self._desk.acknowledge.release()
+        self._desk.emergency.release()
+
+    def _work(self, action: Action, is_down: bool) -> None:
+        if action is Action.ACKNOWLEDGE:
+            self._push(self._desk.acknowledge, is_down)
+        elif action is Action.EMERGENCY:
+            self._push(self._desk.emergency, is_down)
+        elif not is_down:
+            self._repeats_in_s.pop(action, None)
+        elif action is Action.COAST:
+            self._desk.set_handle(0.0)
+        else:
+            self._repeats_in_s[action] = max(FIRST_REPEAT_S, self._notch(action))
+
+    def _push(self, button: Button, is_down: bool) -> None:
+        is_fresh = is_down and not button.is_down
+        (button.press if is_down else button.release)()
+        if is_fresh and button is self._desk.acknowledge and self._on_acknowledge:
+            self._on_acknowledge()
+
+    def _notch(self, action: Action) -> float:
+        """Move a lever one notch, and return how long a held key waits for the next."""
+        desk, (lever, notches) = self._desk, _NOTCHES[action]
+        if lever != "handle":
+            setattr(desk, lever, notched(getattr(desk, lever), notches))
+            return REPEAT_S
+        desk.set_handle(notched(desk.handle, notches, lowest=-1.0))
+        return REPEAT_S if desk.handle else DETENT_S
+
+    def _pull_trigger(self, axis: int, travel: float) -> bool:
+        level = max(0.0, (travel - TRIGGER_DEAD_ZONE) / (1 - TRIGGER_DEAD_ZONE))
+        if self._triggers.get(axis, level) == level:  # a resting trigger leaves the keys alone
+            return False
+        self._triggers[axis] = level
+        self._desk.throttle, self._desk.brake = self._triggers.values()
+        return True
+
+    def _use_mouse(self, event: pygame.Event, cab: "CabView") -> bool:
+        if event.type == pygame.MOUSEWHEEL:
+            self._desk.set_handle(notched(self._desk.handle, event.y, lowest=-1.0))
+            return True
+        is_left = getattr(event, "button", None) == pygame.BUTTON_LEFT
+        is_release = event.type == pygame.MOUSEBUTTONUP and is_left
+        if event.type == pygame.MOUSEBUTTONDOWN and is_left:
+            self._grabbed = cab.control_at(event.pos)
+        elif event.type != pygame.MOUSEMOTION and not is_release:
+            return False
+        if not (control := self._grabbed):
+            return False
+        if control in ("throttle", "brake"):
+            setattr(self._desk, control, cab.lever_setting(control, event.pos))
+        else:
+            self._push(getattr(self._desk, control), not is_release)
+        if is_release:
+            self._grabbed = None
+        return True

@@ -1,0 +1,183 @@
+"""A person at the controls, with the aids that the options allow and no others."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import pygame
+
+from railsim.driving.ghost import Ghost
+from railsim.driving.manual import Desk
+from railsim.driving.run import Run
+from railsim.storage.recording import Recorder
+from railsim.ui import theme
+from railsim.ui.input.actions import Action
+from railsim.ui.input.controller import DESK_ACTIONS, Controller
+from railsim.ui.moment import Moment
+from railsim.ui.playhead import next_rate
+from railsim.ui.screen import Screen
+from railsim.ui.screens.drive import furniture
+from railsim.ui.stage import Stage
+from railsim.ui.widgets.layout import cut_bottom, cut_right
+
+if TYPE_CHECKING:
+    from railsim.ui.app import App
+
+LINGER_S = 1.5
+"""How long the last moment of a run stays in view."""
+
+
+@dataclass(frozen=True)
+class DriveOptions:
+    title: str = ""
+    allows_time_acceleration: bool = True
+    shows_gauges: bool = True
+    shows_track: bool = True
+    shows_braking_advice: bool = False
+    ghost: Ghost | None = None
+
+
+class DriveScreen(Screen):
+    """Subclasses say what follows the drive. Whoever made the recorder finishes it."""
+
+    shows_navigation = False
+    about = (
+        "Keep to the limit, stop within 10 m of each stop board, and never pass a red. A horn "
+        "sounds before any signal that is not green: acknowledge it at once, or the emergency "
+        "brake comes on. With the mouse, drag the levers or turn the wheel. On a gamepad, the "
+        "triggers are power and brake, and A acknowledges."
+    )
+
+    def __init__(
+        self, app: "App", run: Run, options: DriveOptions, recorder: Recorder | None = None
+    ) -> None:
+        super().__init__(app)
+        self.run, self.options, self.recorder = run, options, recorder
+        self.desk = Desk.as_left_in(run.state)
+        self.time_s = float(run.state.time_s)
+        self.rate = 1.0
+        self.is_paused = False
+        self.stage = Stage()
+        self.controller = Controller(app, self.desk, self.stage.cab, self.on_acknowledge)
+        self._pause_reason = ""
+        self._linger_s = LINGER_S
+
+    def on_frame(self, moment: Moment) -> None:
+        """Called each frame, as soon as the moment has been sounded."""
+
+    def on_acknowledge(self) -> None:
+        """Called for each fresh press, from any device."""
+
+    def on_over(self) -> None:
+        """The run has ended, and its last moment has been shown."""
+        self.app.pop(self)
+
+    def on_abandon(self) -> None:
+        """The person has chosen to end the drive early."""
+        self.app.pop(self)
+
+    def pause_choices(self) -> dict[str, Callable[[], object]]:
+        text = "It cannot be taken up again."
+        return {
+            "End this drive": lambda: self.app.dialogs.confirm(
+                "End this drive?", text, "End drive", self.on_abandon, "danger"
+            )
+        }
+
+    def is_held(self) -> bool:
+        """While true the desk works, but time stands still."""
+        return False
+
+    def moment(self) -> Moment:
+        ghost_m = self.options.ghost.position_m(self.time_s) if self.options.ghost else None
+        return Moment(
+            self.run.journey, self.run.trace, self.time_s, None, self.desk.peek(), ghost_m
+        )
+
+    def pause(self, reason: str = "") -> None:
+        if not self.is_paused:
+            self.is_paused, self._pause_reason = True, reason
+            self.controller.let_go()
+            self.rebuild()
+
+    def resume(self) -> None:
+        self.is_paused = False
+        self.rebuild()
+
+    def build(self) -> None:
+        px, options, rest = self.px, self.options, self.area.copy()
+        self.bar = cut_bottom(rest, px(furniture.BAR_HEIGHT)).inflate(-px(2 * theme.GAP), -px(12))
+        self.stage.panes = furniture.panes(rest, px, options.shows_track, options.shows_gauges)
+        if self.is_paused:
+            choices = {"Resume": self.resume} | self.pause_choices()
+            self._menu = furniture.build_pause_menu(self, self._pause_reason, choices)
+        else:
+            place = cut_right(self.bar, px(96), px(8))
+            self.form.button(place, "Pause", self.pause, icon="pause")
+
+    def leave(self) -> None:
+        self.pause()
+
+    def back(self) -> None:
+        (self.resume if self.is_paused else self.pause)()
+
+    def handle(self, event: pygame.Event) -> bool:
+        action = self.app.keymap.pressed(event)
+        if event.type in (pygame.WINDOWFOCUSLOST, pygame.WINDOWMINIMIZED):
+            self.pause("The window lost focus")
+        elif event.type == pygame.CONTROLLERDEVICEREMOVED:
+            self.pause("The gamepad was disconnected")
+        elif action is Action.PAUSE:
+            self.back()
+        elif action in (Action.SLOWER, Action.FASTER) and self.options.allows_time_acceleration:
+            self.rate = next_rate(self.rate, 1 if action is Action.FASTER else -1)
+        elif self.is_paused:
+            return False
+        else:
+            return self.stage.zoom(event, self.app.pointer) or self.controller.handle(event)
+        return True
+
+    def update(self, elapsed_s: float) -> None:
+        if not self.is_paused:
+            self.controller.update(elapsed_s)
+        is_moving = not (self.is_paused or self.is_held())
+        if is_moving:
+            self._advance_to(self.time_s + elapsed_s * self.rate)
+        moment = self.moment()
+        self.app.sound.update(moment, 0.0 if self.is_paused else self.rate)
+        self.on_frame(moment)
+        if self.recorder:
+            with self.app.reporting():  # a full disk must not stop the train
+                self.recorder.keep_up()
+        if is_moving and self.run.is_over and self.time_s >= self.run.state.time_s:
+            self._linger_s -= elapsed_s
+            if self._linger_s <= 0:
+                self._linger_s = float("inf")
+                self.on_over()
+
+    def draw(self, surface: pygame.Surface) -> None:
+        moment = self.moment()
+        advice = moment.between("braking_demand") if self.options.shows_braking_advice else None
+        self.stage.draw(surface, moment, advice)
+        furniture.draw_hints(surface, self)
+        self.draw_cards(surface, moment)
+        if self.is_paused:
+            furniture.draw_pause_menu(surface, self._menu, self.app.scale)
+
+    def draw_cards(self, surface: pygame.Surface, moment: Moment) -> None:
+        furniture.draw_title_and_gap(surface, self, moment)
+
+    def shortcuts(self) -> Sequence[tuple[str, str]]:
+        actions = [action for action in Action if action in DESK_ACTIONS]
+        rates = (Action.SLOWER, Action.FASTER) * self.options.allows_time_acceleration
+        return self.app.keymap.shortcuts(*actions, Action.PAUSE, *rates)
+
+    def _advance_to(self, time_s: float) -> None:
+        """A tick takes the controls as it starts, so the state it leads to is known at once."""
+        run = self.run
+        while not run.is_over and run.state.time_s <= time_s:
+            starts = run.state
+            run.advance(self.desk.take())
+            if self.rate > 1 and (starts.horn or starts.vigilance_alarm):
+                self.rate, time_s = 1.0, float(starts.time_s)  # leave the full time to answer
+        self.time_s = min(time_s, float(run.state.time_s))
