@@ -15,6 +15,11 @@ class Button:
         self._is_tapped = False
         self._was_taken_down = False
 
+    @property
+    def is_pending(self) -> bool:
+        """It has been pressed since the last tick."""
+        return self._is_tapped
+
     def press(self) -> None:
         self._is_tapped |= not self.is_down
         self.is_down = True

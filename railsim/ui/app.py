@@ -2,7 +2,7 @@
 
 import math
 import pkgutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -16,7 +16,12 @@ from railsim.storage.settings import Settings, settings_path
 from railsim.ui import theme
 from railsim.ui.audio import Sound
 from railsim.ui.dialogs import Dialogs
-from railsim.ui.input.keymap import Keymap
+from railsim.ui.export import save_screenshot
+from railsim.ui.exports import new_export_path
+from railsim.ui.input.actions import Action
+from railsim.ui.input.keymap import PRESSES, Keymap
+from railsim.ui.input.names import forget_layout
+from railsim.ui.screens.attract import AttractScreen
 from railsim.ui.navigation import NAVIGATION_HEIGHT, NavigationBar
 from railsim.ui.replay import Trip
 from railsim.ui.screen import Screen
@@ -28,7 +33,7 @@ from railsim.ui.widgets.form import Form
 SAVE_AFTER_S = 0.5
 LONGEST_STEP_S = 0.1
 """However long a frame takes, the world moves on by no more than this."""
-_ACTIVITY = (pygame.KEYDOWN, pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEWHEEL)
+_ACTIVITY = (*PRESSES, pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEWHEEL)
 
 
 class App:
@@ -43,6 +48,7 @@ class App:
         self.dialogs = Dialogs(self)
         self.toasts = Toasts()
         self.is_running = True
+        self.is_unattended = False  # attract mode keeps coming back, whatever the settings say
         self.now_s = 0.0  # real time, at the start of this frame
         self.frame_s = 0.0  # how long the last frame really took
         self.idle_s = 0.0
@@ -52,6 +58,7 @@ class App:
         self.navigation = NavigationBar(self)
         self._tab_screens: dict[str, Screen] = {}
         self._save_at_s: float | None = None
+        self._wants_screenshot = False
 
     @cached_property
     def sound(self) -> Sound:
@@ -104,6 +111,15 @@ class App:
         self.keymap = Keymap(self.settings)
         self._save_at_s = self.now_s + SAVE_AFTER_S  # not at each step of a dragged slider
 
+    def setter_of(self, setting: str) -> Callable[[Any], None]:
+        return lambda value: self.change_settings(**{setting: value})
+
+    def take_screenshot(self) -> None:
+        self._wants_screenshot = True
+
+    def start_attract(self) -> None:
+        self.push(AttractScreen(self))
+
     def toggle_mute(self) -> None:
         self.change_settings(is_muted=not self.settings.is_muted)
 
@@ -128,6 +144,7 @@ class App:
         self.toasts.update(min(frame_s, LONGEST_STEP_S))
         if self.is_running:
             with self.reporting():
+                self._attract_if_idle()
                 self._built(self.screen).update(min(frame_s, LONGEST_STEP_S))
 
     def close(self) -> None:
@@ -138,6 +155,12 @@ class App:
                 closing.callback(screen.close)
             self._set_stack([])
             self._save_settings_by(math.inf)
+
+    def _attract_if_idle(self) -> None:
+        wait_s = 60 * (self.settings.attract_after_min or self.is_unattended)
+        if 0 < wait_s < self.idle_s and all(screen.allows_attract() for screen in self.stack):
+            self.idle_s = 0.0
+            self.start_attract()
 
     def _save_settings_by(self, time_s: float) -> None:
         if self._save_at_s is not None and self._save_at_s <= time_s:
@@ -189,6 +212,12 @@ class App:
             self.dialogs.help()
         elif is_key(event, pygame.K_F11):
             self.toggle_full_screen()
+        elif self.keymap.pressed(event) is Action.MUTE:
+            self.toggle_mute()
+        elif self.keymap.pressed(event) is Action.SCREENSHOT:
+            self.take_screenshot()
+        elif event.type == pygame.KEYMAPCHANGED:
+            forget_layout()
 
     def draw(self, surface: pygame.Surface) -> None:
         surface.fill(theme.BACKGROUND)
@@ -200,4 +229,9 @@ class App:
                     self._built(layer).draw(surface)
             for layer in layers:
                 layer.form.draw(surface, is_live=screen is self.screen)
+        if self._wants_screenshot:
+            self._wants_screenshot = False
+            with self.reporting():
+                save_screenshot(surface, path := new_export_path("railsim", ".png"))
+                self.toast(f"Saved {path}")
         self.toasts.draw(surface, self.scale)

@@ -8,6 +8,8 @@ import pygame
 
 from railsim.ui.screens.dialogs import Confirmation, Menu, Question
 from railsim.ui.screens.file_picker import FilePicker
+from railsim.ui.screens.help import HelpDialog
+from railsim.ui.screens.settings import SettingsDialog
 from railsim.ui.widgets.buttons import Style, Value
 
 if TYPE_CHECKING:
@@ -52,7 +54,8 @@ class Dialogs:
         self._app.push(FilePicker(self._app, title, suffixes, on_pick, start))
 
     def help(self) -> None:
-        pass
+        subject = next(screen for screen in reversed(self._app.stack) if not screen.is_overlay)
+        self._app.push(HelpDialog(self._app, subject))
 
     def settings(self) -> None:
-        pass
+        self._app.push(SettingsDialog(self._app))

@@ -17,7 +17,7 @@ from railsim.storage.catalogue import BEST_CHAMPION, Entrant, open_driver, open_
 from railsim.storage.recording import RECORDING_SUFFIX, load_recording
 from railsim.ui.moment import Moment
 
-OPENABLE_SUFFIXES = (".json", ".toml", RECORDING_SUFFIX)
+MAX_SEED = 2**31 - 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +56,9 @@ class Replay:
         moment = Moment(self.run.journey, self.run.trace, time_s, ghost_m=ghost_m)
         return moment if moment.next_state.by_person else replace(moment, driver=self.driver)
 
+    def as_ghost(self) -> Ghost:
+        return Ghost(self.name, self.run)
+
     def raced_by(self, driver: Driver) -> Ghost:
         return Ghost(driver.name, driver.drive(self.run.journey))
 
@@ -91,6 +94,9 @@ class Trip:
     def replay(self) -> Replay:
         entrant, experiment = self.read_files()
         return replay_of(entrant, experiment, self.seed)
+
+    def next_route(self) -> "Trip":
+        return replace(self, seed=(self.seed + 1) % (MAX_SEED + 1))
 
     def with_file(self, path: Path) -> "Trip":
         """The trip with a champion, route, train or experiment file in its proper place."""

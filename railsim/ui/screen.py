@@ -36,6 +36,9 @@ class Screen:
     def has_bar(self) -> bool:
         return self.shows_navigation and not self.is_overlay
 
+    def allows_attract(self) -> bool:
+        return self.shows_navigation and not self.is_busy
+
     def build(self) -> None:
         """Lay out `self.area`, and make widgets with `self.form`."""
 

@@ -2,6 +2,7 @@
 
 TABS = {
     "Watch": "railsim.ui.screens.watch:WatchScreen",
+    "Drive": "railsim.ui.screens.drive.menu:DriveMenu",
     "Evolve": "railsim.ui.screens.evolution:EvolutionScreen",
     "Library": "railsim.ui.screens.library:LibraryScreen",
 }

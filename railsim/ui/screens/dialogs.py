@@ -10,7 +10,7 @@ from railsim.ui.screen import Screen
 from railsim.ui.text import font, paragraph
 from railsim.ui.widgets.base import dim, draw_panel, is_key
 from railsim.ui.widgets.buttons import Style, Value
-from railsim.ui.widgets.layout import centred, cut_bottom, cut_right, cut_top
+from railsim.ui.widgets.layout import centred, cut_bottom, cut_left, cut_right, cut_top
 from railsim.ui.widgets.table import ROW_HEIGHT, Column, Table
 
 if TYPE_CHECKING:
@@ -38,6 +38,12 @@ class Dialog(Screen):
         self.form.button(close, "", self.back, "quiet", icon="close", tip="Close")
         self.form.label(heading, title, theme.HEADING_SIZE, bold=True)
         return inside
+
+    def add_row(self, inside: pygame.Rect, name: str) -> pygame.Rect:
+        """Cut a labelled row off the top, and return the room for its control."""
+        row = cut_top(inside, self.px(theme.CONTROL_HEIGHT), self.px(10))
+        self.form.label(cut_left(row, self.px(110)), name, colour=theme.MUTED)
+        return row
 
     def add_answers(
         self, inside: pygame.Rect, verb: str, on_accept: Callable[[], object], style: Style

@@ -1,0 +1,104 @@
+"""`railsim`, `railsim drive` and `railsim replay`: the commands that open the window."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from railsim.cli import options
+from railsim.files.errors import UserError
+
+if TYPE_CHECKING:
+    from railsim.ui.app import App
+
+BehindOption = Annotated[
+    str | None, typer.Option("--behind", metavar="DRIVER", help="Who drives the train ahead.")
+]
+
+
+def register(app: typer.Typer) -> None:
+    app.callback(invoke_without_command=True)(window)
+    app.command()(drive)
+    app.command()(replay)
+
+
+def window(
+    context: typer.Context,
+    attract: Annotated[
+        bool, typer.Option("--attract", help="Loop unattended, and again after each visitor.")
+    ] = False,
+    saves_dir: options.SavesDirOption = None,
+) -> None:
+    """A railway on which train drivers evolve. With no command, it opens the window."""
+    if context.invoked_subcommand:
+        return
+    from railsim.ui.window import open_window
+
+    def start(app: "App") -> None:
+        app.show("Watch")
+        if attract:
+            app.is_unattended = True
+            app.start_attract()
+
+    open_window(start)
+
+
+def drive(
+    against: Annotated[
+        str, typer.Option(metavar="DRIVER", help="Whose ghost and score to race.")
+    ] = "champion",
+    experiment: options.ExperimentOption = None,
+    seed: options.SeedOption = 0,
+    weather: options.WeatherOption = None,
+    route: options.RouteOption = None,
+    train: options.TrainOption = None,
+    behind: BehindOption = None,
+    lesson: Annotated[bool, typer.Option("--lesson", help="The guided first drive.")] = False,
+    challenge: Annotated[bool, typer.Option("--challenge", help="The short challenge.")] = False,
+    saves_dir: options.SavesDirOption = None,
+) -> None:
+    """Drive a train yourself."""
+    from railsim.ui.replay import Trip
+    from railsim.ui.window import open_window
+
+    trip = Trip(against, seed, experiment, weather, route, train, behind)
+    if lesson + challenge + (trip != Trip()) > 1:
+        raise UserError("--lesson and --challenge each have a fixed run, and take no other options")
+    trip.read_files()
+
+    def start(app: "App") -> None:
+        menu = app.show("Drive")
+        menu.choose(trip)
+        menu.start("First drive" if lesson else "Challenge" if challenge else "Full run")
+
+    open_window(start)
+
+
+def replay(
+    subject: Annotated[
+        str,
+        typer.Argument(
+            metavar="FILE_OR_DRIVER", help="A recording, a champion file or a bundled name."
+        ),
+    ],
+    experiment: options.ExperimentOption = None,
+    seed: options.SeedOption = 0,
+    weather: options.WeatherOption = None,
+    route: options.RouteOption = None,
+    train: options.TrainOption = None,
+    behind: BehindOption = None,
+    saves_dir: options.SavesDirOption = None,
+) -> None:
+    """Watch a driver, or play a recorded drive."""
+    from railsim.ui.replay import Trip, is_recording, recorded_replay
+    from railsim.ui.window import open_window
+
+    trip = Trip(subject, seed, experiment, weather, route, train, behind)
+    if is_recording(subject):
+        if trip != Trip(subject):
+            raise UserError(f"{subject}: a recording has its own route, weather and train")
+        recorded = recorded_replay(Path(subject).expanduser())
+        open_window(lambda app: app.show("Watch").show(recorded))
+    else:
+        trip.read_files()
+        open_window(lambda app: app.show("Watch").take_trip(trip))

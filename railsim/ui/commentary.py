@@ -1,0 +1,79 @@
+"""A running commentary, for someone who has never been in a cab."""
+
+import pygame
+
+from railsim.sim.scenario import Aspect
+from railsim.sim.state import Outcome
+from railsim.ui import theme
+from railsim.ui.moment import Moment
+from railsim.ui.replay import Replay
+from railsim.ui.stage import Stage
+from railsim.ui.text import shortened
+from railsim.ui.widgets.cards import Line, draw_card
+from railsim.units import KMH_PER_MPS
+
+INCIDENT_TOLD_S = 6.0
+STEADY_S = 4.0
+"""Handles are averaged over this long, so that a fidgety driver does not make the words flicker."""
+STOPPING_MPS2 = 0.3
+CAPTION_WIDTH = 290
+
+
+def draw_replay(
+    surface: pygame.Surface, stage: Stage, replay: Replay, time_s: float, scale: float
+) -> None:
+    """The stage, captioned with who is driving, where, and what they are doing."""
+    moment = replay.moment(time_s)
+    stage.draw(surface, moment)
+    corners = stage.panes["cab"].inflate(-20 * scale, -20 * scale)
+    draw_card(surface, _caption(replay, moment), CAPTION_WIDTH, scale, topleft=corners.topleft)
+    where = Line(shortened(replay.where, 12, CAPTION_WIDTH), 12, theme.MUTED)
+    draw_card(surface, [where], 2 * CAPTION_WIDTH, scale, topright=corners.topright)
+
+
+def _caption(replay: Replay, moment: Moment) -> list[Line]:
+    name = shortened(replay.name, theme.HEADING_SIZE, CAPTION_WIDTH - 30, True)
+    return [
+        Line(name, theme.HEADING_SIZE, bold=True),
+        Line(shortened(replay.blurb, theme.SMALL_SIZE, 2 * CAPTION_WIDTH), 12, theme.MUTED),
+        Line(*_news(replay, moment), bold=True),
+    ]
+
+
+def _news(replay: Replay, moment: Moment) -> tuple[str, float, theme.Colour]:
+    size, state = theme.BODY_SIZE - 1, moment.state
+    if moment.time_s >= replay.end_s:
+        has_arrived = state.outcome == Outcome.ARRIVED.value
+        ending = "Arrived" if has_arrived else "The run ends here"
+        return f"{ending}. Score {replay.card.score:.1f}", size, theme.GOOD
+    for incident in reversed(replay.incidents):
+        if 0 <= moment.time_s - replay.time_of(incident.tick) < INCIDENT_TOLD_S:
+            return incident.text, size, theme.DANGER
+    return _doing(moment), size, theme.ACCENT
+
+
+def _doing(moment: Moment) -> str:
+    state, journey = moment.state, moment.journey
+    if state.dwell_left_s > 0:
+        name = journey.station_names[state.station_index - 1]
+        return f"At {name}, {abs(state.last_stop_error_m):.1f} m from the mark"
+    is_red = state.signal_in_sight and state.aspect == Aspect.RED
+    if state.speed_mps == 0 and (is_red or state.tripped_signal >= 0):
+        return "Waiting for the signal to clear"
+    if state.horn:
+        return "Horn: the signal is not green"
+    if is_red:
+        return "Red ahead: the train must stop"
+    to_stop_m = journey.scenario.stations[state.station_index].stop_m - state.position_m
+    first = max(0, moment.tick - round(STEADY_S / journey.scenario.setup.tick_s))
+    gain_mps2 = moment.trace["acceleration_mps2"][first : moment.tick + 1].mean()
+    if gain_mps2 < -0.1 and state.speed_mps**2 > 2 * STOPPING_MPS2 * to_stop_m:
+        return f"Braking for {journey.station_names[state.station_index]}"
+    if state.signal_in_sight and state.aspect != Aspect.GREEN:
+        return "Caution: a red may follow"
+    if gain_mps2 < -0.15:
+        return "Slowing down"
+    if state.speed_mps == 0:
+        return "Standing"
+    doing = "Speeding up" if gain_mps2 > 0.15 else "Running"
+    return f"{doing}, limit {state.limit_mps * KMH_PER_MPS:.0f} km/h"

@@ -1,0 +1,81 @@
+"""Two scorecards, side by side."""
+
+from collections.abc import Callable, Sequence
+
+import pygame
+
+from railsim.driving.scorecard import Scorecard
+from railsim.ui import theme
+from railsim.ui.text import draw_text, minutes_and_seconds, shortened
+from railsim.ui.widgets.base import draw_panel
+from railsim.ui.widgets.layout import cut_right, cut_top
+
+COLOURS = (theme.ACCENT, theme.RIVAL)
+COLUMN_WIDTH, MAX_ROW_HEIGHT = 130, 28
+_ITEM_NAMES = {
+    "missed_aws": "Missed AWS horns",
+    "false_presses": "Presses with no horn",
+    "interventions": "TPWS and vigilance trips",
+    "signals_passed_at_danger": "Reds passed",
+}
+
+
+def _worst_stop(card: Scorecard) -> str:
+    return f"{max(card.stop_errors_m):.1f} m" if card.stop_errors_m else "–"
+
+
+def _lateness(card: Scorecard) -> str:
+    return f"{minutes_and_seconds(abs(card.lateness_s))} {'late' if card.lateness_s > 0 else 'early'}"
+
+
+_FIGURES: dict[str, Callable[[Scorecard], str]] = {
+    "Running time": lambda card: minutes_and_seconds(card.running_time_s),
+    "Against the timetable": _lateness,
+    "Stops made": lambda card: f"{card.stops_made} of {card.stops_total}",
+    "Worst stop": _worst_stop,
+    "Time over the limit": lambda card: f"{card.overspeed_s:.1f} s",
+    "Energy": lambda card: f"{card.energy_kwh:.1f} kWh",
+}
+
+
+def score_rows(cards: Sequence[Scorecard]) -> list[tuple[str, list[str]]]:
+    return [
+        (
+            _ITEM_NAMES.get(item, item.replace("_", " ").capitalize()),
+            [_points(card.items.get(item, 0.0)) for card in cards],
+        )
+        for item in cards[0].items
+    ]
+
+
+def _points(points: float) -> str:
+    return f"{points:+.1f}".replace("-", "−") if round(points, 1) else "–"
+
+
+def draw_scores(
+    surface: pygame.Surface, scale: float, names: Sequence[str], cards: Sequence[Scorecard]
+) -> None:
+    draw_panel(surface, surface.get_rect(), scale)
+    rest = surface.get_rect().inflate(-36 * scale, -24 * scale)
+    width = round(COLUMN_WIDTH * scale)
+    head = cut_top(rest, round(76 * scale))
+    draw_text(surface, "Score out of 100", 15 * scale, theme.MUTED, bottomleft=head.move(0, -14 * scale).bottomleft)
+    for name, card, colour in reversed(list(zip(names, cards, COLOURS, strict=True))):
+        cell = cut_right(head, width)
+        name = shortened(name, 15 * scale, width - 8 * scale, True)
+        place = draw_text(surface, name, 15 * scale, colour, bold=True, topright=cell.topright)
+        draw_text(surface, f"{card.score:.1f}", 38 * scale, bold=True, topright=place.bottomright)
+
+    figures = [(name, [figure(card) for card in cards]) for name, figure in _FIGURES.items()]
+    sections = score_rows(cards), figures
+    spare = rest.height - 2 * round(14 * scale)
+    height = min(round(MAX_ROW_HEIGHT * scale), spare // sum(map(len, sections)))
+    for section in sections:
+        rule = cut_top(rest, round(14 * scale))
+        surface.fill(theme.LINE, (rule.left, rule.centery, rule.width, 1))
+        for name, values in section:
+            row = cut_top(rest, height)
+            draw_text(surface, name, 14 * scale, theme.MUTED, midleft=row.midleft)
+            for value in reversed(values):
+                colour = {"−": theme.DANGER, "–": theme.LINE}.get(value[0], theme.TEXT)
+                draw_text(surface, value, 14 * scale, colour, midright=cut_right(row, width).midright)

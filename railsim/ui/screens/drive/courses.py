@@ -1,0 +1,70 @@
+"""The guided first drive, and the challenge."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import pygame
+
+from railsim.scenarios.courses import Course
+from railsim.storage.catalogue import BEST_CHAMPION, open_driver
+from railsim.ui import theme
+from railsim.ui.moment import Moment
+from railsim.ui.replay import Replay, replay_of
+from railsim.ui.screens.drive import coach
+from railsim.ui.screens.drive.cab_screen import DriveOptions
+from railsim.ui.screens.drive.own_drive import OwnDrive
+from railsim.ui.widgets.cards import Line, draw_card
+
+if TYPE_CHECKING:
+    from railsim.ui.app import App
+
+
+def champion_on(course: Course) -> Replay:
+    return replay_of(open_driver(BEST_CHAMPION), course.experiment(), course.seed)
+
+
+class LessonDrive(OwnDrive):
+    def choose_options(self, app: "App") -> DriveOptions:
+        return DriveOptions("First drive", False, shows_gauges=False, shows_braking_advice=True)
+
+    def is_held(self) -> bool:
+        """Time waits at the first horn, until it has been answered."""
+        state = self.moment().state
+        is_unanswered = state.horn and state.horns == 1 and self.run.state.horn
+        return super().is_held() or (is_unanswered and not self.desk.acknowledge.is_pending)
+
+    def draw_cards(self, surface: pygame.Surface, moment: Moment) -> None:
+        heading, text = coach.advice(moment, self.app.keymap)
+        lines = [
+            Line("FIRST DRIVE", 11, theme.ACCENT, True),
+            Line(heading, theme.HEADING_SIZE + 2, bold=True),
+            Line(text),
+        ]
+        corner = self.stage.panes["cab"].move(self.px(10), self.px(10)).topleft
+        draw_card(surface, lines, 380, self.app.scale, topleft=corner)
+
+    def on_over(self) -> None:
+        if self.run.is_over:
+            self.app.change_settings(has_had_lesson=True)
+        super().on_over()
+
+
+class ChallengeDrive(OwnDrive):
+    """Everyone gets the same aids, so that the leaderboard is fair."""
+
+    def choose_options(self, app: "App") -> DriveOptions:
+        return DriveOptions(
+            "Challenge", False, shows_gauges=False, shows_braking_advice=True, ghost=self._rival
+        )
+
+    def extra_offers(self, replay: Replay) -> dict[str, Callable[[], object]]:
+        from railsim.ui.screens.leaderboard import LeaderboardScreen
+
+        if not self.run.is_over:
+            return {}
+        unclaimed = [(replay.experiment, replay.card.seed, replay.card)]
+
+        def open_leaderboard() -> None:
+            self.app.push(LeaderboardScreen(self.app, unclaimed.pop() if unclaimed else None))
+
+        return {"Leaderboard": open_leaderboard}

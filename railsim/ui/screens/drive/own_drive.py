@@ -1,0 +1,134 @@
+"""A drive of the person's own choosing: recorded among the saves, and followed by a debrief."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import pygame
+
+from railsim.driving.drivers import Driver
+from railsim.storage.catalogue import BEST_CHAMPION, open_driver
+from railsim.storage.recording import Recorder, new_recording_path
+from railsim.ui import theme
+from railsim.ui.input.actions import Action
+from railsim.ui.moment import Moment
+from railsim.ui.replay import Replay
+from railsim.ui.screens.debrief import DebriefScreen
+from railsim.ui.screens.drive.cab_screen import DriveOptions, DriveScreen
+from railsim.ui.widgets.cards import Line, draw_card
+from railsim.ui.widgets.layout import cut_right
+
+if TYPE_CHECKING:
+    from railsim.ui.app import App
+
+HandBack = Callable[[Replay, float], object]
+
+
+class OwnDrive(DriveScreen):
+    """Takes over a replay at a time. From its start, that is a race against its driver."""
+
+    def __init__(
+        self, app: "App", source: Replay, time_s: float = 0.0, hand_back_to: HandBack | None = None
+    ) -> None:
+        self._source, self._hand_back_to = source, hand_back_to
+        self._network: Driver = source.driver or open_driver(BEST_CHAMPION).driver
+        self._rival = source.rival or source.as_ghost()
+        # The tick under way has already taken its controls.
+        self._first_tick = source.moment(time_s).tick + 1 if time_s else 0
+        super().__init__(app, source.run.branch(self._first_tick), self.choose_options(app))
+        self._from_s = self.time_s = time_s
+        self._is_waiting = time_s == 0
+        self._has_shared = time_s > 0 and not self.run.trace["by_person"][1:].all()
+
+    def choose_options(self, app: "App") -> DriveOptions:
+        ghost = self._rival if app.settings.races_ghost else None
+        return DriveOptions(shows_braking_advice=app.settings.shows_braking_advice, ghost=ghost)
+
+    def extra_offers(self, replay: Replay) -> dict[str, Callable[[], object]]:
+        """More buttons for the debrief."""
+        return {}
+
+    def allows_attract(self) -> bool:
+        return self.is_paused or self.is_held()
+
+    def is_held(self) -> bool:
+        return self._is_waiting
+
+    def pause_choices(self) -> dict[str, Callable[[], object]]:
+        return {
+            "Start again": lambda: self.app.replace(self, self._afresh()),
+            "Settings": self.app.dialogs.settings,
+            "Finish and see the score": self.on_over,
+            "Leave": self.on_abandon,
+        }
+
+    def build(self) -> None:
+        super().build()
+        if self._hand_back_to and not self.is_paused:
+            tip = f"Let {self._network.name[:40]} drive on ({self.app.keymap.label(Action.SWAP_DRIVER)})"
+            place = cut_right(self.bar, self.px(110), self.px(8))
+            self.form.button(place, "Hand back", self.hand_back, tip=tip)
+
+    def handle(self, event: pygame.Event) -> bool:
+        if self._hand_back_to and self.app.keymap.pressed(event) is Action.SWAP_DRIVER:
+            self.hand_back()
+            return True
+        return super().handle(event)
+
+    def update(self, elapsed_s: float) -> None:
+        self._is_waiting &= self.desk.throttle == 0
+        was_driven = self.run.tick > self._first_tick
+        super().update(elapsed_s)
+        if self.run.tick > self._first_tick and not was_driven:
+            self._start_recording()
+
+    def draw_cards(self, surface: pygame.Surface, moment: Moment) -> None:
+        super().draw_cards(surface, moment)
+        if self._is_waiting:
+            key = self.app.keymap.label(Action.POWER)
+            lines = [Line(f"Hold {key} to set off", theme.HEADING_SIZE, bold=True)]
+            lines.append(Line("The clock starts when you do", colour=theme.MUTED))
+            at = self.stage.panes["cab"].move(0, self.px(10)).midtop
+            draw_card(surface, lines, 400, self.app.scale, midtop=at)
+
+    def shortcuts(self) -> Sequence[tuple[str, str]]:
+        swap = self.app.keymap.shortcuts(Action.SWAP_DRIVER) if self._hand_back_to else []
+        return [*super().shortcuts(), *swap]
+
+    def hand_back(self) -> None:
+        assert self._hand_back_to
+        if self.run.tick > self._first_tick:
+            self._has_shared = True
+            self._network.finish(self.run)
+            self._hand_back_to(self._replay(), self.time_s)
+        self.app.pop(self)
+
+    def on_over(self) -> None:
+        replay, app = self._replay(), self.app
+        offers = {"Drive again": lambda: app.replace(debrief, self._afresh())}
+        debrief = DebriefScreen(app, replay, offers | self.extra_offers(replay))
+        app.replace(self, debrief)
+
+    def close(self) -> None:
+        if self.recorder:
+            self.recorder.finish(driver=self._drivers())
+
+    def _afresh(self) -> "OwnDrive":
+        return type(self)(self.app, self._source, self._from_s, self._hand_back_to)
+
+    def _drivers(self) -> str:
+        """A run is never put down to a person alone if a network drove part of it."""
+        person = self.app.settings.driver_name
+        return f"{person} and {self._network.name}"[:200] if self._has_shared else person
+
+    def _replay(self) -> Replay:
+        blurb = "Driven in turns" if self._has_shared else "Driven by hand"
+        changes = {"name": self._drivers(), "blurb": blurb, "saved_card": None}
+        return replace(self._source, run=self.run, driver=self._network, rival=self._rival, **changes)
+
+    def _start_recording(self) -> None:
+        experiment = self._source.experiment
+        name = self.options.title or self.run.journey.route.name[:200] or experiment.name
+        with self.app.reporting():
+            path = new_recording_path(name)
+            self.recorder = Recorder(path, self.run, experiment, name, self._drivers())

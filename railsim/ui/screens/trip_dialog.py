@@ -1,0 +1,103 @@
+"""Choosing who drives, where, in what and behind whom."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+import pygame
+
+from railsim.paths import saves_dir
+from railsim.scenarios.bundled import bundled_files
+from railsim.scenarios.experiment import experiment_names
+from railsim.scenarios.settings import WEATHERS
+from railsim.storage.catalogue import driver_names
+from railsim.ui.replay import MAX_SEED, Trip
+from railsim.ui.screens.dialogs import Dialog
+from railsim.ui.widgets.layout import cut_right
+
+if TYPE_CHECKING:
+    from railsim.ui.app import App
+
+_FROM_FILE = object()
+_OWN = "The experiment's own"
+_WEATHERS = {"": "As it comes"} | {weather: weather.capitalize() for weather in WEATHERS}
+_SURPRISES = 10_000
+
+
+class TripDialog(Dialog):
+    """Stays open if `on_choose` raises a UserError, as for a train that cannot climb the route."""
+
+    def __init__(self, app: "App", verb: str, on_choose: Callable[[Trip], object]) -> None:
+        super().__init__(app)
+        self.trip = app.trip
+        self.seed_text = str(app.trip.seed)
+        self._verb, self._on_choose = verb, on_choose
+
+    def build(self) -> None:
+        inside = self.open_box("Choose a run", 560, 360)
+        self.add_answers(inside, self._verb, self._accept, "primary")
+        add = partial(self._add_choice, inside)
+        add("driver", "Driver" if self._verb == "Watch" else "Rival", "", driver_names(), ".json")
+        add("experiment", "Experiment", "The driver's own", experiment_names(), ".toml")
+        add("route", "Route", _OWN, (), ".json")
+        row = self.add_row(inside, "Seed")
+        self.form.button(cut_right(row, self.px(130), self.px(8)), "Surprise me", self._surprise)
+        keep = partial(setattr, self, "seed_text")
+        self._seed = self.form.field(row, "Seed", self.seed_text, on_change=keep, on_enter=self._accept)
+        self.form.segments(
+            self.add_row(inside, "Weather"),
+            "Weather",
+            _WEATHERS,
+            (self.trip.weather or "").strip().lower(),
+            lambda weather: self._set("weather", weather or None),
+        )
+        add("train", "Train", _OWN, bundled_files("train"), ".toml")
+        add("behind", "Train ahead", _OWN, driver_names(), ".json")
+
+    def open_file(self, path: Path) -> bool:
+        self._check_and_keep(self.trip.with_file(path))
+        return True
+
+    def _add_choice(
+        self,
+        inside: pygame.Rect,
+        field: str,
+        name: str,
+        unset: str,
+        bundled: Iterable[str],
+        suffix: str,
+    ) -> None:
+        current = getattr(self.trip, field)
+        options: dict[Any, str] = {None: unset} if unset else {}
+        options |= {choice: choice for choice in bundled}
+        if current not in options:
+            options[current] = "/".join(Path(current).parts[-2:])
+        options[_FROM_FILE] = "From a file…"
+
+        def choose(value: Any) -> None:
+            if value is not _FROM_FILE:
+                self._set(field, value)
+                return
+            self.rebuild()
+            folder = saves_dir() if field in ("driver", "behind") else None
+            self.app.dialogs.pick_file(name, [suffix], partial(self._set, field), folder)
+
+        self.form.choice(self.add_row(inside, name), name, options, current, choose)
+
+    def _set(self, field: str, value: Any) -> None:
+        self._check_and_keep(replace(self.trip, **{field: value}))
+
+    def _check_and_keep(self, trip: Trip) -> None:
+        self.rebuild()
+        trip.read_files()
+        self.trip = trip
+
+    def _surprise(self) -> None:
+        self.seed_text = self._seed.text = str(Random().randrange(_SURPRISES))
+
+    def _accept(self) -> None:
+        self._on_choose(replace(self.trip, seed=self._seed.whole_number(0, MAX_SEED)))
+        self.app.pop(self)

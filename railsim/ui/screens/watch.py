@@ -1,7 +1,0 @@
-"""Watching a driver."""
-
-from railsim.ui.screen import Screen
-
-
-class WatchScreen(Screen):
-    pass

@@ -1,0 +1,5 @@
+"""Watching a driver or a recording."""
+
+from railsim.ui.screens.watch.tab import WatchScreen
+
+__all__ = ["WatchScreen"]

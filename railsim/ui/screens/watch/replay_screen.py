@@ -1,0 +1,154 @@
+"""A finished run, to play, seek through, take over and export."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+import pygame
+
+from railsim.ui import theme
+from railsim.ui.commentary import draw_replay
+from railsim.ui.input.actions import Action
+from railsim.ui.playhead import RATE_NAMES, Playhead, next_rate
+from railsim.ui.replay import Replay
+from railsim.ui.screen import Screen
+from railsim.ui.screens.watch.timeline import Timeline
+from railsim.ui.screens.watch.video import VideoDialog
+from railsim.ui.stage import ARRANGEMENTS, Arrangement, Stage, arrange
+from railsim.ui.text import draw_text, minutes_and_seconds
+from railsim.ui.widgets.base import is_key
+from railsim.ui.widgets.buttons import Button
+from railsim.ui.widgets.layout import cut_bottom, cut_left, cut_right, cut_top
+
+if TYPE_CHECKING:
+    from railsim.ui.app import App
+
+SEEK_S = 10.0
+
+
+class ReplayScreen(Screen):
+    about = (
+        "A champion is a small neural network that nobody programmed. It was bred: many networks "
+        "drove, the best had offspring with small changes, and so on for generations. Its brain "
+        "shows sensors on the left and controls on the right. It reads signals only as well as its "
+        "attention allows, and attention tires it. On the timeline, rings are stations, squares "
+        "are reds and triangles are incidents. The wheel zooms the track view."
+    )
+
+    def __init__(self, app: "App", replay: Replay, time_s: float = 0.0) -> None:
+        super().__init__(app)
+        self.arrangement: Arrangement = "overview"
+        self.stage = Stage()
+        self.show(replay, time_s)
+
+    def show(self, replay: Replay, time_s: float = 0.0) -> None:
+        self.replay = replay
+        self.playhead = Playhead(replay.end_s)
+        self.playhead.seek(time_s)
+        self.rebuild()
+
+    def build(self) -> None:
+        px, rest = self.px, self.area.copy()
+        bar = cut_bottom(rest, px(74)).inflate(-px(2 * theme.GAP), 0)
+        self.stage.panes = arrange(self.arrangement, rest, self.app.scale)
+        line = cut_top(bar, px(32))
+        self.timeline = self.form.add(Timeline(line, self.app.scale, self.replay, self.playhead))
+        row = cut_top(bar, px(theme.CONTROL_HEIGHT))
+        self._build_transport(row)
+        self._build_offers(row)
+
+    def build_origin(self, place: pygame.Rect) -> None:
+        """The buttons that lead to another run."""
+        self.form.button(place, "Back to the debrief", self.back, icon="left")
+
+    def _build_transport(self, row: pygame.Rect) -> None:
+        px, form, playhead = self.px, self.form, self.playhead
+
+        def add(icon: str, tip: str, on_press: Callable[[], object]) -> Button:
+            return form.button(cut_left(row, row.height, px(4)), "", on_press, icon=icon, tip=tip)
+
+        add("previous", "Previous marker", partial(self.timeline.jump, -1))
+        self._play = add("pause", "Play or pause", playhead.toggle)
+        add("next", "Next marker", partial(self.timeline.jump, 1))
+        set_rate = partial(setattr, playhead, "rate")
+        place = cut_left(row, px(84), px(4))
+        self._rate = form.choice(place, "Speed", RATE_NAMES, playhead.rate, set_rate)
+        self._clock = cut_left(row, px(122), px(4))
+        form.segments(cut_left(row, px(300)), "View", ARRANGEMENTS, self.arrangement, self._arrange)
+
+    def _build_offers(self, row: pygame.Rect) -> None:
+        px, form = self.px, self.form
+        tip = f"Drive from here yourself ({self.app.keymap.label(Action.SWAP_DRIVER)})"
+        place = cut_right(row, px(162), px(12))
+        form.button(place, "Take the controls", self.take_over, "primary", tip=tip)
+        for icon, tip, on_press in (
+            ("video", "Save a video", self._export_video),
+            ("camera", "Save a screenshot", self.app.take_screenshot),
+        ):
+            form.button(cut_right(row, row.height, px(4)), "", on_press, icon=icon, tip=tip)
+        form.button(cut_right(row, px(104), px(4)), "Scorecard", self._show_scorecard)
+        self.build_origin(cut_right(row, px(232)))
+
+    def handle(self, event: pygame.Event) -> bool:
+        action = self.app.keymap.pressed(event)
+        if not action and is_key(event, pygame.K_HOME, pygame.K_END):
+            self.playhead.seek(0.0 if event.key == pygame.K_HOME else self.playhead.end_s)
+        elif action and (respond := self._responses().get(action)):
+            respond()
+        elif is_key(event, pygame.K_SPACE):
+            self.playhead.toggle()
+        else:
+            return self.stage.zoom(event, self.app.pointer)
+        return True
+
+    def update(self, elapsed_s: float) -> None:
+        playhead = self.playhead
+        playhead.advance(elapsed_s)
+        rate = playhead.rate if playhead.is_playing else 0.0
+        self.app.sound.update(self.replay.moment(playhead.time_s), rate)
+
+    def draw(self, surface: pygame.Surface) -> None:
+        playhead, scale = self.playhead, self.app.scale
+        draw_replay(surface, self.stage, self.replay, playhead.time_s, scale)
+        self._play.icon = "pause" if playhead.is_playing else "play"
+        self._rate.value = playhead.rate
+        clock = f"{minutes_and_seconds(playhead.time_s)} / {minutes_and_seconds(playhead.end_s)}"
+        start = self._clock.move(self.px(8), 0).midleft
+        draw_text(surface, clock, self.px(theme.BODY_SIZE), theme.MUTED, midleft=start)
+
+    def shortcuts(self) -> Sequence[tuple[str, str]]:
+        keys = self.app.keymap.shortcuts(*self._responses())
+        return [("Space", "Play or pause"), *keys, ("Home or End", "Start or end of the run")]
+
+    def take_over(self) -> None:
+        """From the start, if the run has already ended."""
+        from railsim.ui.screens.drive.own_drive import OwnDrive  # its debrief leads back here
+
+        time_s = 0.0 if self.playhead.is_at_end else self.playhead.time_s
+        self.app.push(OwnDrive(self.app, self.replay, time_s, hand_back_to=self.show))
+
+    def _responses(self) -> dict[Action, Callable[[], object]]:
+        playhead, names = self.playhead, list(ARRANGEMENTS)
+        return {
+            Action.PAUSE: playhead.toggle,
+            Action.SWAP_DRIVER: self.take_over,
+            Action.SLOWER: lambda: setattr(playhead, "rate", next_rate(playhead.rate, -1)),
+            Action.FASTER: lambda: setattr(playhead, "rate", next_rate(playhead.rate, 1)),
+            Action.REWIND: lambda: playhead.seek(playhead.time_s - SEEK_S),
+            Action.SKIP: lambda: playhead.seek(playhead.time_s + SEEK_S),
+            Action.PREVIOUS_MARK: partial(self.timeline.jump, -1),
+            Action.NEXT_MARK: partial(self.timeline.jump, 1),
+            Action.VIEW: partial(self._arrange, names[names.index(self.arrangement) + 1 - len(names)]),
+        }
+
+    def _arrange(self, arrangement: Arrangement) -> None:
+        self.arrangement = arrangement
+        self.rebuild()
+
+    def _show_scorecard(self) -> None:
+        from railsim.ui.screens.debrief import DebriefScreen  # it leads back here
+
+        self.app.push(DebriefScreen(self.app, self.replay))
+
+    def _export_video(self) -> None:
+        self.app.push(VideoDialog(self.app, self.replay, self.playhead, self.arrangement))
