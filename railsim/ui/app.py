@@ -21,10 +21,10 @@ from railsim.ui.exports import new_export_path
 from railsim.ui.input.actions import Action
 from railsim.ui.input.keymap import PRESSES, Keymap
 from railsim.ui.input.names import forget_layout
-from railsim.ui.screens.attract import AttractScreen
 from railsim.ui.navigation import NAVIGATION_HEIGHT, NavigationBar
 from railsim.ui.replay import Trip
 from railsim.ui.screen import Screen
+from railsim.ui.screens.attract import AttractScreen
 from railsim.ui.tabs import TABS
 from railsim.ui.toasts import Toasts
 from railsim.ui.widgets.base import is_key

@@ -46,7 +46,9 @@ class TripDialog(Dialog):
         row = self.add_row(inside, "Seed")
         self.form.button(cut_right(row, self.px(130), self.px(8)), "Surprise me", self._surprise)
         keep = partial(setattr, self, "seed_text")
-        self._seed = self.form.field(row, "Seed", self.seed_text, on_change=keep, on_enter=self._accept)
+        self._seed = self.form.field(
+            row, "Seed", self.seed_text, on_change=keep, on_enter=self._accept
+        )
         self.form.segments(
             self.add_row(inside, "Weather"),
             "Weather",

@@ -25,7 +25,9 @@ def _worst_stop(card: Scorecard) -> str:
 
 
 def _lateness(card: Scorecard) -> str:
-    return f"{minutes_and_seconds(abs(card.lateness_s))} {'late' if card.lateness_s > 0 else 'early'}"
+    return (
+        f"{minutes_and_seconds(abs(card.lateness_s))} {'late' if card.lateness_s > 0 else 'early'}"
+    )
 
 
 _FIGURES: dict[str, Callable[[Scorecard], str]] = {
@@ -59,7 +61,13 @@ def draw_scores(
     rest = surface.get_rect().inflate(-36 * scale, -24 * scale)
     width = round(COLUMN_WIDTH * scale)
     head = cut_top(rest, round(76 * scale))
-    draw_text(surface, "Score out of 100", 15 * scale, theme.MUTED, bottomleft=head.move(0, -14 * scale).bottomleft)
+    draw_text(
+        surface,
+        "Score out of 100",
+        15 * scale,
+        theme.MUTED,
+        bottomleft=head.move(0, -14 * scale).bottomleft,
+    )
     for name, card, colour in reversed(list(zip(names, cards, COLOURS, strict=True))):
         cell = cut_right(head, width)
         name = shortened(name, 15 * scale, width - 8 * scale, True)
@@ -78,4 +86,6 @@ def draw_scores(
             draw_text(surface, name, 14 * scale, theme.MUTED, midleft=row.midleft)
             for value in reversed(values):
                 colour = {"−": theme.DANGER, "–": theme.LINE}.get(value[0], theme.TEXT)
-                draw_text(surface, value, 14 * scale, colour, midright=cut_right(row, width).midright)
+                draw_text(
+                    surface, value, 14 * scale, colour, midright=cut_right(row, width).midright
+                )

@@ -157,7 +157,7 @@ class DriveScreen(Screen):
 
     def draw(self, surface: pygame.Surface) -> None:
         moment = self.moment()
-        advice = moment.between("braking_demand") if self.options.shows_braking_advice else None
+        advice = moment.state.braking_demand if self.options.shows_braking_advice else None
         self.stage.draw(surface, moment, advice)
         furniture.draw_hints(surface, self)
         self.draw_cards(surface, moment)

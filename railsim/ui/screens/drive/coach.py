@@ -58,7 +58,9 @@ def _stopping(moment: Moment) -> tuple[str, str] | None:
     if state.speed_mps == 0 and is_red and to_signal_m <= HOLD_ZONE_M:
         return "Well stopped", "Wait here. The signal will clear in a few seconds."
     if state.speed_mps == 0 and (is_red or POOR_STOP_M < to_stop_m < NEAR_M / 2):
-        within = f"{HOLD_ZONE_M:.0f} m of the red" if is_red else f"{POOR_STOP_M:.0f} m of the board"
+        within = (
+            f"{HOLD_ZONE_M:.0f} m of the red" if is_red else f"{POOR_STOP_M:.0f} m of the board"
+        )
         return "A little short", f"Draw forward gently with {{power}}, to within {within}."
     if not (is_red or to_stop_m < NEAR_M or state.braking_demand > TIME_TO_BRAKE):
         return None
@@ -69,7 +71,10 @@ def _stopping(moment: Moment) -> tuple[str, str] | None:
             "{release} for less."
         )
     if is_red:
-        return "Red: stop before it", "Trains take a long way to stop. You will be told when to brake."
+        return (
+            "Red: stop before it",
+            "Trains take a long way to stop. You will be told when to brake.",
+        )
     return "Station ahead", "Drive on, then stop at the board. The desk counts down the metres."
 
 

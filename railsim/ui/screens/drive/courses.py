@@ -62,9 +62,10 @@ class ChallengeDrive(OwnDrive):
 
         if not self.run.is_over:
             return {}
-        unclaimed = [(replay.experiment, replay.card.seed, replay.card)]
+        unclaimed = [replay.card]
 
         def open_leaderboard() -> None:
-            self.app.push(LeaderboardScreen(self.app, unclaimed.pop() if unclaimed else None))
+            card = unclaimed.pop() if unclaimed else None
+            self.app.push(LeaderboardScreen(self.app, replay.experiment, replay.card.seed, card))
 
         return {"Leaderboard": open_leaderboard}

@@ -123,7 +123,9 @@ class DriveMenu(Screen):
         if offer.aside:
             form.button(cut_right(row, px(130), px(8)), *offer.aside)
         is_suggested = offer.title == self._suggested()
-        form.button(row, offer.verb, lambda: self.start(offer.title), "primary" if is_suggested else "plain")
+        form.button(
+            row, offer.verb, lambda: self.start(offer.title), "primary" if is_suggested else "plain"
+        )
 
     def _build_preferences(self, row: pygame.Rect) -> None:
         px, form, app = self.px, self.form, self.app
@@ -152,7 +154,7 @@ class DriveMenu(Screen):
     def _show_leaderboard(self) -> None:
         from railsim.ui.screens.leaderboard import LeaderboardScreen
 
-        self.app.push(LeaderboardScreen(self.app))
+        self.app.push(LeaderboardScreen(self.app, self._challenge.experiment, CHALLENGE.seed))
 
 
 def _red_m(replay: Replay) -> float:

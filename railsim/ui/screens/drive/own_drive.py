@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 import pygame
 
 from railsim.driving.drivers import Driver
+from railsim.scenarios.experiment import Experiment
 from railsim.storage.catalogue import BEST_CHAMPION, open_driver
-from railsim.storage.recording import Recorder, new_recording_path
+from railsim.storage.recording import Recorder, new_recording_path, recording_of
 from railsim.ui import theme
 from railsim.ui.input.actions import Action
 from railsim.ui.moment import Moment
@@ -65,7 +66,7 @@ class OwnDrive(DriveScreen):
     def build(self) -> None:
         super().build()
         if self._hand_back_to and not self.is_paused:
-            tip = f"Let {self._network.name[:40]} drive on ({self.app.keymap.label(Action.SWAP_DRIVER)})"
+            tip = f"Let it drive on ({self.app.keymap.label(Action.SWAP_DRIVER)})"
             place = cut_right(self.bar, self.px(110), self.px(8))
             self.form.button(place, "Hand back", self.hand_back, tip=tip)
 
@@ -111,7 +112,8 @@ class OwnDrive(DriveScreen):
 
     def close(self) -> None:
         if self.recorder:
-            self.recorder.finish(driver=self._drivers())
+            # Written afresh, since who drove is known only now.
+            recording_of(self.run, *self._labels()).save(self.recorder.path)
 
     def _afresh(self) -> "OwnDrive":
         return type(self)(self.app, self._source, self._from_s, self._hand_back_to)
@@ -124,11 +126,17 @@ class OwnDrive(DriveScreen):
     def _replay(self) -> Replay:
         blurb = "Driven in turns" if self._has_shared else "Driven by hand"
         changes = {"name": self._drivers(), "blurb": blurb, "saved_card": None}
-        return replace(self._source, run=self.run, driver=self._network, rival=self._rival, **changes)
+        return replace(
+            self._source, run=self.run, driver=self._network, rival=self._rival, **changes
+        )
 
-    def _start_recording(self) -> None:
+    def _labels(self) -> tuple[Experiment, str, str]:
+        """The recording's experiment, name and driver."""
         experiment = self._source.experiment
         name = self.options.title or self.run.journey.route.name[:200] or experiment.name
+        return experiment, name, self._drivers()
+
+    def _start_recording(self) -> None:
+        experiment, name, driver = self._labels()
         with self.app.reporting():
-            path = new_recording_path(name)
-            self.recorder = Recorder(path, self.run, experiment, name, self._drivers())
+            self.recorder = Recorder(new_recording_path(name), self.run, experiment, name, driver)

@@ -138,7 +138,9 @@ class ReplayScreen(Screen):
             Action.SKIP: lambda: playhead.seek(playhead.time_s + SEEK_S),
             Action.PREVIOUS_MARK: partial(self.timeline.jump, -1),
             Action.NEXT_MARK: partial(self.timeline.jump, 1),
-            Action.VIEW: partial(self._arrange, names[names.index(self.arrangement) + 1 - len(names)]),
+            Action.VIEW: partial(
+                self._arrange, names[names.index(self.arrangement) + 1 - len(names)]
+            ),
         }
 
     def _arrange(self, arrangement: Arrangement) -> None:
