@@ -6,11 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pygame
 
-from railsim.evolution.control import EvolutionControl
 from railsim.files.errors import UserError
 from railsim.storage.settings import Settings, settings_path
 from railsim.ui import theme
@@ -30,6 +29,9 @@ from railsim.ui.toasts import Toasts
 from railsim.ui.widgets.base import is_key
 from railsim.ui.widgets.form import Form
 
+if TYPE_CHECKING:
+    from railsim.evolution.background import BackgroundEvolution
+
 SAVE_AFTER_S = 0.5
 LONGEST_STEP_S = 0.1
 """However long a frame takes, the world moves on by no more than this."""
@@ -42,7 +44,7 @@ class App:
     def __init__(self, size: tuple[int, int], settings: Settings) -> None:
         self.size = size
         self.settings = settings
-        self.evolution = EvolutionControl()
+        self.evolution: BackgroundEvolution | None = None  # polled each frame, closed at the end
         self.keymap = Keymap(settings)
         self.trip = Trip()  # shared by watching and driving
         self.dialogs = Dialogs(self)
@@ -138,7 +140,8 @@ class App:
             if self.is_running:
                 with self.reporting():
                     self._handle(event)
-        self.evolution.poll()
+        if self.evolution:
+            self.evolution.poll()
         self.sound.volume, self.sound.is_muted = self.settings.volume, self.settings.is_muted
         self._save_settings_by(self.now_s)
         self.toasts.update(min(frame_s, LONGEST_STEP_S))
@@ -150,7 +153,8 @@ class App:
     def close(self) -> None:
         """Close everything, even if some of it fails."""
         with ExitStack() as closing:
-            closing.callback(self.evolution.close)
+            if self.evolution:
+                closing.callback(self.evolution.close)
             for screen in self._tab_screens.values():
                 closing.callback(screen.close)
             self._set_stack([])

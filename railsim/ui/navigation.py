@@ -50,10 +50,10 @@ class NavigationBar(Screen):
         tab = self._tabs[self.app.tab].inflate(-px(16), 0)
         surface.fill(theme.ACCENT, (tab.left, self.area.bottom - px(3), tab.width, px(3)))
         self._mute.icon = "muted" if self.app.settings.is_muted else "sound"
-        if status := self.app.evolution.status:
+        if (evolution := self.app.evolution) and evolution.is_running:
+            doing = "Evolution paused" if evolution.is_paused else "Evolving"
+            words = f"{doing} · generation {evolution.generation}"
             size_px = px(theme.SMALL_SIZE)
-            place = draw_text(surface, status, size_px, theme.MUTED, midright=self._status_at)
-            current = self.app.evolution.current
-            is_going = current and current.is_running and not current.is_paused
-            colour = theme.GOOD if is_going else theme.WARNING
+            place = draw_text(surface, words, size_px, theme.MUTED, midright=self._status_at)
+            colour = theme.WARNING if evolution.is_paused else theme.GOOD
             pygame.draw.aacircle(surface, colour, place.move(-px(10), 0).midleft, px(3))

@@ -57,7 +57,7 @@ class Replay:
         return moment if moment.next_state.by_person else replace(moment, driver=self.driver)
 
     def as_ghost(self) -> Ghost:
-        return Ghost(self.name, self.run)
+        return Ghost(self.name if self.driver else f"{self.name} (recorded)", self.run)
 
     def raced_by(self, driver: Driver) -> Ghost:
         return Ghost(driver.name, driver.drive(self.run.journey))

@@ -1,6 +1,8 @@
 """The three ways to have a go."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import pygame
@@ -9,7 +11,7 @@ from railsim.scenarios.courses import CHALLENGE, LESSON
 from railsim.ui import theme
 from railsim.ui.input.actions import Action
 from railsim.ui.moment import Moment
-from railsim.ui.replay import Replay, Trip
+from railsim.ui.replay import Replay, Trip, is_recording, recorded_replay
 from railsim.ui.screen import Screen
 from railsim.ui.screens.drive.courses import ChallengeDrive, LessonDrive, champion_on
 from railsim.ui.screens.drive.own_drive import OwnDrive
@@ -146,6 +148,14 @@ class DriveMenu(Screen):
     def choose(self, trip: Trip) -> None:
         self._full_run = trip.replay()
         self._trip = self.app.trip = trip
+
+    def race(self, path: Path) -> None:
+        """Set off at once against a champion, or against the ghost of a recording."""
+        if is_recording(path):
+            self.app.push(OwnDrive(self.app, recorded_replay(path)))
+        else:
+            self.choose(replace(self.app.trip, driver=path, experiment=None))
+            self.start("Full run")
 
     def start(self, title: str) -> None:
         offer = next(offer for offer in self._offers() if offer.title == title)
