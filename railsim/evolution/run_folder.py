@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
@@ -132,6 +132,9 @@ class RunFolder:
 
     def save_champion(self, champion: Champion) -> Path:
         path = self._champions_dir / f"generation-{champion.generation:07d}.json"
+        with suppress(UserError):  # saved before, and perhaps renamed by the user since
+            if (earlier := Champion.load(path)).brain == champion.brain:
+                champion = champion.model_copy(update={"name": earlier.name, "note": earlier.note})
         champion.save(path)
         champion.save(self.champion_path)
         return path

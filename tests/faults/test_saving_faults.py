@@ -11,6 +11,8 @@ from railsim.driving.run import controls_in
 from railsim.evolution.runs import plan_run
 from railsim.files.errors import UserError
 from railsim.files.writing import remove_scratch_files, write_atomically
+from railsim.storage.champion import Champion
+from railsim.storage.library_entry import Home, read_entry, rename
 from railsim.storage.recording import Recorder, load_recording
 
 SAVING_FOR_EVER = """
@@ -108,3 +110,11 @@ def test_out_never_overwrites(cli, tmp_path, tiny_experiment_file):
     status, _, said = cli(*evolve, tmp_path)
     assert status == 2 and "log.csv would be overwritten" in said
     assert (tmp_path / "log.csv").read_text() == "mine"
+
+
+def test_resuming_a_finished_run_keeps_the_name_that_the_user_gave(cli, tiny_experiment):
+    folder = plan_run(tiny_experiment, 0)
+    resume = ("evolve", "--resume", folder.path, "--workers", 1)
+    cli(*resume)
+    rename(read_entry(folder.champion_path, Home.RUN), "My best")
+    assert cli(*resume).status == 0 and Champion.load(folder.champion_path).name == "My best"
