@@ -14,7 +14,7 @@ from railsim.files.writing import writing_to
 def locked(lock_file: Path, busy_message: str, wait_s: float = 0) -> Iterator[None]:
     """The system releases the lock however this process ends."""
     lock = filelock.FileLock(lock_file, timeout=wait_s)
-    with writing_to(lock_file):
+    with writing_to(lock_file.absolute()):
         try:
             lock.acquire()
         except filelock.Timeout:
