@@ -23,6 +23,8 @@ WIDTHS = {
 ESSENTIAL = ("brake", "speedometer", "acknowledge", "display", "throttle")
 """All that a narrow pane has room for."""
 NARROW_PX = 600
+LEVER_TRAVEL: dict[Control, tuple[float, float]] = {"throttle": (118, 24), "brake": (24, 118)}
+"""The heights at which a lever is off and full. Power is pushed, and brake is pulled."""
 MAX_DESK_SHARE = 0.3
 
 
@@ -43,7 +45,5 @@ class Layout:
             left += WIDTHS[name] + GAP
 
     def lever_ends(self, lever: Control) -> tuple[float, float]:
-        """The heights at which a lever is off and full. Power is pushed and brake is pulled."""
-        place = self.places[lever]
-        top, bottom = place.top + 26 * self.unit, place.bottom - 42 * self.unit
-        return (bottom, top) if lever == "throttle" else (top, bottom)
+        off_y, full_y = (self.places[lever].top + y * self.unit for y in LEVER_TRAVEL[lever])
+        return off_y, full_y

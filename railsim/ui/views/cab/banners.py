@@ -1,0 +1,48 @@
+"""Words on the windscreen, so that every alarm can be seen as well as heard."""
+
+from railsim.ui import theme
+from railsim.ui.text import draw_text, label
+from railsim.ui.views.cab.canvas import Canvas
+from railsim.ui.views.cab.desk.display import distance_text
+from railsim.ui.views.cab.desk.panel import WELL
+from railsim.ui.views.cab.desk.readings import EMERGENCY_CAUSES, Readings
+
+MIN_TEXT_PX = 10
+
+
+def alarms(readings: Readings) -> list[tuple[str, theme.Colour]]:
+    state, causes = readings.state, readings.emergency_causes
+    if readings.has_crashed:
+        return [("Crash", theme.DANGER)]
+    emergency = "Emergency brake" + (f": {EMERGENCY_CAUSES[causes[0]]}" if causes else "")
+    candidates = (
+        (state.horn, "AWS horn: acknowledge", theme.WARNING),
+        (state.vigilance_alarm, "Vigilance alarm: acknowledge", theme.WARNING),
+        (state.emergency_applied, emergency, theme.DANGER),
+        (readings.moment.time_s < state.asleep_until_s, "Microsleep", theme.MUTED),
+    )
+    return [(text, colour) for is_on, text, colour in candidates if is_on]
+
+
+def paint_banners(canvas: Canvas, readings: Readings, unit: float) -> None:
+    size_px = max(MIN_TEXT_PX, round(20 * unit))
+    for number, (text, colour) in enumerate(alarms(readings)):
+        fill = colour if readings.is_flash_on else theme.blend(colour, (255, 255, 255), 0.35)
+        _pill(canvas, text, size_px * (2.6 + 2.4 * number), size_px, (WELL, fill))
+    moment = readings.moment
+    if moment.ghost_m is not None:
+        lead_m = moment.ghost_m - moment.position_m
+        text = f"Ghost {distance_text(abs(lead_m))} {'ahead' if lead_m > 0 else 'behind'}"
+        size_px = max(MIN_TEXT_PX, round(14 * unit))
+        text = text if abs(lead_m) >= 0.5 else "Level with the ghost"
+        _pill(canvas, text, canvas.height - 1.6 * size_px, size_px, (theme.RIVAL, WELL))
+
+
+def _pill(
+    canvas: Canvas, text: str, y: float, size_px: int, colours: tuple[theme.Colour, theme.Colour]
+) -> None:
+    ink, fill = colours
+    centre = (canvas.width / 2, y)
+    place = label(text, size_px, ink, True).get_rect(center=centre)
+    canvas.box(place.inflate(1.8 * size_px, 0.7 * size_px), size_px, fill, 0.95)
+    draw_text(canvas.surface, text, size_px, ink, bold=True, center=centre)

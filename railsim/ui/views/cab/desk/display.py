@@ -1,0 +1,111 @@
+"""The screen on the desk: the next stop, the clock, and the next signal."""
+
+from railsim.sim.scenario import BUFFER_GAP_M, Aspect
+from railsim.sim.state import Outcome
+from railsim.sim.stations import ACCEPTABLE_STOP_M, EXCELLENT_STOP_M, ON_TIME_S, POOR_STOP_M
+from railsim.ui import theme
+from railsim.ui.views.cab.desk.panel import BEZEL_FOOT, BEZEL_TOP, WELL, Panel
+from railsim.ui.views.cab.desk.readings import Readings
+from railsim.ui.views.cab.signal_heads import Head, paint_head
+from railsim.units import KMH_PER_MPS
+
+LEFT, RIGHT = 16, 284
+PLATFORM_APPROACH_M = 140.0
+"""From here the distance is given to a tenth of a metre."""
+RULER_M = 60.0
+LIMIT_NOTICE_M = 1500.0
+STOP_BANDS = (
+    (POOR_STOP_M, theme.blend(theme.WARNING, WELL, 0.65)),
+    (ACCEPTABLE_STOP_M, theme.WARNING),
+    (EXCELLENT_STOP_M, theme.GOOD),
+)
+
+
+def distance_text(distance_m: float) -> str:
+    return f"{distance_m / 1000:.2f} km" if distance_m >= 999.5 else f"{max(0, distance_m):.0f} m"
+
+
+def stop_text(beyond_m: float, has_stopped: bool) -> str:
+    if -beyond_m > PLATFORM_APPROACH_M:
+        return distance_text(-beyond_m)
+    side = " over" if beyond_m >= 0.05 else " short" if has_stopped and beyond_m <= -0.05 else ""
+    return f"{abs(beyond_m):.1f} m{side}"
+
+
+def lateness_text(lateness_s: float) -> str:
+    if abs(lateness_s) < 5:
+        return "On time"
+    minutes, seconds = divmod(round(abs(lateness_s)), 60)
+    return f"{minutes}:{seconds:02} {'late' if lateness_s > 0 else 'early'}"
+
+
+def display_face(panel: Panel) -> None:
+    panel.box((0, -2, panel.width, panel.height + 4), 11, BEZEL_TOP, BEZEL_FOOT)
+    panel.box((2, 0, panel.width - 4, panel.height), 9, (10, 20, 32), WELL)
+    panel.line((LEFT, 102), (RIGHT, 102), 1, theme.LINE)
+
+
+def display(panel: Panel, readings: Readings) -> None:
+    moment, state = readings.moment, readings.state
+    journey, count = moment.journey, len(readings.moment.journey.stations)
+    has_stopped = state.dwell_left_s > 0 or state.outcome == Outcome.ARRIVED.value
+    number = min(state.station_index - int(has_stopped), count - 1)
+    beyond_m = moment.position_m - journey.stations[number].stop_m
+
+    heading = f"{'STOP' if has_stopped else 'NEXT STOP'}  {number + 1} OF {count}"
+    if state.dwell_left_s > 0:
+        heading = f"DOORS CLOSE IN {state.dwell_left_s:.0f} s"
+    panel.text(heading, 12, theme.ACCENT, midleft=(LEFT, 18))
+    minutes, seconds = divmod(int(journey.clock_h(moment.time_s) * 3600), 60)
+    clock = f"{minutes // 60:02}:{minutes % 60:02}:{seconds:02}"
+    panel.text(clock, 12, theme.MUTED, midleft=(RIGHT - 54, 18))
+    panel.text(journey.station_names[number], 21, max_width=RIGHT - LEFT, midleft=(LEFT, 43))
+    panel.text(stop_text(beyond_m, has_stopped), 29, max_width=175, midleft=(LEFT, 77))
+    tone = theme.WARNING if state.lateness_s > ON_TIME_S else theme.GOOD
+    panel.text(lateness_text(state.lateness_s), 17, tone, max_width=92, midright=(RIGHT, 80))
+
+    if -beyond_m < RULER_M and state.dwell_left_s == 0:
+        _stopping_ruler(panel, beyond_m)
+    else:
+        _signal(panel, readings)
+        _lower_limit(panel, readings)
+
+
+def _stopping_ruler(panel: Panel, beyond_m: float) -> None:
+    def x_of(along_m: float) -> float:
+        return LEFT + (RIGHT - LEFT) * min(1.0, (along_m + RULER_M) / (RULER_M + BUFFER_GAP_M))
+
+    panel.box((LEFT, 136, RIGHT - LEFT, 8), 4, theme.RAISED)
+    for half_m, tone in STOP_BANDS:
+        panel.box((x_of(-half_m), 136, x_of(half_m) - x_of(-half_m), 8), 0, tone)
+    panel.line((x_of(0), 112), (x_of(0), 150), 1.2, theme.TEXT)
+    front = x_of(beyond_m)
+    panel.box((LEFT, 117, max(2, front - LEFT), 15), 5, theme.ACCENT)
+
+
+def _signal(panel: Panel, readings: Readings) -> None:
+    moment = readings.moment
+    if readings.state.signal_index >= len(moment.journey.signals):
+        panel.text("No more signals", 14, theme.MUTED, midleft=(LEFT, 130))
+        return
+    name, tone, left = "Out of sight", theme.MUTED, LEFT
+    if readings.sightings:
+        sighting, left = readings.sightings[0], LEFT + 26
+        name, tone = theme.ASPECT_NAMES[sighting.aspect], theme.ASPECT_COLOURS[sighting.aspect]
+        if sighting.is_dark:
+            name = "Dark: stop" if sighting.aspect == Aspect.RED else "Dark: go at caution"
+        elif sighting.shows_route:
+            name += ", left"
+        paint_head(panel.canvas, Head(panel.at(LEFT + 8, 152), 3.8 * panel.unit), sighting, 2.5)
+    distance_m = moment.journey.signals[readings.state.signal_index].position_m - moment.position_m
+    panel.text(f"SIGNAL  {distance_text(distance_m)}", 12, theme.MUTED, midleft=(left, 119))
+    panel.text(name, 17, tone, max_width=150, midleft=(left, 140))
+
+
+def _lower_limit(panel: Panel, readings: Readings) -> None:
+    section = readings.moment.journey.scenario.sections[readings.state.section_index]
+    distance_m = section.target_m - readings.moment.position_m
+    if distance_m < LIMIT_NOTICE_M and section.target_mps < section.limit_mps:
+        panel.text(f"IN {distance_text(distance_m)}", 12, theme.MUTED, midright=(RIGHT, 119))
+        limit = f"{section.target_mps * KMH_PER_MPS:.0f} km/h"
+        panel.text(limit, 17, theme.TEXT, midright=(RIGHT, 140))

@@ -1,0 +1,1 @@
+"""Everything that stands beside the line, modelled in code from flat faces."""

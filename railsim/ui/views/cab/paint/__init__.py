@@ -1,0 +1,1 @@
+"""A small compiled software renderer, with smooth edges, light and fog."""

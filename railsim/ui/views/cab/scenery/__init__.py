@@ -1,0 +1,1 @@
+"""Decides what stands where. The same journey always has the same scenery."""

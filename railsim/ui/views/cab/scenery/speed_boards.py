@@ -1,0 +1,41 @@
+"""Where speed limits are posted, and where lower ones are announced."""
+
+from itertools import pairwise
+
+from railsim.ui.views.cab.scenery.landscape import Landscape
+from railsim.ui.views.cab.scenery.plot import Board
+from railsim.units import KMH_PER_MPS
+
+MIN_GAP_M = 30.0
+"""Real lines have limits only metres long. Boards closer than this would hide each other."""
+WARNING_BRAKING_MPS2 = 0.45
+WARNING_MARGIN_M = 80.0
+BOARD_X_M = -2.45
+
+
+def speed_boards(land: Landscape) -> list[Board]:
+    """In order along the line."""
+    starts_m, limits_mps = (column.tolist() for column in land.journey.route.limits_mps)
+    posted: list[tuple[float, float]] = []
+    for start_m, limit_mps in zip(starts_m, limits_mps, strict=True):
+        if len(posted) > 1 and start_m - posted[-1][0] < MIN_GAP_M:
+            # Never post more than is allowed: a drop comes early, and a rise late.
+            is_drop = limit_mps < posted[-1][1]
+            start_m = posted.pop()[0] if is_drop else posted[-1][0] + MIN_GAP_M
+        if not posted or limit_mps != posted[-1][1]:
+            posted.append((start_m, limit_mps))
+
+    boards = []
+    for (from_m, old_mps), (start_m, new_mps) in pairwise(posted):
+        boards.append(_board(land, start_m, "limit", new_mps))
+        braking_m = (old_mps**2 - new_mps**2) / (2 * WARNING_BRAKING_MPS2)
+        warning_m = max(start_m - braking_m - WARNING_MARGIN_M, from_m + MIN_GAP_M)
+        if new_mps < old_mps and warning_m < start_m - MIN_GAP_M:
+            boards.append(_board(land, warning_m, "warning", new_mps))
+    return sorted(boards)
+
+
+def _board(land: Landscape, position_m: float, design: str, limit_mps: float) -> Board:
+    x_m = land.sidings.verge_m(position_m) + BOARD_X_M
+    height_m = 1.5 if design == "warning" else 1.2
+    return Board(position_m, x_m, 1.9, height_m, design, f"{limit_mps * KMH_PER_MPS:.0f}")

@@ -1,0 +1,80 @@
+"""Keeps the scenery that is in range, building plots as the train reaches them."""
+
+from bisect import bisect_left
+from typing import NamedTuple
+
+import numpy as np
+
+from railsim.sim.records import Table
+from railsim.ui.moment import Moment
+from railsim.ui.views.cab.models.catalogue import ROTOR_STEPS, catalogue
+from railsim.ui.views.cab.models.model import PIECE_M
+from railsim.ui.views.cab.scenery import railway
+from railsim.ui.views.cab.scenery.country import Countryside
+from railsim.ui.views.cab.scenery.landscape import Landscape
+from railsim.ui.views.cab.scenery.plot import PLOT_M, Board, Plot
+from railsim.ui.views.cab.scenery.speed_boards import speed_boards
+from railsim.ui.views.cab.scenery.traffic import run_trains
+from railsim.ui.views.cab.scenery.works import build_works
+
+ROTOR_STEPS_PER_S = 30
+
+
+class Scene(NamedTuple):
+    props: Table  # far to near
+    patches: Table  # in the order of painting
+    boards: list[Board]  # far to near
+
+
+class Stage:
+    def __init__(self, land: Landscape, range_m: float) -> None:
+        self._land, self._range_m = land, range_m
+        self._speed_boards = speed_boards(land)
+        main_line = Plot()
+        railway.lay_main_line(main_line, land)
+        self._main_line = main_line.patches()
+        self._plots: dict[int, Scene] = {}
+        self._still = Scene(main_line.props(), self._main_line, [])
+
+    def scene(self, moment: Moment, eye_m: float) -> Scene:
+        first, last = (eye_m - 2 * PIECE_M) // PLOT_M, (eye_m + self._range_m) // PLOT_M
+        wanted = range(int(first), int(last) + 1)
+        if list(self._plots) != list(wanted):
+            self._plots = {n: self._plots.get(n) or self._build(n) for n in wanted}
+            props, patches, boards = zip(*self._plots.values(), strict=True)
+            all_patches = _joined([self._main_line, *patches])
+            self._still = Scene(
+                _far_to_near(_joined(props)),
+                all_patches.take(all_patches["layer"].argsort(kind="stable")),
+                sorted((board for some in boards for board in some), reverse=True),
+            )
+        moving = Plot()
+        run_trains(moving, self._land, moment)
+        still = self._still.props
+        for turbine in still[still["shape"] == catalogue()[1]["turbine"][0]]:
+            step = int(moment.time_s * ROTOR_STEPS_PER_S + turbine["x_m"]) % ROTOR_STEPS
+            moving.put("rotor", turbine["position_m"] - 1, turbine["x_m"], turbine["range_m"], step)
+        return self._still._replace(props=_far_to_near(_joined([still, moving.props()])))
+
+    def _build(self, number: int) -> Scene:
+        plot, land = Plot(number * PLOT_M), self._land
+        random = land.random("plot", number)
+        railway.lay_sidings(plot, land)
+        railway.string_wires(plot, land)
+        railway.install_signals(plot, land)
+        ends = (bisect_left(self._speed_boards, (end_m,)) for end_m in (plot.start_m, plot.end_m))
+        for board in self._speed_boards[slice(*ends)]:
+            railway.put_board(plot, board)
+        for side in (-1, 1):
+            Countryside(plot, land, random, side).fill()
+        build_works(plot, land, random)
+        return Scene(plot.props(), plot.patches(), plot.boards)
+
+
+def _joined(tables: list[Table] | tuple[Table, ...]) -> Table:
+    """As bytes, since NumPy joins records slowly, a field at a time."""
+    return np.concatenate([table.view(np.uint8) for table in tables]).view(tables[0].dtype)
+
+
+def _far_to_near(props: Table) -> Table:
+    return props.take((-props["order_m"]).argsort(kind="stable"))
