@@ -1,12 +1,9 @@
 """One attempt at one course: a recording and a journal, both written as the drive goes."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from railsim.driving.run import Run
-from railsim.files.errors import UserError
 from railsim.scenarios.journey import Journey
 from railsim.sim.state import Outcome
 from railsim.storage.recording import RECORDING_SUFFIX, Recorder, Recording, load_recording
@@ -38,7 +35,6 @@ class LiveAttempt:
     ) -> None:
         self.course = course
         self.run = Run(journey)
-        self.problem: str | None = None  # why the last write failed
         path = folder / f"course-{course.number:03}-{new_key()}{RECORDING_SUFFIX}"
         condition = course.condition
         self._recorder = Recorder(path, self.run, condition.experiment, condition.name, driver)
@@ -46,26 +42,17 @@ class LiveAttempt:
         self._journal = JournalWriter(path.with_suffix(JOURNAL_SUFFIX), header)
 
     def keep_up(self) -> None:
-        with self._riding_out_faults():
-            self._recorder.keep_up()
+        """Like `note`, it raises UserError on a full disk, and catches up at a later call."""
+        self._recorder.keep_up()
 
     def note(self, entry: Entry) -> None:
-        with self._riding_out_faults():
-            self._journal.add(entry)
+        self._journal.add(entry)
 
     def finish(self) -> None:
         """Raises UserError if the drive cannot be saved, and can then be called again."""
         self._recorder.finish()
         time_s = float(self.run.state.time_s)
         self._journal.add(Entry(kind="completed" if self.run.is_over else "aborted", time_s=time_s))
-
-    @contextmanager
-    def _riding_out_faults(self) -> Iterator[None]:
-        """A full disk does not end a drive: the next write that works catches up."""
-        try:
-            yield
-        except UserError as error:
-            self.problem = str(error)
 
 
 class Attempt(NamedTuple):
@@ -78,6 +65,13 @@ class Attempt(NamedTuple):
         if self.recording.trace[-1].outcome != Outcome.RUNNING:
             return "completed"
         return "aborted" if self.journal.of_kind("aborted") else "interrupted"
+
+
+def completed_course(journal_path: Path) -> int | None:
+    """The course that an attempt completed. Quick, unless it was interrupted."""
+    journal = read_journal(journal_path, last_only=True)
+    is_completed = journal.of_kind("completed") or load_attempt(journal_path).status == "completed"
+    return journal.header.course if is_completed else None
 
 
 def load_attempt(journal_path: Path) -> Attempt:

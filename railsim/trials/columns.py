@@ -90,7 +90,7 @@ class RunRow(RunLabel):
     frame_stalls: Annotated[int | None, "Frames that took over 100 ms"] = None
     longest_stall_s: Annotated[Number, "The longest of those"] = None
     paused_s: Annotated[Number, "Real time spent paused"] = None
-    max_time_rate: Annotated[Number, "The highest time acceleration used; 1 is real time"] = None
+    retimed_s: Annotated[Number, "Real time spent sped up or slowed down"] = None
     audio: Annotated[
         str | None, "on, muted or unavailable; mixed if it changed during the drive"
     ] = None

@@ -61,6 +61,11 @@ class Design(Document):
     created: AwareDatetime = Field(default_factory=now)
     protocol_text: str  # as it was written
 
+    @property
+    def drive_count(self) -> int:
+        """For each participant, not counting the practice."""
+        return len(self.conditions) * self.repeats
+
     def courses(self) -> dict[int, Course]:
         """By number: the practice, then each repeat of all the conditions."""
         courses = {0: Course(0, self.practice, 1)} if self.practice else {}

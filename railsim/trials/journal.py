@@ -46,7 +46,7 @@ class Entry(Checked):
     tick: int | None = None  # horn: the tick at which it sounded
     duration_s: float | None = None  # stall and pause; frames: the time that they took
     frames: int | None = None
-    rate: float | None = None  # frames: the highest time acceleration among them
+    retimed_s: float | None = None  # frames: how much of that was sped up or slowed down
     audio: Audio | None = None
 
 
@@ -66,8 +66,9 @@ class JournalWriter:
         self._file.append(entry.model_dump_json(exclude_none=True).encode() + b"\n")
 
 
-def read_journal(path: Path) -> Journal:
+def read_journal(path: Path, *, last_only: bool = False) -> Journal:
     first, _, rest = read_bytes(path, MAX_JOURNAL_MB).partition(b"\n")
     header = JournalHeader.from_data(parse_json(first, path), path)
     *lines, _torn = rest.split(b"\n")
+    lines = lines[-1:] if last_only else lines
     return Journal(header, [check(Entry, parse_json(line, path), path) for line in lines])

@@ -61,7 +61,7 @@ def _window_measures(journal: Journal) -> dict[str, Any]:
         "frame_stalls": len(stalls_s),
         "longest_stall_s": max(stalls_s, default=None),
         "paused_s": sum((pause.duration_s or 0.0 for pause in journal.of_kind("pause")), 0.0),
-        "max_time_rate": max((count.rate or 1.0 for count in counts), default=None),
+        "retimed_s": sum((count.retimed_s or 0.0 for count in counts), 0.0),
         "audio": "mixed" if len(audio) > 1 else next(iter(audio), None),
         "sound_check": journal.header.sound_check,
         "system": journal.header.system,

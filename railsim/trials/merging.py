@@ -13,6 +13,10 @@ from railsim.trials.labels import MAX_LABEL_LENGTH, label_key
 from railsim.trials.participants import Participant, ParticipantFolder
 
 
+class IdClash(UserError):
+    """Two machines enrolled the same id."""
+
+
 @dataclass
 class Merged:
     """The ids that a merge affected."""
@@ -22,6 +26,13 @@ class Merged:
     withdrawn: list[str] = field(default_factory=list)
     renamed: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+
+    @property
+    def summary(self) -> str:
+        text = f"Merged: {len(self.added)} added, {len(self.updated)} updated."
+        for what, ids in (("Renamed", self.renamed), ("Withdrawn elsewhere", self.withdrawn)):
+            text += f" {what}: {', '.join(ids)}." if ids else ""
+        return text
 
 
 def merge(sources: Sequence[Path], into: Path, *, keep_both: bool = False) -> Merged:
@@ -70,10 +81,9 @@ def _named_apart(folders: list[ParticipantFolder], keep_both: bool) -> dict[str,
         name, number = participant.id, 1
         while label_key(name) in (owners if number == 1 else wanted | owners.keys()):
             if not keep_both:
-                raise UserError(
+                raise IdClash(
                     f"the id '{name}' was enrolled separately in {owners[label_key(name)]} and in "
-                    f"{path.parents[1]}. If they are two people, add --keep-both; if not, "
-                    "withdraw one. Nothing was merged."
+                    f"{path.parents[1]}. If they are one person, withdraw one of the two."
                 )
             number += 1
             name = f"{participant.id[: MAX_LABEL_LENGTH - 6]} ({number})"
@@ -82,13 +92,17 @@ def _named_apart(folders: list[ParticipantFolder], keep_both: bool) -> dict[str,
     return named
 
 
+def _sizes(folder: Path, group: list[Path]) -> list[int]:
+    paths = [folder / path.name for path in reversed(group)]
+    return [path.stat().st_size if path.exists() else -1 for path in paths]
+
+
 def _copy_news(source: ParticipantFolder, target: Path, problems: list[str]) -> bool:
-    """Files have unique names, and only a journal that grows shows that a drive has gone on."""
+    """Files have unique names, and a drive that has gone on has a longer journal or recording."""
     groups = [[path.with_suffix(RECORDING_SUFFIX), path] for path in source.journal_paths()]
     has_news = False
     for group in groups + [[path] for path in source.rating_paths()]:
-        known = target / group[-1].name
-        if known.exists() and known.stat().st_size >= group[-1].stat().st_size:
+        if _sizes(target, group) >= _sizes(source.path, group):
             continue
         try:
             # The journal is read first and written last, so it never runs ahead of its recording.

@@ -1,8 +1,11 @@
 """Opens what a user names as a trial: a protocol, or a folder that is already under way."""
 
+import itertools
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from railsim.files.errors import UserError
 from railsim.files.writing import file_stem
 from railsim.paths import saves_dir
 from railsim.trials.design import Design
@@ -23,11 +26,21 @@ def trials_dir() -> Path:
     return saves_dir() / "trials"
 
 
+def folder_for(protocol_path: Path, design: Design) -> Path:
+    """In the saves. A protocol that has been changed gets a new folder, numbered on."""
+    stem = file_stem(protocol_path.stem.lower())
+    for number in itertools.count(1):
+        path = trials_dir() / (stem if number == 1 else f"{stem}-{number}")
+        with suppress(UserError):
+            if not is_trial(path) or not TrialFolder(path).design.differences_from(design):
+                break
+    return path
+
+
 def open_source(protocol_or_folder: str) -> Source:
     path = Path(protocol_or_folder).expanduser()
     if protocol_or_folder.strip().lower() not in protocol_names() and is_trial(path):
         trial = TrialFolder(path)
         return Source(trial.design, trial.benchmarks, path)
-    return Source(
-        design_from(protocol_or_folder), None, trials_dir() / file_stem(path.stem.lower())
-    )
+    design = design_from(protocol_or_folder)
+    return Source(design, None, folder_for(path, design))

@@ -1,5 +1,6 @@
 """A participant, and the folder that holds everything about them."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ from pydantic import AwareDatetime, Field
 
 from railsim.files.errors import UserError
 from railsim.files.versioned import Document
-from railsim.trials.attempts import Attempt, load_attempt
+from railsim.trials.attempts import Attempt, completed_course, load_attempt
 from railsim.trials.design import Design
 from railsim.trials.journal import JOURNAL_SUFFIX, precise_now
 from railsim.trials.labels import Key, Label, new_key
@@ -67,11 +68,15 @@ class ParticipantFolder(NamedTuple):
 
     def steps_left(self, design: Design) -> list[Step]:
         """A stand-in only drives. A break is owed only while the drive before it is."""
-        attempts, ratings, _ = self.records()
-        done: set[tuple[str, int | None]] = {(rating.scale, rating.course) for rating in ratings}
-        for attempt in attempts:
-            if attempt.status == "completed":
-                done |= {(kind, attempt.journal.header.course) for kind in ("drive", "break")}
+        done: set[tuple[str, int | None]] = set()
+        for path in self.journal_paths():
+            with suppress(UserError):  # what will not open is done again
+                course = completed_course(path)
+                done |= {("drive", course), ("break", course)}
+        for path in self.rating_paths():
+            with suppress(UserError):
+                rating = Rating.load(path)
+                done.add((rating.scale, rating.course))
         return [
             step
             for step in steps_for(design, self.participant.order)

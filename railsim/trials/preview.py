@@ -56,6 +56,16 @@ def describe(course: Course, journey: Journey) -> str:
     return ", ".join(parts + [aid.replace("-", " ") for aid in course.condition.aids])
 
 
+def describe_for_participant(journey: Journey) -> str:
+    *calls, terminus = journey.station_names
+    calling = f", with {len(calls)} stop{'s' * (len(calls) > 1)} on the way" if calls else ""
+    return (
+        f"Drive from {journey.origin_name} to {terminus}{calling}. "
+        f"The timetable allows about {round(journey.scenario.setup.timetable_s / 60)} minutes, "
+        "and its clock starts when you press the button."
+    )
+
+
 def preview_of(design: Design, benchmarks: Benchmarks | None = None) -> Preview:
     """Has every compared driver drive every course, so a fault shows now and not on the day."""
     courses, warnings = [], _tick_warnings(design)

@@ -12,7 +12,7 @@ def _studied(dataset: Dataset) -> list[ParticipantRow]:
 
 def finishers_by_order(dataset: Dataset) -> list[int]:
     """How many participants have done every drive, for each row of the Latin square."""
-    drives = len(dataset.design.conditions) * dataset.design.repeats
+    drives = dataset.design.drive_count
     uses = Counter(row.order for row in _studied(dataset) if row.drives_completed == drives)
     return [uses[order + 1] for order in range(len(dataset.design.orders()))]
 
@@ -41,7 +41,7 @@ def cautions(dataset: Dataset) -> list[str]:
         ),
         "Drives with a frame stall": sum(bool(row.frame_stalls) for row in rows),
         "Drives that were paused": sum(bool(row.paused_s) for row in rows),
-        "Drives with time acceleration": sum((row.max_time_rate or 1) > 1 for row in rows),
+        "Drives that were sped up or slowed down": sum(bool(row.retimed_s) for row in rows),
     }
     found = [f"{text}: {count}." for text, count in counts.items() if count]
     if len(versions := sorted({row.software_version for row in rows})) > 1:

@@ -9,7 +9,7 @@ from railsim.trials.journal import Audio, Entry, EntryKind
 
 STALL_S = 0.1
 """A frame that takes longer than this is a stall."""
-FRAME_COUNT_EVERY_S = 5.0
+FRAME_COUNT_EVERY_S = 20.0
 
 
 class Stopwatch:
@@ -23,7 +23,7 @@ class Stopwatch:
         self._paused_since_s: float | None = None
         self._audio: Audio | None = None
         self._horns = 0
-        self._frames, self._frames_s, self._top_rate = 0, 0.0, 1.0
+        self._frames, self._frames_s, self._retimed_s = 0, 0.0, 0.0
 
     def frame(
         self, time_s: float, state: State, audio: Audio, rate: float = 1.0, is_paused: bool = False
@@ -63,15 +63,15 @@ class Stopwatch:
             self._note("stall", self._last_s, duration_s=took_s)
         self._frames += took_s > 0
         self._frames_s += took_s
-        self._top_rate = max(self._top_rate, rate)
+        self._retimed_s += took_s * (rate != 1)
         if self._frames_s >= FRAME_COUNT_EVERY_S:
             self._note_frames()
 
     def _note_frames(self) -> None:
         if self._frames:
-            counts = {"frames": self._frames, "duration_s": self._frames_s, "rate": self._top_rate}
-            self._note("frames", self._last_s, **counts)
-            self._frames, self._frames_s, self._top_rate = 0, 0.0, 1.0
+            counts = {"frames": self._frames, "duration_s": self._frames_s}
+            self._note("frames", self._last_s, retimed_s=self._retimed_s, **counts)
+            self._frames, self._frames_s, self._retimed_s = 0, 0.0, 0.0
 
     def _end_pause(self) -> None:
         if (since_s := self._paused_since_s) is not None:

@@ -5,4 +5,5 @@ TABS = {
     "Drive": "railsim.ui.screens.drive.menu:DriveMenu",
     "Evolve": "railsim.ui.screens.evolution:EvolutionScreen",
     "Library": "railsim.ui.screens.library:LibraryScreen",
+    "Trials": "railsim.ui.screens.trial:TrialsScreen",
 }

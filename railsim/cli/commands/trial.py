@@ -122,12 +122,12 @@ def merge(
     """Bring together the folders of several machines."""
     from railsim.trials import merging
 
-    merged = merging.merge(sources, out, keep_both=keep_both)
+    try:
+        merged = merging.merge(sources, out, keep_both=keep_both)
+    except merging.IdClash as clash:
+        raise UserError(f"{clash} If not, add --keep-both. Nothing was merged.") from None
     _warn(merged.problems)
-    print(f"Merged into {out}: {len(merged.added)} added, {len(merged.updated)} updated.")
-    for what, ids in (("Renamed", merged.renamed), ("Withdrawn elsewhere", merged.withdrawn)):
-        if ids:
-            print(f"{what}: {', '.join(ids)}")
+    print(merged.summary)
 
 
 def withdraw(

@@ -1,0 +1,92 @@
+"""Reporting, merging and withdrawing, from the window."""
+
+import webbrowser
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from railsim.trials.folder import TrialFolder
+from railsim.trials.merging import IdClash, Merged, merge
+from railsim.trials.opening import Source
+from railsim.ui.screens.dialogs import Dialog
+from railsim.ui.screens.trial.listing import Enrolled
+
+if TYPE_CHECKING:
+    from railsim.trials.report import Reported
+    from railsim.ui.app import App
+
+Result = TypeVar("Result")
+
+
+class Waiting(Dialog, Generic[Result]):
+    """Keeps the window alive, and the folder left alone, while a thread works on it."""
+
+    def __init__(
+        self, app: "App", title: str, work: Callable[[], Result], on_done: Callable[[Result], None]
+    ) -> None:
+        super().__init__(app)
+        self._title, self._on_done = title, on_done
+        worker = ThreadPoolExecutor(1)
+        self.outcome = worker.submit(work)
+        worker.shutdown(wait=False)
+
+    def build(self) -> None:
+        inside = self.open_box(self._title, 360, 24)
+        self.form.label(inside, "This takes a few seconds.")
+
+    def back(self) -> None:
+        self.app.toast("It is nearly done.")
+
+    def update(self, elapsed_s: float) -> None:
+        if self.outcome.done():
+            self.app.pop(self)
+            self._on_done(self.outcome.result())
+
+
+def report(app: "App", folder: Path) -> None:
+    def write() -> "Reported":
+        from railsim.trials.report import write_report  # matplotlib is slow to import
+
+        return write_report(folder)
+
+    def offer(reported: "Reported") -> None:
+        address = reported.path.resolve().as_uri()
+        title, text = "The report is ready", reported.summary
+        app.dialogs.confirm(title, text, "Open it", lambda: webbrowser.open(address))
+
+    app.push(Waiting(app, "Making the report", write, offer))
+
+
+def merge_in(app: "App", source: Source) -> None:
+    def start(other: Path, keep_both: bool = False) -> None:
+        def work() -> Merged | IdClash:
+            try:
+                return merge([other], source.folder().path, keep_both=keep_both)
+            except IdClash as clash:
+                return clash
+
+        def tell(outcome: Merged | IdClash) -> None:
+            if isinstance(outcome, IdClash):
+                text = f"Nothing was merged: {outcome} If they are two people, keep both."
+                app.dialogs.confirm("One id twice", text, "Keep both", lambda: start(other, True))
+            else:
+                problems = outcome.problems[:1]
+                app.toast(" ".join([outcome.summary, *problems]), is_error=bool(problems))
+
+        app.push(Waiting(app, "Merging", work, tell))
+
+    app.dialogs.pick_file("Another machine's folder of this trial", [], start)
+
+
+def withdraw(app: "App", folder: Path, enrolled: Enrolled) -> None:
+    participant = enrolled.participant
+
+    def delete() -> None:
+        trial = TrialFolder(folder)
+        with trial.changing():
+            trial.withdraw(participant.key)
+        app.screen.enter()  # the list was last read before this
+
+    text = f"All the data of '{participant.id}' is deleted for good, and so is any report."
+    app.dialogs.confirm("Withdraw this participant?", text, "Delete", delete, "danger")

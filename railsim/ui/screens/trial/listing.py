@@ -1,0 +1,68 @@
+"""What the organiser's desk shows about one protocol or trial folder."""
+
+from typing import NamedTuple
+
+from railsim.trials.folder import TrialFolder, is_trial
+from railsim.trials.opening import open_source, trials_dir
+from railsim.trials.participants import Participant
+from railsim.trials.preparing import protocol_names
+from railsim.trials.preview import CoursePreview, preview_of
+from railsim.ui.text import minutes_and_seconds
+from railsim.ui.widgets.table import Column
+
+
+class Offer(NamedTuple):
+    caption: str
+    kind: str
+    target: str  # what `open_source` takes
+
+
+class Enrolled(NamedTuple):
+    participant: Participant
+    progress: str
+
+
+OFFER_COLUMNS: list[Column[Offer]] = [
+    Column("", lambda offer: offer.caption, 2),
+    Column("", lambda offer: offer.kind, 1.1, is_number=True),
+]
+COURSE_COLUMNS: list[Column[CoursePreview]] = [
+    Column("Condition", lambda course: course.condition, 2),
+    Column("Setting", lambda course: course.setting, 6),
+    Column("Time", lambda course: minutes_and_seconds(course.timetable_s), 0.9, is_number=True),
+]
+ENROLLED_COLUMNS: list[Column[Enrolled]] = [
+    Column("Participant", lambda row: row.participant.id, 2),
+    Column("Progress", lambda row: row.progress, 2.6),
+    Column("Note", lambda row: row.participant.note, 3.4),
+    Column("Order", lambda row: str(row.participant.order), 0.9, is_number=True),
+]
+
+
+def standing_offers() -> list[Offer]:
+    """The bundled protocols, then the trials in the saves."""
+    folders = sorted(path for path in trials_dir().glob("*") if is_trial(path))
+    offers = [Offer(name, "protocol", name) for name in protocol_names()]
+    return offers + [Offer(path.name, "folder", str(path)) for path in folders]
+
+
+class Checkup:
+    """Making one checks the protocol, and raises UserError if it will not do."""
+
+    def __init__(self, offer: Offer) -> None:
+        self.offer = offer
+        self.source = open_source(offer.target)
+        self.preview = preview_of(self.source.design, self.source.benchmarks)
+        self.path = self.source.default_folder
+
+    def enrolled(self) -> list[Enrolled]:
+        if not is_trial(self.path):
+            return []
+        trial, rows = TrialFolder(self.path), []
+        for folder in reversed(trial.participants()):
+            steps, total = folder.steps_left(trial.design), len(trial.design.courses())
+            done = total - sum(step.kind == "drive" for step in steps)
+            progress = f"{done} of {total} drives, unfinished" if steps else "Finished"
+            role = " (stand-in)" if folder.participant.stand_in else ""
+            rows.append(Enrolled(folder.participant, progress + role))
+        return rows

@@ -1,0 +1,152 @@
+"""The organiser's desk: choose and check a protocol, run participants, and make the report."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pygame
+
+from railsim.files.errors import UserError
+from railsim.trials.folder import is_trial
+from railsim.trials.labels import MAX_LABEL_LENGTH
+from railsim.trials.participants import MAX_NOTE_LENGTH
+from railsim.trials.sitting import Arrival
+from railsim.ui import theme
+from railsim.ui.screen import Screen
+from railsim.ui.screens.trial import chores, listing
+from railsim.ui.screens.trial.listing import Checkup, Offer
+from railsim.ui.screens.trial.session import Session
+from railsim.ui.widgets.layout import columns, cut_bottom, cut_left, cut_right, cut_top
+from railsim.ui.widgets.table import ROW_HEIGHT, Table
+
+if TYPE_CHECKING:
+    from railsim.ui.app import App
+
+MAX_COURSE_ROWS = 4
+
+
+class TrialsScreen(Screen):
+    is_busy = True
+    about = (
+        "A trial puts people and champions through the same drives. Choose a protocol, or a folder "
+        "that is under way, then give each participant an id. The same id resumes them."
+    )
+
+    def __init__(self, app: "App") -> None:
+        super().__init__(app)
+        self.checkup: Checkup | None = None
+        self._fault = ""
+        self._opened: list[Offer] = []
+        self._typed = {"id": "", "note": ""}
+        self._offers = Table("Trials", listing.OFFER_COLUMNS, on_select=self._choose)
+        self._courses = Table("Drives", listing.COURSE_COLUMNS)
+        self._enrolled = Table(
+            "Participants",
+            listing.ENROLLED_COLUMNS,
+            on_select=lambda _: self.rebuild(),
+            on_open=lambda row: self._begin(row.participant.id),
+            empty_text="Nobody has taken part yet",
+        )
+        self._choose(listing.standing_offers()[0])
+
+    def enter(self) -> None:
+        self._offers.set_rows(list(dict.fromkeys(listing.standing_offers() + self._opened)))
+        with self.app.reporting():
+            self._enrolled.set_rows(self.checkup.enrolled() if self.checkup else [])
+        self.rebuild()
+
+    def open_file(self, path: Path) -> bool:
+        """A protocol, or a trial's folder."""
+        if not (path.is_dir() or path.suffix.lower() == ".toml"):
+            return False
+        if path.is_dir() and not is_trial(path):
+            raise UserError(f"{path}: not a trial folder. To begin a trial, open a protocol.")
+        self._opened.append(Offer(path.name, "folder" if path.is_dir() else "protocol", str(path)))
+        self._choose(self._opened[-1])
+        return True
+
+    def build(self) -> None:
+        px, form, gap = self.px, self.form, self.px(theme.GAP)
+        rest = self.area.inflate(-px(40), -px(32))
+        side = cut_left(rest, px(280), px(24))
+        form.label(cut_top(side, px(36), px(8)), "Trials", theme.TITLE_SIZE, bold=True)
+        protocol, folder = columns(cut_bottom(side, px(theme.CONTROL_HEIGHT), gap), 2, px(8))
+        pick = self.app.dialogs.pick_file
+        form.button(protocol, "Open protocol", lambda: pick("Protocol", [".toml"], self.open_file))
+        form.button(folder, "Open folder", lambda: pick("Trial folder", [], self.open_file))
+        form.add(self._offers.place(side, self.app.scale))
+        if self.checkup:
+            self._build_summary(rest, self.checkup)
+            self._build_participants(rest, self.checkup)
+            return
+        form.label(
+            cut_top(rest, px(36), gap), "This cannot be run yet", theme.HEADING_SIZE, bold=True
+        )
+        form.label(cut_top(rest, px(130)), self._fault, colour=theme.WARNING, wraps=True)
+        again = cut_left(cut_top(rest, px(theme.CONTROL_HEIGHT)), px(160))
+        form.button(again, "Check again", lambda: self._choose(self._chosen), "primary")
+
+    def _build_summary(self, rest: pygame.Rect, checkup: Checkup) -> None:
+        px, form, preview = self.px, self.form, checkup.preview
+        form.label(cut_top(rest, px(36)), preview.name, theme.HEADING_SIZE + 3, bold=True)
+        form.label(cut_top(rest, px(22)), preview.summary)
+        drivers = ", ".join(preview.courses[0].scores)
+        form.label(cut_top(rest, px(22)), f"Compared with: {drivers}", colour=theme.MUTED)
+        if preview.warnings:
+            more = len(preview.warnings) - 1
+            text = preview.warnings[0] + (f" And {more} more." if more else "")
+            form.label(cut_top(rest, px(22)), text, colour=theme.WARNING)
+        cut_top(rest, px(8))
+        rows = 1 + min(len(preview.courses), MAX_COURSE_ROWS)
+        form.add(self._courses.place(cut_top(rest, rows * px(ROW_HEIGHT), px(18)), self.app.scale))
+
+    def _build_participants(self, rest: pygame.Rect, checkup: Checkup) -> None:
+        px, form, app, gap = self.px, self.form, self.app, self.px(8)
+        row = cut_top(rest, px(40), px(theme.GAP))
+        form.button(cut_right(row, px(180), gap), "Run participant", self._begin_typed, "primary")
+        for name, place, length, hint in (
+            ("id", cut_left(row, px(260), gap), MAX_LABEL_LENGTH, "Participant id, not a name"),
+            ("note", row, MAX_NOTE_LENGTH, "Note (optional)"),
+        ):
+            form.field(
+                place,
+                name,
+                self._typed[name],
+                max_length=length,
+                hint=hint,
+                on_change=partial(self._typed.__setitem__, name),
+                on_enter=self._begin_typed,
+            )
+        row = cut_bottom(rest, px(theme.CONTROL_HEIGHT), px(theme.GAP))
+        actions = {
+            "Make report": (self._enrolled.rows, lambda: chores.report(app, checkup.path)),
+            "Merge in…": (True, lambda: chores.merge_in(app, checkup.source)),
+            "Withdraw…": (self._enrolled.selected, self._withdraw),
+        }
+        for text, (is_possible, action) in actions.items():
+            form.button(cut_right(row, px(130), gap), text, action).is_enabled = bool(is_possible)
+        form.label(row, f"Data: {checkup.path}", theme.SMALL_SIZE, theme.MUTED)
+        form.add(self._enrolled.place(rest, app.scale))
+
+    def _choose(self, offer: Offer) -> None:
+        self._chosen = offer
+        try:
+            self.checkup = Checkup(offer)
+            self._courses.set_rows(self.checkup.preview.courses)
+        except UserError as error:
+            self.checkup, self._fault = None, str(error)
+        self.enter()
+        self._offers.selected = offer
+
+    def _withdraw(self) -> None:
+        if self.checkup and self._enrolled.selected:
+            chores.withdraw(self.app, self.checkup.path, self._enrolled.selected)
+
+    def _begin_typed(self) -> None:
+        self._begin(self._typed["id"], self._typed["note"])
+        self._typed = {"id": "", "note": ""}
+
+    def _begin(self, participant_id: str, note: str = "") -> None:
+        assert self.checkup
+        arrival = Arrival(self.checkup.source.folder(), participant_id, note)
+        Session(self.app, arrival).open(arrival.question)

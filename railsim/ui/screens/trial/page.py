@@ -1,0 +1,138 @@
+"""The pages that a participant reads between drives."""
+
+import math
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import pygame
+
+from railsim.ui import theme
+from railsim.ui.screen import Screen
+from railsim.ui.text import draw_text, font, minutes_and_seconds, paragraph
+from railsim.ui.widgets.base import is_key
+from railsim.ui.widgets.cards import draw_progress
+from railsim.ui.widgets.layout import centred, cut_bottom, cut_left, cut_right, cut_top
+
+if TYPE_CHECKING:
+    from railsim.ui.screens.trial.session import Session
+
+READING_SIZE = 20
+BUTTON_HEIGHT = 44
+DEAF_S = 0.4
+"""A page ignores Enter for this long, so that one press too many cannot skip it."""
+
+
+class Page(Screen):
+    """A title, room for a body, and a button that goes on once `is_ready`."""
+
+    shows_navigation = False
+    is_busy = True
+    about = "Follow the page, then press its button or Enter. Esc stops the trial for now."
+    width = 860
+
+    def __init__(
+        self, session: "Session", title: str, verb: str, on_go: Callable[[], object]
+    ) -> None:
+        super().__init__(session.app)
+        self.session, self.title, self.verb, self._on_go = session, title, verb, on_go
+        self._shown_s = 0.0
+
+    @property
+    def is_ready(self) -> bool:
+        return True
+
+    def go(self) -> None:
+        self._on_go()
+
+    def build(self) -> None:
+        px = self.px
+        self.body = centred(self.area, px(self.width), px(660))
+        self._bar = cut_top(self.body, px(4), px(10))
+        name = self.session.trial.design.name
+        self.form.label(cut_top(self.body, px(20), px(8)), name, theme.SMALL_SIZE, theme.MUTED)
+        self.form.label(cut_top(self.body, px(40), px(14)), self.title, theme.TITLE_SIZE, bold=True)
+        self.foot = cut_bottom(self.body, px(BUTTON_HEIGHT), px(16))
+        place = cut_right(self.foot, px(200), px(theme.GAP))
+        self.button = self.form.button(place, self.verb, self.go, "primary")
+        self.button.is_enabled = self.is_ready
+        if self.session.is_under_way:
+            self.form.button(cut_left(self.foot, px(130)), "Stop for now", self.back, "quiet")
+
+    def back(self) -> None:
+        self.session.ask_to_stop()
+
+    def handle(self, event: pygame.Event) -> bool:
+        is_pad = event.type == pygame.CONTROLLERBUTTONDOWN
+        is_start = is_pad and event.button == pygame.CONTROLLER_BUTTON_START
+        if not (is_start or is_key(event, pygame.K_RETURN, pygame.K_KP_ENTER)):
+            return False
+        if self.is_ready and self._shown_s >= DEAF_S:
+            self.go()
+        return True
+
+    def update(self, elapsed_s: float) -> None:
+        self._shown_s += elapsed_s
+        self.button.is_enabled = self.is_ready
+
+    def draw(self, surface: pygame.Surface) -> None:
+        draw_progress(surface, self._bar, self.session.progress)
+
+
+class TextPage(Page):
+    """Text that is too long for the window is read a leaf at a time."""
+
+    def __init__(
+        self, session: "Session", title: str, text: str, verb: str, on_go: Callable[[], object]
+    ) -> None:
+        super().__init__(session, title, verb, on_go)
+        self.text = text
+        self._leaf = 0
+
+    def build(self) -> None:
+        super().build()
+        size_px = self.px(READING_SIZE)
+        self._words = paragraph(self.text, size_px, self.body.width)
+        line_px = font(size_px).get_linesize()
+        self._leaf_px = self.body.height // line_px * line_px
+        self._last_leaf = max(0, math.ceil(self._words.height / self._leaf_px) - 1)
+        self._leaf = min(self._leaf, self._last_leaf)
+        if self._leaf < self._last_leaf:
+            self.button.text = "More"
+        if self._leaf:
+            self.form.button(cut_right(self.foot, self.px(120)), "Back", lambda: self._turn(-1))
+
+    def go(self) -> None:
+        self._turn(1) if self._leaf < self._last_leaf else super().go()
+
+    def draw(self, surface: pygame.Surface) -> None:
+        super().draw(surface)
+        leaf = (0, self._leaf * self._leaf_px, self.body.width, self._leaf_px)
+        surface.blit(self._words, self.body, leaf)
+
+    def _turn(self, leaves: int) -> None:
+        self._leaf += leaves
+        self.rebuild()
+
+
+class BreakPage(TextPage):
+    def __init__(self, session: "Session", minutes: float, on_go: Callable[[], object]) -> None:
+        super().__init__(session, "Break", "Rest until the clock runs down.", "Continue", on_go)
+        self._ends_s = self.app.now_s + 60 * minutes
+
+    @property
+    def is_ready(self) -> bool:
+        return self.app.now_s >= self._ends_s
+
+    def build(self) -> None:
+        super().build()
+        self.form.button(cut_right(self.foot, self.px(130)), "End it early", self._ask, "quiet")
+
+    def draw(self, surface: pygame.Surface) -> None:
+        super().draw(surface)
+        left = minutes_and_seconds(max(0, math.ceil(self._ends_s - self.app.now_s)))
+        colour = theme.GOOD if self.is_ready else theme.TEXT
+        draw_text(surface, left, self.px(120), colour, bold=True, center=self.body.center)
+
+    def _ask(self) -> None:
+        text = "The protocol gives everyone the same rest."
+        self.app.dialogs.confirm("End the break early?", text, "End break", self.go)

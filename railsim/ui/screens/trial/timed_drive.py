@@ -1,0 +1,68 @@
+"""A trial's drive: only the aids that the condition allows, and every frame timed."""
+
+from typing import TYPE_CHECKING
+
+from railsim.driving.ghost import Ghost
+from railsim.trials.attempts import LiveAttempt
+from railsim.trials.journal import Audio, Entry
+from railsim.trials.stopwatch import Stopwatch
+from railsim.ui.moment import Moment
+from railsim.ui.screens.drive import DriveOptions, DriveScreen
+
+if TYPE_CHECKING:
+    from railsim.ui.screens.trial.session import Session
+
+
+class TimedDrive(DriveScreen):
+    is_busy = True
+
+    def __init__(self, session: "Session", attempt: LiveAttempt, title: str) -> None:
+        trial, aids, ghost = session.trial, attempt.course.condition.aids, None
+        if "ghost" in aids:
+            rival = trial.benchmark(attempt.course, min(1, len(trial.design.champions)))
+            ghost = Ghost(rival.header.driver, rival.run())
+        options = DriveOptions(
+            title=title,
+            allows_time_acceleration="time-acceleration" in aids,
+            shows_gauges="gauges" in aids,
+            shows_track="track-view" in aids,
+            shows_braking_advice="braking-advice" in aids,
+            ghost=ghost,
+        )
+        super().__init__(session.app, attempt.run, options)
+        self._session, self._attempt = session, attempt
+        self._stopwatch = Stopwatch(self._note, lambda: self.app.now_s)
+
+    def on_frame(self, moment: Moment) -> None:
+        self._stopwatch.frame(self.time_s, moment.state, self._audio(), self.rate, self.is_paused)
+        with self.app.reporting():  # a full disk must not stop the train
+            self._attempt.keep_up()
+
+    def on_acknowledge(self) -> None:
+        self._stopwatch.press()
+
+    def on_over(self) -> None:
+        self._session.end_drive()
+
+    def on_abandon(self) -> None:
+        self._session.end_drive()
+
+    def leave(self) -> None:
+        """A dialog stops the frames, which is a pause and not a stall."""
+        super().leave()
+        self.on_frame(self.moment())
+
+    def close(self) -> None:
+        if self.is_paused:
+            self.on_frame(self.moment())
+        self._stopwatch.stop()
+
+    def _audio(self) -> Audio:
+        sound = self.app.sound
+        if not sound.is_available:
+            return "unavailable"
+        return "muted" if sound.is_muted or not sound.volume else "on"
+
+    def _note(self, entry: Entry) -> None:
+        with self.app.reporting():
+            self._attempt.note(entry)

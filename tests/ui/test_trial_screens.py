@@ -1,0 +1,198 @@
+"""A scripted participant, through the window's own events."""
+
+import csv
+from contextlib import closing
+from unittest.mock import MagicMock
+
+import pytest
+
+from railsim.driving.drivers import ReferenceDriver
+from railsim.driving.scorecard import scorecard_of
+from railsim.files.errors import UserError
+from railsim.trials.folder import TrialFolder
+from railsim.trials.opening import open_source
+from railsim.trials.ratings import TLX_ITEMS
+from railsim.trials.report import write_report
+from railsim.trials.sitting import Arrival
+from railsim.ui.screens.leaderboard import LeaderboardScreen
+from railsim.ui.screens.trial.chores import Waiting
+from railsim.ui.screens.trial.timed_drive import TimedDrive
+
+FRAME_S = 1 / 60
+PROTOCOL = """
+instructions = "Drive <b>well</b>."
+champions = []
+breaks = { every_drives = 1, minutes = 0.1 }
+[defaults]
+length_km = 0.6
+[[conditions]]
+name = "Plain"
+ratings = ["kss", "tlx"]
+[[conditions]]
+name = "Helped"
+aids = ["ghost", "gauges", "track-view", "braking-advice", "time-acceleration"]
+"""
+
+
+@pytest.fixture
+def desk(window, tmp_path):
+    (tmp_path / "study.toml").write_text(PROTOCOL)
+    screen = window.show("Trials")
+    window.drop(tmp_path / "study.toml")
+    return screen
+
+
+def _arrive(window, participant_id):
+    window.fill("id", participant_id)
+    window.click("Run participant")
+
+
+def _reach_the_cab(window):
+    for key in ("w", "s", "s", "backspace", "space"):
+        assert not window.widget("Continue").is_enabled
+        window.press(key)
+    window.choose("Heard", "Yes")
+    for button in ("Continue", "Continue", "Start driving"):
+        window.click(button)
+    assert isinstance(window.screen, TimedDrive)
+    return window.screen
+
+
+def _finish(window):
+    drive = window.screen
+    ReferenceDriver().finish(drive.run)
+    drive.time_s = drive.run.state.time_s
+    window.wait_until(lambda: window.screen is not drive)
+
+
+def _rows(folder, name, **wanted):
+    with (folder / f"{name}.csv").open(encoding="utf-8-sig", newline="") as file:
+        return [row for row in csv.DictReader(file) if wanted.items() <= row.items()]
+
+
+def test_a_participant_goes_from_id_to_report_and_a_key_delay_comes_back(window, desk):
+    _arrive(window, "Zoë")
+    drive = _reach_the_cab(window)
+    window.press("=")
+    assert drive.rate == 1 and list(drive.stage.panes) == ["cab"] and not drive.options.ghost
+    drive.desk.set_handle(0.5)
+    window.wait_until(lambda: drive.moment().state.horn, frame_s=FRAME_S)
+    for _ in range(42):
+        window.frame(FRAME_S, draws=False)
+    window.press("space")
+    window.press("f1")
+    window.wait(3)
+    window.press("escape")
+    window.click("Resume")
+    window.wait(1, FRAME_S)
+    _finish(window)
+
+    assert not window.widget("Continue").is_enabled
+    window.press("4")
+    window.click("Continue")
+    for item in TLX_ITEMS.values():
+        assert not window.widget("Continue").is_enabled
+        window.slide(item.title, 0.5)
+    window.click("Continue")
+    assert not window.widget("Continue").is_enabled
+    window.wait(6.5)
+    window.press("return")
+    window.click("Start driving")
+    assert window.screen.options.ghost and len(window.screen.stage.panes) == 3
+    window.press("=")
+    _finish(window)
+    window.click("Finish")
+    window.click("Make report")
+    if isinstance(window.screen, Waiting):
+        window.screen.outcome.result()
+    window.frame()
+    assert "People: 1. Drives analysed: 2." in window.screen.text
+
+    folder = desk.checkup.path
+    plain, helped = _rows(folder, "runs", participant="Zoë")
+    horn = _rows(folder, "events", run=plain["run"], event="aws_horn")[0]
+    assert float(horn["reaction_time_s"]) == pytest.approx(0.7, abs=2 * FRAME_S)
+    assert (plain["kss"], plain["tlx"], plain["sound_check"]) == ("4.0", "50.0", "heard")
+    assert float(plain["paused_s"]) == pytest.approx(3, abs=0.2)
+    assert float(plain["longest_stall_s"] or 0) < 1
+    assert float(plain["retimed_s"]) == 0 < float(helped["retimed_s"])
+
+
+def test_leaving_keeps_the_drive_and_the_same_id_asks_before_resuming(window, desk):
+    _arrive(window, "P1")
+    _reach_the_cab(window)
+    window.wait(2)
+    window.show("Trials")  # closes the drive, as quitting does
+    _arrive(window, "p1")
+    assert "2 of 2 drives left" in window.screen.text
+    window.click("Resume")
+    _reach_the_cab(window)
+    window.press("escape")
+    for button in ("End this drive", "End drive", "Stop for now", "Stop"):
+        window.click(button)
+    assert window.screen is desk
+    write_report(desk.checkup.path)
+    rows = _rows(desk.checkup.path, "runs", role="person")
+    assert [(row["participant"], row["status"]) for row in rows] == [("P1", "aborted")] * 2
+    window.choose("Participants", "P1")
+    window.click("Withdraw…")
+    window.click("Delete")
+    assert window.widget("Participants").rows == TrialFolder(desk.checkup.path).participants() == []
+
+
+def test_evolution_waits_for_the_participant(window, desk, monkeypatch):
+    evolution = MagicMock(status="")
+    monkeypatch.setattr(window.app, "evolution", evolution)
+    _arrive(window, "P1")
+    assert (evolution.hold.call_count, evolution.release.call_count) == (1, 0)
+    window.click("Stop for now")
+    window.click("Stop")
+    assert (evolution.hold.call_count, evolution.release.call_count) == (1, 1)
+
+
+def test_a_drive_that_cannot_be_saved_waits_for_another_try(window, desk, monkeypatch):
+    def full_disk(path, content):
+        raise UserError("No space left on device")
+
+    _arrive(window, "P1")
+    _reach_the_cab(window)
+    with monkeypatch.context() as patch:
+        patch.setattr("railsim.storage.recording.write_atomically", full_disk)
+        _finish(window)
+    assert "No space left" in window.screen.text
+    window.click("Try again")
+    [attempt] = TrialFolder(desk.checkup.path).find("P1").records().attempts
+    assert attempt.status == "completed" and "sleepy" in window.screen.title
+
+
+def test_a_bad_protocol_or_id_is_explained(window, desk, tmp_path):
+    _arrive(window, " ")
+    assert window.screen is desk and "blank" in window.messages[-1]
+    (tmp_path / "bad.toml").write_text(PROTOCOL.replace("ratings", "ratngs"))
+    window.drop(tmp_path / "bad.toml")
+    assert any("did you mean 'ratings'" in getattr(w, "text", "") for w in desk.form.widgets)
+
+
+def test_another_machines_folder_merges_in(window, desk, tmp_path):
+    other = open_source(str(tmp_path / "study.toml")).folder(tmp_path / "other")
+    with closing(Arrival(other, "B1").sit()):
+        pass
+    window.click("Merge in…")
+    window.drop(other.path)
+    if isinstance(window.screen, Waiting):
+        window.screen.outcome.result()
+    window.frame()
+    assert [row.participant.id for row in window.widget("Participants").rows] == ["B1"]
+
+
+def test_a_drive_joins_the_leaderboard_once_and_can_be_removed(window, short_experiment, short_run):
+    card = scorecard_of(short_run.journey, short_run.trace[:200])
+    screen = window.push(LeaderboardScreen(window.app, short_experiment, 0, card))
+    window.type("<b>Zoë</b>")
+    window.press("return")
+    window.press("return")
+    assert [(row.place, row.name) for row in screen.table.rows if row.result] == [(1, "<b>Zoë</b>")]
+    assert screen.table.rows[-1] == screen.table.selected
+    window.click("Remove…")
+    window.click("Remove")
+    assert not any(row.result for row in screen.table.rows)
