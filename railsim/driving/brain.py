@@ -1,9 +1,9 @@
 """A network as it is saved and shown: named nodes and weighted links."""
 
 from graphlib import CycleError, TopologicalSorter
-from typing import Self
+from typing import Annotated, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from railsim.files.checking import Checked, unknown
 from railsim.scenarios.evolution_settings import (
@@ -22,14 +22,23 @@ from railsim.sim.wiring import wire, wire_inputs
 MAX_WEIGHT = 1e4
 
 
+def _fold_if_known(name: str) -> str:
+    """Sensors and outputs may be typed in any case; a hidden node's name is the file's own."""
+    folded = name.strip().lower()
+    return folded if folded in Sensor.__members__ or folded in Output.__members__ else name
+
+
+NodeName = Annotated[str, AfterValidator(_fold_if_known)]
+
+
 class Node(Checked):
     bias: float = Field(0.0, ge=-MAX_WEIGHT, le=MAX_WEIGHT)
     activation: ActivationName = "sigmoid"
 
 
 class Link(Checked):
-    source: str
-    target: str
+    source: NodeName
+    target: NodeName
     weight: float = Field(ge=-MAX_WEIGHT, le=MAX_WEIGHT)
     delayed: bool = False  # carries the source's value from the previous tick
 
@@ -39,7 +48,7 @@ class Brain(Checked):
 
     sensors: dict[SensorName, SensorRange]
     outputs: dict[OutputName, Node]
-    hidden: dict[str, Node] = Field(default_factory=dict, max_length=MAX_NODES)
+    hidden: dict[NodeName, Node] = Field(default_factory=dict, max_length=MAX_NODES)
     links: tuple[Link, ...] = Field(max_length=MAX_LINKS)
 
     @model_validator(mode="after")

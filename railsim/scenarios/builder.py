@@ -5,10 +5,11 @@ from typing import Literal, get_args
 
 import numpy as np
 
+from railsim.files.errors import UserError
 from railsim.scenarios import gradients, physics, timing
 from railsim.scenarios.experiment import Experiment
 from railsim.scenarios.generator import generate_route
-from railsim.scenarios.journey import Journey
+from railsim.scenarios.journey import MAX_TICKS, Journey
 from railsim.scenarios.junctions import place_junctions, with_diverging_limits
 from railsim.scenarios.route import Route
 from railsim.scenarios.sections import lay_sections, work_at_jpkg
@@ -65,9 +66,8 @@ def make_journey(experiment: Experiment, seed: int, purpose: Purpose = "test") -
     stations = _stations(sections, route.stops_m)
     scenario = Scenario(setup, traction_mps2, sections, signals, stations, NO_TRAIN_AHEAD)
     positions_m, fastest_s = _schedule(scenario, route.stops_m)
-    time_limit_s = TIME_LIMIT_FACTOR * setup.timetable_s + TIME_LIMIT_GRACE_S
     own_limit = 0 if experiment.line else experiment.world.max_ticks
-    setup.max_ticks = own_limit or int(time_limit_s / setup.tick_s)
+    setup.max_ticks = own_limit or _ticks_allowed(setup, route)
     if experiment.world.rules != "rail-002":
         times_s = fastest_s * (1 + TRAIN_AHEAD_MARGIN)
         scenario = with_train_ahead(
@@ -111,6 +111,16 @@ def _setup(experiment: Experiment, route: Route, weather: Weather, random: Rando
         vigilance_device=experiment.signalling.vigilance_device,
         penalty_points=world.rules == "rail-002",
     )
+
+
+def _ticks_allowed(setup: Setup, route: Route) -> int:
+    ticks = int((TIME_LIMIT_FACTOR * setup.timetable_s + TIME_LIMIT_GRACE_S) / setup.tick_s)
+    if ticks > MAX_TICKS:
+        raise UserError(
+            f"'{route.name}' takes {setup.timetable_s / 3600:.0f} hours, and a late run could pass "
+            f"the limit of {MAX_TICKS:,} ticks; use a shorter line or a longer tick_s"
+        )
+    return ticks
 
 
 def _stations(sections: Table, stops_m: Floats) -> Table:

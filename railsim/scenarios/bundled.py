@@ -1,5 +1,6 @@
 """Finds a file by its path, or by the name of one that comes with railsim."""
 
+import os
 from pathlib import Path
 
 from railsim.files.checking import unknown
@@ -12,11 +13,16 @@ def bundled_files(kind: str) -> dict[str, Path]:
     return {path.stem: path for path in sorted((ASSETS_DIR / f"{kind}s").glob("[!.]*.*"))}
 
 
+def typed_path(path: str | Path) -> Path:
+    """With `~` expanded. Path's own method raises on a name such as `~draft.toml`."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def find_file(kind: str, name_or_path: str | Path, relative_to: Path = Path()) -> Path:
     bundled = bundled_files(kind)
     if isinstance(name_or_path, str) and (name := name_or_path.strip().lower()) in bundled:
         return bundled[name]
-    path = Path(name_or_path).expanduser()
+    path = typed_path(name_or_path)
     if path.suffix or len(path.parts) > 1 or (relative_to / path).exists() or not bundled:
         return relative_to / path
     raise UserError(unknown(kind, str(name_or_path), bundled))

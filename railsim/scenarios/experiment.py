@@ -9,7 +9,7 @@ from pydantic import Field
 from railsim.files.checking import Checked, check
 from railsim.files.errors import UserError
 from railsim.files.reading import read_toml
-from railsim.scenarios.bundled import bundled_files, find_file
+from railsim.scenarios.bundled import bundled_files, find_file, typed_path
 from railsim.scenarios.evolution_settings import EvolutionSettings, NetworkSettings
 from railsim.scenarios.route_file import RouteFile, load_route_file
 from railsim.scenarios.settings import (
@@ -99,8 +99,17 @@ def _with_files_read(data: Mapping[str, Any], folder: Path) -> dict[str, Any]:
     if isinstance(train := data.get("train"), str | Path):
         read["train"] = load_train(train, folder)
     if isinstance(line := data.get("line"), str | Path):
-        read["line"] = load_route_file(folder / Path(line).expanduser())
+        read["line"] = load_route_file(folder / typed_path(line))
+    signalling = data.get("signalling")
+    if isinstance(signalling, dict) and isinstance(ahead := signalling.get("trains_ahead"), list):
+        read["signalling"] = signalling | {"trains_ahead": [_found(name, folder) for name in ahead]}
     return read
+
+
+def _found(driver: Any, folder: Path) -> Any:
+    """A champion file's full path, so that it is found from any folder. Names stay as they are."""
+    is_file = isinstance(driver, str) and Path(driver).suffix
+    return str((folder / typed_path(driver)).absolute()) if is_file else driver
 
 
 def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

@@ -12,6 +12,9 @@ from railsim.sim.scenario import FAR_M, SIGNAL_END_MARKERS, Scenario
 from railsim.sim.signals import show_aspects
 from railsim.sim.state import State
 
+MAX_TICKS = 2_000_000
+"""The longest run, which is also the most that a recording holds."""
+
 
 class Junction(NamedTuple):
     signal_index: int  # the signal that carries its route indicator

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from railsim.files.checking import Checked
-from railsim.scenarios.journey import Journey, Junction
+from railsim.scenarios.journey import MAX_TICKS, Journey, Junction
 from railsim.scenarios.route import MAX_LENGTH_KM, Profile, Route
 from railsim.scenarios.settings import Weather
 from railsim.sim.records import Table, dtype_of, new_record, new_table
@@ -21,8 +21,6 @@ from railsim.sim.scenario import (
     Station,
     Waypoint,
 )
-
-MAX_TICKS = 2_000_000
 
 _Number = Annotated[float, Field(ge=-1e15, le=1e15)]
 Columns = dict[str, list[bool] | list[int] | list[_Number]]

@@ -1,0 +1,129 @@
+"""Times each command and API call at its usual size, and at ten times that.
+
+python -m benchmarks.interfaces [WORD ...]     (only the cases whose names hold a WORD)
+
+Commands are timed from launch to exit, with the kernels already compiled. The window has its own
+benchmarks.
+"""
+
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from railsim import api
+from railsim.cli.output import print_table
+from railsim.scenarios.builder import make_route
+from railsim.scenarios.route_export import route_json
+
+ROOT = Path(__file__).resolve().parent.parent
+SCALES = (1, 10)
+LINE_KM = 20
+
+Case = tuple[str, Callable[[], object]]
+"""Its usual size, and the work."""
+
+
+def command(*arguments: object) -> Callable[[], object]:
+    words = [sys.executable, str(ROOT / "main.py"), *map(str, arguments)]
+    return lambda: subprocess.run(words, check=True, stdout=subprocess.DEVNULL)
+
+
+def write_line(folder: Path, scale: int) -> tuple[Path, Path]:
+    """An experiment, and a route file from it with limits as closely spaced as a real line's."""
+    experiment, route = folder / "long.toml", folder / "line.json"
+    experiment.write_text(
+        f"[route]\nlength_km = {LINE_KM * scale}\nstations = {2 * scale}\n"
+        "limits_kmh = [60, 100, 160, 200]\nzone_km = [0.02, 3]\n",
+        encoding="utf-8",
+    )
+    route.write_text(route_json(make_route(api.load_experiment(experiment), 0)), encoding="utf-8")
+    return experiment, route
+
+
+def commands(folder: Path, scale: int) -> Iterator[tuple[str, Case]]:
+    experiment, route = write_line(folder, scale)
+    km, evaluate = f"{LINE_KM} km", ("evaluate", "champion", "--json")
+    yield "--help", ("", command("--help"))
+    yield "evaluate", ("100 routes", command(*evaluate, "--routes", 100 * scale))
+    yield "evaluate, many", ("1,000 routes", command(*evaluate, "--routes", 1000 * scale))
+    yield "evaluate --route", (km, command("evaluate", "reference", "--route", route))
+    yield "running-time", (km, command("running-time", "--route", route))
+    export = command(
+        "export-route", "--experiment", experiment, "--out", folder / "out.json", "--overwrite"
+    )
+    yield "export-route", (km, export)
+    yield (
+        "transfer",
+        ("50 routes", command("transfer", "champion", "reference", "--routes", 50 * scale)),
+    )
+    yield "inspect", ("", command("inspect", "champion", "--json"))
+    picture = folder / "frame.png"
+    yield (
+        "render",
+        ("at 200 s", command("render", "champion", "--at", 200 * scale, "--out", picture)),
+    )
+    evolve = ("evolve", "--json", "--generations", 10 * scale, "--out", folder / "run")
+    yield "evolve", ("10 generations", command(*evolve))
+    study = ("study", "--experiment", "rail-002", "--generations", 3 * scale, "--seeds", 2)
+    yield "study", ("2 x 3 generations", command(*study, "--out", folder / "study"))
+    trial = ("trial", "run", "demo", "--stand-in", "reference", "--out", folder / "trial")
+    pilots = [command(*trial, "--participant", f"pilot{number}") for number in range(scale)]
+    yield "trial run", ("1 stand-in", lambda: [pilot() for pilot in pilots])
+    yield "trial report", ("1 stand-in", command("trial", "report", folder / "trial"))
+
+
+def calls(folder: Path, scale: int) -> Iterator[tuple[str, Case]]:
+    _, route = write_line(folder, scale)
+    km, path = f"{LINE_KM} km", folder / "run.drive"
+    yield "api.evaluate", ("100 routes", lambda: api.evaluate("champion", routes=100 * scale))
+    yield (
+        "api.evaluate, controller",
+        ("10 routes", lambda: api.evaluate(_cruise, routes=10 * scale)),
+    )
+    yield "api.record, saved", (km, lambda: api.record("reference", route=route).save(path))
+    yield "api.load_recording", (km, lambda: api.load_recording(path))
+    yield "api.running_time", (km, lambda: api.running_time(route))
+    yield "api gym steps", ("30,000 steps", lambda: _step_gym(30_000 * scale))
+
+
+def _cruise(sensors: dict[str, float]) -> api.Controls:
+    demand = sensors["braking_demand"]
+    handle = -demand if demand > 0.6 else sensors["speed_headroom"] - 0.1
+    return api.Controls(max(handle, 0.0), max(-handle, 0.0), False, sensors["aws_alert"] > 0.5)
+
+
+def _step_gym(steps: int) -> None:
+    """Through `gymnasium.make` and its wrappers, with resets, on actions drawn beforehand."""
+    import gymnasium
+
+    environment: Any = gymnasium.make("railsim.api.gym:railsim/Railway-v0")
+    environment.reset(seed=0)
+    environment.action_space.seed(0)
+    actions = [environment.action_space.sample() for _ in range(100)]
+    for step in range(steps):
+        if any(environment.step(actions[step % len(actions)])[2:4]):
+            environment.reset()
+
+
+def main(words: list[str]) -> None:
+    api.evaluate(_cruise, routes=1)  # loads the kernels
+    api.evaluate("champion", routes=1)
+    rows: dict[str, list[str]] = {}
+    for scale in SCALES:
+        with tempfile.TemporaryDirectory() as name:
+            for case, (size, work) in (*commands(Path(name), scale), *calls(Path(name), scale)):
+                if not words or any(word in case for word in words):
+                    start_s = time.perf_counter()
+                    work()
+                    rows.setdefault(case, [case, size]).append(
+                        f"{time.perf_counter() - start_s:.3f} s"
+                    )
+    print_table("Wall-clock time", rows.values(), ("Case", "Usual size", "Usual", "Ten times"))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,64 @@
+import json
+
+import pytest
+from railway_kit import bundled, line_data
+
+from railsim import api
+from railsim.scenarios.families import as_used_to, generated_families
+
+PROMISED_KEYS = {
+    "score", "finished", "running_time_s", "signals_passed_at_danger", "reds_approached", "crashes",
+    "aws_missed", "overspeed_s", "stops_made", "stops_total", "stop_errors_m", "mean_attention",
+}  # fmt: skip
+
+
+def test_evaluate_prints_the_same_with_one_worker_or_two(cli):
+    one, two = (
+        cli("evaluate", "champion", "--routes", 4, "--workers", n, "--json") for n in (1, 2)
+    )
+    assert one == two
+    runs = json.loads(one.out)["runs"]
+    assert [run["seed"] for run in runs] == [0, 1, 2, 3]
+    assert runs[0].keys() >= PROMISED_KEYS
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["evaluate", "referenc"], "did you mean 'reference'"),
+        (["evaluate", "reference", "--train", "expres"], "did you mean 'express'"),
+        (["evaluate", "reference", "--route", "absent.json"], "absent.json"),
+        (["transfer", "--train", "express"], "needs a --route"),
+    ],
+)
+def test_bad_options_are_named(cli, arguments, message):
+    finished = cli(*arguments)
+    assert finished.status == 2
+    assert message in finished.err
+
+
+def test_the_transfer_table_covers_each_driver_family_and_real_line(cli, tmp_path):
+    (tmp_path / "level.json").write_text(json.dumps(line_data((3000,))))
+    (tmp_path / "wall.json").write_text(json.dumps(line_data(gradients_permil=[(0, 90)])))
+    arguments = "transfer", "champion", "reference", "--route", tmp_path, "--train", "express"
+    cells = json.loads(cli(*arguments, "--routes", 2, "--json").out)["cells"]
+    table = {(cell["family"], cell["driver"]): cell for cell in cells}
+    families = [*generated_families(), "level", "wall"]
+    assert list(table) == [(f, driver) for f in families for driver in ("champion", "reference")]
+    alone = api.evaluate("champion", routes=2, route=tmp_path / "level.json", train="express")
+    assert table["level", "champion"]["summary"] == alone.summary.model_dump()
+    assert "cannot climb" in table["wall", "reference"]["refusal"]
+    printed = cli(*arguments, "--routes", 1).out
+    assert "refused" in printed
+    assert "100% 100.0" in printed
+
+
+def test_a_folder_without_routes_is_refused(cli, tmp_path):
+    assert "no .json route files" in cli("transfer", "--route", tmp_path).err
+
+
+def test_a_driver_keeps_its_own_tick_but_meets_the_familys_railway():
+    metro = generated_families()["metro"]
+    railway = as_used_to(metro, bundled("rail-003b"))
+    assert (railway.world.tick_s, railway.driver.attention_costs) == (1, False)
+    assert (railway.route, railway.world.max_ticks) == (metro.route, 0)

@@ -1,0 +1,75 @@
+import numpy as np
+import pytest
+
+from railsim import api
+from railsim.api.policy import ChampionPolicy
+
+gymnasium = pytest.importorskip("gymnasium")
+env_checker = pytest.importorskip("gymnasium.utils.env_checker")
+
+STAND = np.array([0, 1, 0, 0, 1], np.float32)
+
+
+def make(**settings):
+    return gymnasium.make("railsim.api.gym:railsim/Railway-v0", **settings)
+
+
+def play(environment, policy, seed):
+    observation, _ = environment.reset(seed=seed)
+    total, terminated, truncated = 0.0, False, False
+    while not (terminated or truncated):
+        observation, reward, terminated, truncated, info = environment.step(policy(observation))
+        total += reward
+    return total, truncated, info["scorecard"]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("experiment", ["railsim", "night-shift", "rail-002"])
+def test_gymnasiums_own_checks_pass(experiment):
+    env_checker.check_env(make(experiment=experiment).unwrapped)
+
+
+def test_a_champion_gets_the_same_scorecard_as_in_evaluate():
+    policy = ChampionPolicy("champion")
+    environment = make(experiment=policy.experiment, purpose="test")
+    for card in api.evaluate("champion", routes=2, seed=3).runs:
+        policy.reset()
+        total, _, scorecard = play(environment, policy, card.seed)
+        assert scorecard == card.model_dump()
+        assert total == pytest.approx(sum(card.items.values()))
+    assert environment.unwrapped.recording().scorecard() == card
+
+
+def test_agents_train_on_routes_that_evaluate_never_uses(short_experiment):
+    _, _, trained_on = play(make(experiment=short_experiment), lambda _: STAND, 0)
+    (tested_on,) = api.evaluate("reference", short_experiment, routes=1).runs
+    assert trained_on["timetable_s"] != tested_on.timetable_s
+
+
+def test_unseeded_resets_follow_the_last_seed():
+    def routes():
+        environment = make()
+        return [environment.reset(seed=seed)[1]["route"] for seed in (4, None, None)]
+
+    assert routes() == routes()
+    assert len(set(routes())) == 3
+
+
+@pytest.mark.parametrize(("max_ticks", "outcome"), [(50, "out_of_time"), (0, "stalled")])
+def test_only_the_time_limit_truncates(short_experiment, max_ticks, outcome):
+    environment = make(experiment=short_experiment.varied(world={"max_ticks": max_ticks}))
+    _, truncated, scorecard = play(environment, lambda _: STAND, 0)
+    assert (scorecard["outcome"], truncated) == (outcome, outcome == "out_of_time")
+    with pytest.raises(api.UserError, match="the run is over"):
+        environment.step(STAND)
+
+
+def test_mistakes_are_named():
+    with pytest.raises(api.UserError, match="did you mean 'test'"):
+        make(purpose="tests")
+    with pytest.raises(api.UserError, match="not a network"):
+        ChampionPolicy("reference")
+    environment = make().unwrapped
+    environment.reset()
+    with pytest.raises(api.UserError, match="5 numbers"):
+        environment.step([1.0, 0.0])

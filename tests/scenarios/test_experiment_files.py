@@ -1,0 +1,58 @@
+import json
+import shutil
+
+import pytest
+from railway_kit import bundled, line_data
+
+from railsim.files.errors import UserError
+from railsim.scenarios.bundled import find_file
+from railsim.scenarios.experiment import load_experiment
+from railsim.storage.catalogue import open_journey
+
+
+def test_an_experiment_lists_only_what_it_changes(tmp_path):
+    path = tmp_path / "foggy.toml"
+    path.write_text('based_on = "night-shift"\n[world]\nweather = "fog"\n')
+    experiment = load_experiment(path)
+    assert (experiment.name, experiment.world.weather) == ("foggy", "fog")
+    assert experiment.faults == bundled("night-shift").faults
+    assert experiment.route == bundled().route
+
+
+def test_files_are_found_beside_the_experiment_that_names_them(tmp_path):
+    (tmp_path / "line.json").write_text(json.dumps(line_data((3000,))))
+    shutil.copy(find_file("train", "railcar"), tmp_path / "unit.toml")
+    shutil.copy(find_file("champion", "champion"), tmp_path / "leader.json")
+    path = tmp_path / "mine.toml"
+    path.write_text(
+        'line = "line.json"\ntrain = "unit.toml"\n'
+        '[signalling]\ntrains_ahead = ["leader.json", "reference"]\n'
+    )
+    journey = open_journey(load_experiment(path), 0)
+    assert (journey.route.length_m, journey.train_name) == (3000, "Two-car diesel unit")
+    assert len(journey.drivers_ahead) == 2
+
+
+def test_an_experiment_cannot_be_based_on_itself(tmp_path):
+    path = tmp_path / "loop.toml"
+    path.write_text('based_on = "loop.toml"\n')
+    with pytest.raises(UserError, match="leads back"):
+        load_experiment(path)
+
+
+def test_tuning_changes_mutation_but_not_the_railway_or_the_population():
+    paper = bundled("rail-003b")
+    tuned = paper.tuned()
+    assert tuned.evolution.neat == bundled().evolution.neat != paper.evolution.neat
+    assert tuned.varied(evolution={"neat": paper.evolution.neat.model_dump()}) == paper
+
+
+def test_a_journey_too_long_to_record_is_refused():
+    endless = bundled().varied(world={"tick_s": 0.1}, route={"length_km": 999, "limits_kmh": [10]})
+    with pytest.raises(UserError, match="limit of 2,000,000 ticks"):
+        open_journey(endless, 0)
+
+
+def test_a_name_that_starts_with_a_tilde_is_only_a_missing_file():
+    with pytest.raises(UserError, match="~draft"):
+        bundled().overridden(train="~draft.toml")
