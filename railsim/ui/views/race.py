@@ -81,7 +81,9 @@ def _paint_course(image: pygame.Surface, race: "Race", x: Axis, lanes: Axis, sca
     title = draw_text(image, heading, 12 * scale, bold=True, topleft=(10 * scale, 6 * scale))
     room = pygame.FRect(title.topright, (image.width - title.right - 10 * scale, title.height))
     draw_legend(image, [("stop made", theme.GOOD), ("red passed", theme.DANGER)], room, scale)
-    caption = "The leaders of its species, fittest first, then some newborn. Each species has a colour."
+    caption = (
+        "The leaders of its species, fittest first, then some newborn. Each species has a colour."
+    )
     caption = shortened(caption, 11 * scale, room.width - 190 * scale)
     draw_text(image, caption, 11 * scale, theme.MUTED, midleft=room.move(10 * scale, 0).midleft)
     for lane in range(len(race.racers)):

@@ -18,7 +18,11 @@ GROUND: Colour = (17, 24, 30)
 RAIL: Colour = (150, 163, 182)
 LEAVES: Colour = (214, 132, 54)
 MAST_SPACING_M = 60.0
-_HORIZONS: dict[str, Colour] = {"clear": (84, 138, 186), "rain": (70, 90, 116), "fog": (104, 114, 128)}
+_HORIZONS: dict[str, Colour] = {
+    "clear": (84, 138, 186),
+    "rain": (70, 90, 116),
+    "fog": (104, 114, 128),
+}
 _NIGHT_HORIZON: Colour = (36, 46, 80)
 _HILL_DRIFT = 0.12
 

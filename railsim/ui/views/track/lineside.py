@@ -23,26 +23,22 @@ def draw_stations(stage: Stage) -> None:
     journey, surface, unit = stage.moment.journey, stage.surface, stage.unit
     stops_m = np.append(0.0, journey.route.stops_m)
     names = (journey.origin_name, *journey.station_names)
-    length_m = journey.scenario.setup.train_length_m + 2 * PLATFORM_SPARE_M
-    free_x = -1e9
+    length_m = float(journey.scenario.setup.train_length_m) + 2 * PLATFORM_SPARE_M
+    width, free_x = max(length_m * stage.x.px_per_unit, 8 * unit), 0.0
     for index in stage.in_view(stops_m, length_m):
-        right, y = stage.foot(stops_m[index] + PLATFORM_SPARE_M)
-        width = max(length_m * stage.x.px_per_unit, 8 * unit)
-        left, roof_y = right - width, y - 25 * unit
-        roof = (left, stage.rail_y(left) - 25 * unit), (right, roof_y)
-        pillars = max(2, round(width / (34 * unit)))
-        for x in np.linspace(left + unit, right - 2 * unit, pillars).tolist():
-            surface.fill(_STATION, (x, stage.rail_y(x) - 25 * unit, max(1, unit), 25 * unit))
-        for drop, thickness in ((0, 3), (22.5, 5)):
-            ends = [(x, top + drop * unit) for x, top in roof]
-            pygame.draw.aaline(surface, _STATION, ends[0], ends[1], round(thickness * unit))
-        board = paint.chip(
-            names[index], round(paint.SMALL_PX * stage.scale), theme.TEXT, _NAMEBOARD
-        )
-        middle = (max(left, 0) + min(right, surface.width)) / 2
-        place = board.get_rect(midbottom=(middle, stage.rail_y(middle) - 28 * unit))
-        if left < surface.width and right > 0 and place.clamp(surface.get_rect()).left >= free_x:
-            free_x = surface.blit(board, place.clamp(surface.get_rect())).right + 4 * stage.scale
+        right = stage.x.px(stops_m.item(index) + PLATFORM_SPARE_M)
+        middle = (max(right - width, 0) + min(right, surface.width)) / 2
+        y = stage.rail_y(middle)
+        if width > 16 * unit:
+            _draw_platform(stage, right - width, right)
+        else:
+            surface.fill(_STATION, (right - width, y - 4 * unit, width, 4 * unit))
+            surface.fill(_STATION, (middle, y - 28 * unit, max(1, unit), 28 * unit))
+        size_px = round(paint.SMALL_PX * stage.scale)
+        board = paint.chip(names[index], size_px, theme.TEXT, _NAMEBOARD)
+        place = board.get_rect(midbottom=(middle, y - 28 * unit)).clamp(surface.get_rect())
+        if 0 < right < surface.width + width and place.left >= free_x:
+            free_x = surface.blit(board, place).right + 4 * stage.scale
         if index and width > 70 * unit:
             x, y = stage.foot(stops_m[index])
             surface.fill(theme.TEXT, (x, y - 14 * unit, max(1, unit), 14 * unit))
@@ -52,6 +48,18 @@ def draw_stations(stage: Stage) -> None:
     if x < surface.width:
         pygame.draw.polygon(surface, _POST, [(x, y), (x, y - 9 * unit), (x + 9 * unit, y)])
         surface.fill(theme.DANGER, (x, y - 10 * unit, 3 * unit, 5 * unit))
+
+
+def _draw_platform(stage: Stage, left: float, right: float) -> None:
+    """The platform, and a canopy on pillars."""
+    unit = stage.unit
+    xs = np.linspace(left, right - unit, max(2, round((right - left) / (34 * unit))))
+    ys = stage.rail_y(xs)
+    for x, y in paint.points_of(xs, ys):
+        stage.surface.fill(_STATION, (x, y - 25 * unit, max(1, unit), 25 * unit))
+    for height, thickness in ((25, 3), (2.5, 5)):
+        edge = paint.points_of(xs, ys - height * unit)
+        pygame.draw.lines(stage.surface, _STATION, False, edge, max(1, round(thickness * unit)))
 
 
 def draw_junctions(stage: Stage) -> None:

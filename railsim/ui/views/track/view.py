@@ -23,7 +23,7 @@ class TrackView:
     def __init__(self) -> None:
         self._span_m = self._wanted_span_m = DEFAULT_SPAN_M
         self._widest_m = np.inf
-        self._overview = paint.CachedPicture()
+        self._overview, self._whole_limits = paint.CachedPicture(), paint.CachedPicture()
 
     @property
     def span_m(self) -> float:
@@ -41,7 +41,7 @@ class TrackView:
 
     def draw(self, surface: pygame.Surface, moment: Moment) -> None:
         (width, height), scale = surface.get_size(), paint.scale_of(surface)
-        if width < 40 or height < 40:
+        if min(width, height) < 60 * scale:
             surface.fill(theme.PANEL)
             return
         x = self._follow(moment, width, scale)
@@ -59,7 +59,7 @@ class TrackView:
             plate = paint.chip("Low adhesion", round(10 * scale), landscape.LEAVES)
             surface.blit(plate, (6 * scale, 6 * scale))
         chart = surface.subsurface(0, scene_px, width, height - scene_px - overview_px)
-        _draw_speed(chart, moment, x, scale)
+        self._draw_chart(chart, moment, x, scale)
         if overview_px:
             strip = surface.subsurface(0, height - overview_px, width, overview_px)
             self._draw_overview(strip, moment, x, scale)
@@ -78,6 +78,22 @@ class TrackView:
         spare_m = train_m + _END_MARGIN * span_m
         left_m = min(max(moment.position_m - behind_m, -spare_m), length_m + spare_m - span_m)
         return Axis(left_m, left_m + span_m, 0.0, width)
+
+    def _draw_chart(self, chart: pygame.Surface, moment: Moment, x: Axis, scale: float) -> None:
+        journey, floor_y = moment.journey, chart.height - round(15 * scale)
+        headroom = 11 * scale / max(4.0, floor_y - 14 * scale)  # for the top limit's label
+        y = Axis(0.0, speed_plot.top_speed_kmh(journey) * (1 + headroom), floor_y, 3 * scale)
+
+        def paint_limits(image: pygame.Surface, _: float) -> None:
+            speed_plot.draw_limits(image, journey, x, y, scale)
+            speed_plot.draw_distances(image, journey, x, floor_y, scale)
+
+        if self._span_m == self._widest_m:  # the busiest view is also the one that stands still
+            self._whole_limits.show(chart, journey, paint_limits)
+        else:
+            chart.fill(theme.PANEL)
+            paint_limits(chart, scale)
+        _draw_speed(chart, moment, x, y, scale)
 
     def _draw_overview(
         self, strip: pygame.Surface, moment: Moment, view: Axis, scale: float
@@ -105,15 +121,7 @@ class TrackView:
                 paint.blit_at(strip, dot, center=(x.px(position_m), y))
 
 
-def _draw_speed(surface: pygame.Surface, moment: Moment, x: Axis, scale: float) -> None:
-    surface.fill(theme.PANEL)
-    journey, floor_y = moment.journey, surface.height - round(15 * scale)
-    top_kmh, headroom_px = speed_plot.top_speed_kmh(journey), 14 * scale
-    plot_px = max(4.0, floor_y - headroom_px)
-    y = Axis(0.0, top_kmh * (1 + 0.8 * headroom_px / plot_px), floor_y, 0.2 * headroom_px)
-    speed_plot.draw_limits(surface, journey, x, y, scale)
-    speed_plot.draw_distances(surface, journey, x, floor_y, scale)
-
+def _draw_speed(surface: pygame.Surface, moment: Moment, x: Axis, y: Axis, scale: float) -> None:
     speed_kmh = moment.speed_mps * KMH_PER_MPS
     positions_m, speeds_kmh = speed_plot.speeds_in_view(moment.trace[: moment.tick + 1], x, 300)
     speeds = np.append(positions_m, moment.position_m), np.append(speeds_kmh, speed_kmh)
@@ -123,6 +131,6 @@ def _draw_speed(surface: pygame.Surface, moment: Moment, x: Axis, scale: float) 
     here = x.px(moment.position_m), y.px(min(speed_kmh, y.high))
     dot = paint.blit_at(surface, paint.disc(round(8 * scale), colour, theme.TEXT), center=here)
     side = "bottomleft" if dot.right < surface.width - 70 * scale else "bottomright"
-    place = dot.centerx + (8 if side == "bottomleft" else -8) * scale, floor_y - scale
+    place = dot.centerx + (8 if side == "bottomleft" else -8) * scale, y.low_px - scale
     plate = paint.chip(f"{speed_kmh:.0f} km/h", round(11 * scale), colour, theme.BACKGROUND)
     paint.blit_at(surface, plate, **{side: place})

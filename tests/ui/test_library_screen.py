@@ -1,0 +1,140 @@
+import json
+
+import pytest
+
+from railsim.evolution.runs import plan_run
+from railsim.paths import saves_dir
+from railsim.scenarios.bundled import bundled_files
+from railsim.storage.catalogue import open_driver
+from railsim.storage.champion import Champion
+from railsim.storage.library_entry import Home, keep
+from railsim.storage.recording import Recorder, load_recording, new_recording_path, recording_of
+
+TABLE = "Library files"
+
+
+@pytest.fixture(scope="module")
+def bundled():
+    return open_driver("champion").champion
+
+
+@pytest.fixture
+def files(window, bundled, short_run, short_experiment):
+    def champion(name, score):
+        test = bundled.test.model_copy(update={"mean_score": score})
+        return keep(bundled.model_copy(update={"name": name, "test": test}))
+
+    drive = new_recording_path("Morning")
+    recording_of(short_run, short_experiment, "Morning", "reference").save(drive)
+    return {"Ada": champion("Ada", 9.0), "bob": champion("bob", 10.0), "Morning": drive}
+
+
+def own_names(screen):
+    return [entry.name for entry in screen.table.rows if entry.home is not Home.BUNDLED]
+
+
+def click_heading(window, heading):
+    table = window.widget(TABLE)
+    window.click(
+        next(c for each, c in table.cells(table.rect.top) if each.heading == heading).center
+    )
+
+
+def test_everything_is_listed_sorted_and_filtered(window, files):
+    screen = window.show("Library")
+    assert len(screen.table.rows) == 3 + len(bundled_files("champion"))
+    click_heading(window, "Name")
+    assert own_names(screen) == ["Ada", "bob", "Morning"]
+    click_heading(window, "Score")
+    assert own_names(screen) == ["Morning", "bob", "Ada"]
+    window.choose("Show", "Drives")
+    assert own_names(screen) == ["Morning"] and not window.widget("Inspect").is_enabled
+    window.choose("Show", "Champions")
+    window.fill("Search", "BOB")
+    assert [entry.name for entry in screen.table.rows] == ["bob"]
+    window.fill("Search", "nobody")
+    assert not window.widget("Replay").is_enabled
+
+
+@pytest.mark.parametrize("old", ["Ada", "Morning"])
+def test_renaming_changes_the_name_and_nothing_else(window, files, old):
+    def load():
+        path = files[old]
+        return Champion.load(path) if old == "Ada" else load_recording(path).header
+
+    before, screen = load(), window.show("Library")
+    window.choose(TABLE, old)
+    window.press("f2")
+    window.fill("Rename", "  ")
+    window.press("return")
+    assert "A name needs" in window.messages[-1]
+    window.fill("Rename", new := "<b>Zoë</b> ../1")
+    window.press("return")
+    window.frame()
+    assert screen.table.selected.name == new and old not in own_names(screen)
+    assert load() == before.model_copy(update={"name": new})
+
+
+def test_deleting_needs_a_confirmation_and_spares_bundled_champions(window, files):
+    screen = window.show("Library")
+    window.press("delete")
+    assert window.screen is screen and screen.table.selected.home is Home.BUNDLED
+    window.choose(TABLE, "Ada")
+    window.press("delete")
+    window.press("return")
+    window.click("Cancel")
+    assert files["Ada"].exists()
+    window.click("Delete")
+    window.click("Delete for good")
+    assert sorted(own_names(screen)) == ["Morning", "bob"]
+    assert [path.exists() for path in files.values()] == [False, True, True]
+
+
+def test_bad_files_are_shown_as_such_and_hide_nothing(window, files, bundled):
+    unwired = bundled.to_data()
+    unwired["brain"]["links"][0]["source"] = "nowhere"
+    bad = {
+        "cut.json": files["Ada"].read_bytes()[:500],
+        "champions/empty.json": b"",
+        "champions/list.json": b"[1]",
+        "champions/other.json": b'{"name": "x"}',
+        "champions/newer.json": json.dumps(bundled.to_data() | {"version": 99}).encode(),
+        "champions/unwired.json": json.dumps(unwired).encode(),
+        "recordings/cut.drive": files["Morning"].read_bytes()[:-200],
+        "recordings/text.drive": b"hello",
+    }
+    for name, content in bad.items():
+        (saves_dir() / name).write_bytes(content)
+    window.app.toggle_mute()  # saves the settings, which are no business of the library's
+    screen = window.show("Library")
+    window.wait_until(lambda: screen.library.is_settled)
+    broken = [entry for entry in screen.table.rows if entry.problem]
+    assert {entry.path for entry in broken} == {saves_dir() / name for name in bad}
+    assert all(entry.path.name in entry.problem for entry in broken)
+    assert len(own_names(screen)) == len(bad) + 3
+    window.choose(TABLE, "cut.json", clicks=2)
+    assert window.screen is screen and not window.widget("Replay").is_enabled
+    assert window.widget("Delete").is_enabled
+
+
+def test_an_interrupted_drive_has_its_figures_too(window, short_run, short_experiment):
+    Recorder(new_recording_path("Cut off"), short_run, short_experiment, "Cut off", "reference")
+    screen = window.show("Library")
+    window.wait_until(lambda: screen.library.is_settled)
+    assert next(entry for entry in screen.table.rows if entry.is_drive).stops_share == 1
+
+
+def test_a_runs_champion_keeps_its_new_name_when_it_is_beaten(window, bundled, tiny_experiment):
+    folder = plan_run(tiny_experiment, 0)
+    folder.save_champion(bundled.model_copy(update={"name": "First", "generation": 1}))
+    screen = window.show("Library")
+    window.choose(TABLE, "First")
+    window.click("Rename")
+    window.fill("Rename", "Favourite")
+    with folder.locked():
+        window.press("return")
+    assert "being evolved" in window.messages[-1]
+    window.press("return")
+    folder.save_champion(bundled.model_copy(update={"name": "Second", "generation": 2}))
+    window.click("Former champions")
+    assert sorted(own_names(screen)) == ["Favourite", "Second"]

@@ -1,0 +1,123 @@
+from dataclasses import replace
+
+import numpy as np
+import pygame
+import pytest
+from view_helpers import brain_with, drawn, mask, moment_at, tick_before
+
+from railsim.driving.drivers import NetworkDriver
+from railsim.sim.scenario import Aspect
+from railsim.sim.state import Controls
+from railsim.ui import theme
+from railsim.ui.views.connectome import ConnectomeView
+from railsim.ui.views.connectome.diagram import EXCITES, INHIBITS, Diagram
+from railsim.ui.views.mind import MODELLED_NOTE, MindView, gauges_of
+
+SIZE = (340, 210)
+TRUE, PERCEIVED = np.s_[:170, :62], np.s_[170:, :62]
+
+
+def staged(run, **fields):
+    tick = tick_before(run, run.journey.signals["position_m"][1] - 100)
+    run = run.branch(tick)
+    for name, value in fields.items():
+        run.trace[name][tick] = value
+    return moment_at(run, tick)
+
+
+def test_a_lapse_shows_the_true_aspect_beside_the_misread_one(short_run):
+    lapse = staged(short_run, aspect=Aspect.RED, perceived_aspect=Aspect.GREEN)
+    pixels = drawn(MindView(), lapse, size=SIZE)
+    assert mask(pixels[TRUE], theme.DANGER).any() and not mask(pixels[TRUE], theme.GOOD).any()
+    assert mask(pixels[PERCEIVED], theme.GOOD).any()
+    alert = drawn(MindView(), staged(short_run, aspect=3, perceived_aspect=3), size=SIZE)
+    assert pixels[320, 12, 0] > alert[320, 12, 0] + 50  # the card turns red
+
+
+def test_a_person_is_not_told_an_aspect_that_is_out_of_sight(short_run):
+    moments = [staged(short_run, aspect=aspect, signal_in_sight=False) for aspect in Aspect]
+    watched = {drawn(MindView(), each, size=SIZE).tobytes() for each in moments}
+    by_hand = [replace(each, hands=Controls()) for each in moments]
+    assert len(watched) == 4
+    assert len({drawn(MindView(), each, size=SIZE).tobytes() for each in by_hand}) == 1
+
+
+def test_a_persons_attention_is_the_modelled_one_and_says_so(short_run):
+    moment = staged(short_run, alertness=0.25, effective_attention=0.9)
+    replayed = staged(short_run, alertness=0.25, by_person=True)
+    attention = gauges_of(moment)[0]
+    assert (attention.history[-1], attention.note) == (0.9, "")
+    for by_person in (replace(moment, hands=Controls()), replayed):
+        attention = gauges_of(by_person)[0]
+        assert (attention.history[-1], attention.note) == (0.25, MODELLED_NOTE)
+
+
+@pytest.mark.parametrize("size", [SIZE, (760, 110), (300, 400)])
+def test_a_gauge_fills_as_its_level_rises(short_run, size):
+    view = MindView()
+    low, high = (
+        mask(drawn(view, staged(short_run, workload=level), size=size), theme.RIVAL).sum()
+        for level in (0.1, 0.9)
+    )
+    assert high > low + 40
+
+
+def still(view, brain, selected=None):
+    surface = pygame.Surface((500, 300))
+    view.draw_still(surface, brain, selected)
+    return pygame.surfarray.array3d(surface)[:, :275]  # without the key
+
+
+@pytest.mark.parametrize(
+    ("weight", "shown", "absent"), [(2, EXCITES, INHIBITS), (-2, INHIBITS, EXCITES)]
+)
+def test_a_links_colour_gives_its_sign(weight, shown, absent):
+    pixels = still(ConnectomeView(), brain_with(("fatigue", "brake", weight)))
+    assert mask(pixels, shown, 30).sum() > 100 and not mask(pixels, absent, 60).any()
+
+
+def test_a_node_can_be_picked_and_its_links_stand_out():
+    brain = brain_with(("fatigue", "brake", -2), ("aws_alert", "acknowledge_aws", 2))
+    view, places = ConnectomeView(), Diagram(brain, (500, 300), 0.8).places
+    assert mask(still(view, brain), EXCITES, 30).any()
+    assert view.node_at(places["brake"]) == "brake"
+    assert view.node_at((10, places["fatigue"].y)) == "fatigue"
+    assert view.node_at((250, 2)) is None
+    picked = still(view, brain, "brake")
+    assert mask(picked, INHIBITS, 30).any() and not mask(picked, EXCITES, 60).any()
+
+
+def test_nodes_light_up_with_the_networks_own_values_also_after_a_seek(short_journey):
+    brain = brain_with(
+        ("speed_headroom", "throttle", 2),
+        ("braking_demand", "brake", 1.5),
+        ("aws_alert", "acknowledge_aws", 2),
+        ("throttle", "memory", -1, True),
+        ("memory", "memory", 0.8, True),
+        ("memory", "throttle", -0.4),
+        hidden=["memory"],
+    )
+    driver = NetworkDriver(brain)
+    run, view = driver.drive(short_journey), ConnectomeView()
+    x, y = map(round, Diagram(brain, (500, 300), 0.8).places["throttle"])
+    levels = run.trace["throttle"][1:]
+    assert np.ptp(levels) > 0.5
+    for tick in (int(levels.argmin()), 0, int(levels.argmax()), len(levels) - 1):
+        pixels = drawn(view, moment_at(run, tick, driver=driver), size=(500, 300))
+        expected = theme.blend(theme.BACKGROUND, theme.TEXT, levels[tick])
+        assert np.abs(pixels[x, y] - expected).max() < 14
+
+
+def test_a_network_shows_no_activity_while_a_person_drives(short_run):
+    driver = NetworkDriver(brain_with(("speed_headroom", "throttle", 2)))
+
+    def pictures(**details):
+        moments = [moment_at(short_run, tick, driver=driver, **details) for tick in (0, 200)]
+        return {drawn(ConnectomeView(), each, size=SIZE).tobytes() for each in moments}
+
+    assert len(pictures()) == 2 and len(pictures(hands=Controls())) == 1
+
+
+def test_a_brain_with_no_links_is_still_drawn(short_run):
+    moment = moment_at(short_run, 5, driver=NetworkDriver(brain_with()))
+    assert mask(drawn(ConnectomeView(), moment, size=SIZE), theme.TEXT, 40).any()
