@@ -34,6 +34,11 @@ class Comparison:
             if name in other.controls
         }
 
+    def measured(self) -> "Comparison":
+        """Itself with every part measured, for a worker process to send back."""
+        _ = self.rows(), self.verdict()
+        return self
+
     def weights(self) -> dict[str, tuple[float | None, float | None]]:
         """Each link's weight in both, those that differ most first."""
         one, two = ({link_name(k): k.weight for k in each.brain.links} for each in self.both)
@@ -46,7 +51,9 @@ class Comparison:
         return [(name, one.get(name, "–"), two.get(name, "–")) for name in one | two]
 
     def verdict(self) -> str:
-        gaps = ", ".join(f"{name} {gap:.2f}" for name, gap in self.disagreement.items())
+        gaps = ", ".join(
+            f"{name.replace('_', ' ')} {gap:.2f}" for name, gap in self.disagreement.items()
+        )
         return (
             f"The second scores {self.score_gain.text('+.1f')} against the first. "
             f"Mean gap between their controls in the same situations: {gaps}."

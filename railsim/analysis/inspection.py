@@ -42,13 +42,25 @@ class Inspection:
 
     @cached_property
     def knockouts(self) -> list[Knockout]:
-        means = {name: self.activity(name)[1] for name in self.bench.activity}
+        means = {name: mean for name, (_, mean, _) in self.activity.items()}
         return knock_out_each(self.brain, self.road_test.batch, means)
 
-    def activity(self, name: str) -> tuple[float, float, float]:
-        """A sensor's or node's lowest, mean and highest value."""
-        values = self.bench.activity[name]
-        return float(values.min()), float(values.mean()), float(values.max())
+    @cached_property
+    def activity(self) -> dict[str, tuple[float, float, float]]:
+        """Each sensor's and node's lowest, mean and highest value."""
+        return {
+            name: (float(values.min()), float(values.mean()), float(values.max()))
+            for name, values in self.bench.activity.items()
+        }
+
+    def measured(self) -> "Inspection":
+        """Itself with every part measured, for a worker process to send back."""
+        _ = self.findings, self.curves, self.knockouts
+        return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The results travel, and the drives behind them stay."""
+        return {k: v for k, v in vars(self).items() if k not in ("road_test", "bench")}
 
     def wiring_text(self) -> str:
         return (
@@ -84,7 +96,7 @@ class Inspection:
                 name: nodes[name].model_dump()
                 | {"output": name in self.brain.outputs}
                 | {"vestigial": name in self.anatomy.vestigial}
-                | dict(zip(("lowest", "mean", "highest"), self.activity(name), strict=True))
+                | dict(zip(("lowest", "mean", "highest"), self.activity[name], strict=True))
                 | {"links_in": [link.model_dump(exclude={"target"}) for link in links]}
                 for name, links in self.anatomy.links_into.items()
             },

@@ -20,22 +20,21 @@ class _Reconstruction(Checked):
     weights: dict[str, dict[str, float]]  # by target, then source
 
 
-def published_names() -> list[str]:
-    return list(bundled_files("connectome"))
+def brain_names() -> list[str]:
+    return [*bundled_files("champion"), *bundled_files("connectome")]
 
 
 def open_brain(name_or_path: str | Path) -> Champion:
     """A champion file, a bundled champion or a published connectome."""
     name = name_or_path.strip().lower() if isinstance(name_or_path, str) else ""
-    if name in published_names():
+    if name in bundled_files("connectome"):
         return _reconstruct(find_file("connectome", name))
     if name == "reference":
         raise UserError("the reference driver follows written rules, and has no brain to inspect")
     try:
         path = find_file("champion", name_or_path)
     except UserError:
-        known = [*bundled_files("champion"), *published_names()]
-        raise UserError(unknown("driver", str(name_or_path), known)) from None
+        raise UserError(unknown("driver", str(name_or_path), brain_names())) from None
     return Champion.load(path)
 
 

@@ -57,7 +57,7 @@ def print_comparison(comparison: Comparison) -> None:
 def _print_nodes(inspection: Inspection, title: str, names: list[str]) -> None:
     nodes, rows = inspection.brain.outputs | inspection.brain.hidden, []
     for name in names:
-        lowest, _, highest = inspection.activity(name)
+        lowest, _, highest = inspection.activity[name]
         sources = [
             f"{link.weight:+.2f} {link.source}{' (delayed)' if link.delayed else ''}"
             for link in inspection.anatomy.links_into[name]

@@ -5,5 +5,6 @@ TABS = {
     "Drive": "railsim.ui.screens.drive.menu:DriveMenu",
     "Evolve": "railsim.ui.screens.evolution:EvolutionScreen",
     "Library": "railsim.ui.screens.library:LibraryScreen",
+    "Inspect": "railsim.ui.screens.inspect:InspectScreen",
     "Trials": "railsim.ui.screens.trial:TrialsScreen",
 }

@@ -1,0 +1,32 @@
+"""One call, made in a process of its own so that the window never waits for it."""
+
+from collections.abc import Callable
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, suppress
+from typing import Any, Generic, TypeVar
+
+from railsim.evolution.processes import process_pool
+
+Result = TypeVar("Result")
+
+
+class Errand(Generic[Result]):
+    def __init__(self, function: Callable[..., Result], *arguments: Any) -> None:
+        self._pool = ExitStack()
+        self._task = self._pool.enter_context(process_pool(1)).submit(function, *arguments)
+
+    @property
+    def is_done(self) -> bool:
+        return self._task.done()
+
+    def result(self) -> Result:
+        """Ends the process, and gives what the call returned or raises what it raised."""
+        if self._task.exception():
+            with self._pool:
+                self._task.result()
+        self.abandon()
+        return self._task.result()
+
+    def abandon(self) -> None:
+        with suppress(CancelledError), self._pool:
+            raise CancelledError  # on an error, a pool kills its workers rather than wait
