@@ -15,7 +15,11 @@ from railsim.ui.screens.evolution.showcase import generation_of
 
 
 def wait_for_trainer(window, condition):
-    window.wait_until(lambda: condition() or time.sleep(0.02), limit_s=240, frame_s=0.02)
+    def has_happened():
+        assert not window.app.evolution.error
+        return condition() or time.sleep(0.02)
+
+    window.wait_until(has_happened, limit_s=240, frame_s=0.02)
 
 
 def pixels_in(window, place):
@@ -36,12 +40,12 @@ def finished(window, tiny_experiment):
 def test_a_run_is_started_paused_left_stopped_and_continued(window, tiny_experiment_file):
     screen = window.show("Evolve")
     window.drop(tiny_experiment_file)
-    window.fill("Seed", "7")
+    window.fill("Seed", "2")
     window.fill("Generations", "100000")
     window.fill("Workers", "1")
     window.click("Start")
     evolution = window.app.evolution
-    assert (evolution.plan.seed, evolution.plan.experiment.name) == (7, "tiny")
+    assert (evolution.plan.seed, evolution.plan.experiment.name) == (2, "tiny")
     wait_for_trainer(window, lambda: evolution.generation >= 3 and evolution.race)
     window.click("Pause")
     window.wait(0.5)

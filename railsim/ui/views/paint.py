@@ -18,8 +18,7 @@ SMALL_PX, BODY_PX = 11, 13
 
 def scale_of(surface: pygame.Surface) -> float:
     """The size of the window that a surface is part of, against 720p."""
-    width, height = surface.get_abs_parent().get_size()
-    return max(0.8, min(width / 1280, height / 720))
+    return max(0.8, theme.scale_for(surface.get_abs_parent().size))
 
 
 def identity_of(trace: Table) -> int:

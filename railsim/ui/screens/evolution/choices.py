@@ -1,16 +1,14 @@
 """What the user has chosen for the next run."""
 
 import shlex
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from railsim.evolution.run_folder import RunFolder
 from railsim.evolution.runs import plan_run
-from railsim.files.errors import UserError
-from railsim.files.reading import read_toml
 from railsim.scenarios.experiment import DEFAULT_EXPERIMENT, Experiment, load_experiment
-from railsim.scenarios.train import Train
+from railsim.ui.replay import Trip
 
 
 @dataclass(frozen=True)
@@ -35,15 +33,13 @@ class Choices:
             route=self.route, train=self.train
         )
 
-    def with_file(self, path: Path) -> "Choices":
-        """These choices with a route, a train or an experiment, whichever the file holds."""
-        if path.suffix.lower() == ".json":
-            return replace(self, route=path)
-        if path.suffix.lower() != ".toml":
-            raise UserError(f"{path}: expected an experiment, a train or a route file")
-        own_keys = Train.model_fields.keys() - Experiment.model_fields.keys()
-        is_train = bool(own_keys & read_toml(path).keys())
-        return replace(self, train=path) if is_train else replace(self, source=path)
+    def with_file(self, path: Path) -> "Choices | None":
+        """These choices with the file's route, train or experiment. None for a champion."""
+        trip = Trip().with_file(path)
+        if trip.driver == path:
+            return None
+        route, train = trip.route or self.route, trip.train or self.train
+        return Choices(trip.experiment or self.source, self.is_tuned, route, train)
 
     def plan(self, seed: int, generations: int) -> RunFolder:
         given = {"experiment": self.source, "route": self.route, "train": self.train}

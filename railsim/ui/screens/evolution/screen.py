@@ -10,9 +10,9 @@ from railsim.evolution.background import BackgroundEvolution
 from railsim.evolution.run_folder import RunFolder
 from railsim.evolution.runs import extend_run
 from railsim.files.errors import UserError
-from railsim.files.reading import read_json
 from railsim.scenarios.evolution_settings import MAX_GENERATIONS
 from railsim.ui import theme
+from railsim.ui.replay import is_recording
 from railsim.ui.screen import Screen
 from railsim.ui.screens.evolution.dashboard import Dashboard
 from railsim.ui.screens.evolution.earlier_runs import EarlierRuns
@@ -86,11 +86,10 @@ class EvolutionScreen(Screen):
 
     def open_file(self, path: Path) -> bool:
         """Champions and recordings are left to the app, which replays them."""
-        suffix = path.suffix.lower()
         if path.is_dir() or path.name == "run.json":
             self._open(RunFolder(path if path.is_dir() else path.parent))
-        elif suffix == ".toml" or (suffix == ".json" and "format" not in read_json(path)):
-            self.setup.choose(self.setup.choices.with_file(path))
+        elif not is_recording(path) and (choices := self.setup.choices.with_file(path)):
+            self.setup.choose(choices)
             self.app.toast(f"The next run will use {path.name}")
         else:
             return False

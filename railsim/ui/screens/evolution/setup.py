@@ -13,13 +13,13 @@ from railsim.scenarios.bundled import bundled_files
 from railsim.scenarios.evolution_settings import MAX_GENERATIONS
 from railsim.scenarios.experiment import experiment_names
 from railsim.ui import theme
+from railsim.ui.replay import MAX_SEED
 from railsim.ui.screen import Screen
 from railsim.ui.screens.evolution.choices import Choices
 from railsim.ui.text import shortened
 from railsim.ui.widgets.fields import TextField
 from railsim.ui.widgets.layout import columns, cut_top
 
-MAX_SEED = 2**31 - 1
 _BROWSE = "\0browse"
 Option = str | Path | None
 

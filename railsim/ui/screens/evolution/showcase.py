@@ -31,7 +31,7 @@ class Showcase:
         self.caption = "The first champion is chosen when generation 1 has driven."
         self.shown_for_s = 0.0
         self._journey = open_journey(evolution.plan.experiment, SHOWCASE_SEED)
-        self._time_s = 0.0
+        self.time_s = 0.0
 
     @property
     def index(self) -> int:
@@ -41,7 +41,7 @@ class Showcase:
     def moment(self) -> Moment | None:
         if self.champion is None:
             return None
-        time_s = min(self._time_s, self._trace[-1].time_s)
+        time_s = min(self.time_s, self._trace[-1].time_s)
         return Moment(self._journey, self._trace, time_s, self._driver)
 
     def go_to(self, index: int) -> None:
@@ -58,9 +58,9 @@ class Showcase:
         if self.evolution.champions and self.evolution.champions[self.index] != self.path:
             self._switch_to(self.evolution.champions[self.index])
         if self.champion:
-            self._time_s += RATE * elapsed_s
-            if self._time_s > self._trace[-1].time_s + RATE * _REST_S:
-                self._time_s = 0.0
+            self.time_s += RATE * elapsed_s
+            if self.time_s > self._trace[-1].time_s + RATE * _REST_S:
+                self.time_s = 0.0
 
     def _switch_to(self, path: Path) -> None:
         """The new driver takes up where the last one had got to, if it gets that far itself."""
@@ -74,7 +74,7 @@ class Showcase:
         self.champion, self._driver = champion, champion.driver()
         self._trace = trace = self._driver.drive(self._journey).trace
         tick = bisect_left(trace["position_m"], position_m)
-        self._time_s = trace[tick].time_s if tick < len(trace) - 1 else 0.0
+        self.time_s = trace[tick].time_s if tick < len(trace) - 1 else 0.0
         self.caption = describe(scorecard_of(self._journey, trace))
 
 

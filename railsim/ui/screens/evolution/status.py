@@ -8,6 +8,7 @@ from railsim.evolution.background import BackgroundEvolution
 from railsim.ui import theme
 from railsim.ui.text import draw_paragraph, draw_text, minutes_and_seconds, shortened
 from railsim.ui.theme import Colour
+from railsim.ui.widgets.cards import draw_progress
 from railsim.ui.widgets.layout import cut_top
 
 _PACE_OVER_GENERATIONS = 40
@@ -59,8 +60,6 @@ class Status:
         count = f"Generation {evolution.generation:,} of {plan.generations:,}"
         draw_text(surface, count, 13 * scale, topleft=cut_top(rest, round(22 * scale)).topleft)
         bar = cut_top(rest, round(6 * scale), round(6 * scale))
-        pygame.draw.rect(surface, theme.RAISED, bar, border_radius=bar.height)
-        bar.width = round(bar.width * min(1.0, evolution.generation / plan.generations))
-        pygame.draw.rect(surface, colour, bar, border_radius=bar.height)
+        draw_progress(surface, bar, min(1.0, evolution.generation / plan.generations))
         text = shortened(text, size, 0.8 * rest.width * max(1, rest.height // (1.25 * size)))
         draw_paragraph(surface, text, size, rest.width, colour, topleft=rest.topleft)

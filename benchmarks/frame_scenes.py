@@ -1,0 +1,132 @@
+"""The screens whose frames are timed.
+
+Each sets a screen up in one weather, and returns a function that moves it to a share of its run.
+"""
+
+from collections.abc import Callable
+from functools import partial
+
+from benchmarks.app_rig import Rig
+from railsim.evolution.background import BackgroundEvolution
+from railsim.evolution.race import run_race
+from railsim.evolution.runs import plan_run
+from railsim.evolution.trainer import Trainer
+from railsim.scenarios.experiment import load_experiment
+from railsim.storage.catalogue import BEST_CHAMPION, open_driver, open_journey
+from railsim.storage.library_entry import keep
+from railsim.ui.replay import Trip
+from railsim.ui.screens.debrief import DebriefScreen
+from railsim.ui.screens.drive.own_drive import OwnDrive
+from railsim.ui.stage import ARRANGEMENTS, Arrangement
+from railsim.ui.tabs import TABS
+
+GoTo = Callable[[float], object]
+
+
+def _stay(share: float) -> None:
+    """For a screen that shows no run."""
+
+
+def watch(
+    rig: Rig,
+    weather: str,
+    arrangement: Arrangement = "overview",
+    rate: float = 1.0,
+    span_m: float = 2400.0,
+    experiment: str | None = None,
+) -> GoTo:
+    screen = rig.app.show("Watch")
+    screen.arrangement, screen.stage.track.span_m = arrangement, span_m
+    screen.take_trip(Trip(weather=weather, experiment=experiment))
+    screen.playhead.rate = rate
+    return lambda share: screen.playhead.seek(share * screen.playhead.end_s)
+
+
+def watch_under_help(rig: Rig, weather: str) -> GoTo:
+    go_to = watch(rig, weather)
+    rig.app.dialogs.help()
+    return go_to
+
+
+def drive(rig: Rig, weather: str) -> GoTo:
+    replay = Trip(weather=weather).replay()
+
+    def take_over(share: float) -> None:
+        rig.app.show("Watch")
+        rig.app.push(OwnDrive(rig.app, replay, share * replay.end_s))
+
+    return take_over
+
+
+def debrief(rig: Rig, weather: str) -> GoTo:
+    rig.app.show("Watch")
+    rig.app.push(DebriefScreen(rig.app, Trip(weather=weather).replay()))
+    return _stay
+
+
+def attract(rig: Rig, weather: str) -> GoTo:
+    """It chooses its own weather, in turn."""
+    rig.app.show("Watch")
+    rig.app.start_attract()
+    return lambda _: setattr(rig.app.screen, "time_s", float("inf"))
+
+
+def evolve(rig: Rig, weather: str) -> GoTo:
+    """The bundled champion in the cab, and a new generation on the charts every few frames."""
+    experiment = load_experiment().varied(
+        world={"weather": weather}, evolution={"population": 20, "validation_routes": 1}
+    )
+    trainer = Trainer(folder := plan_run(experiment, 0))
+    trainer.run(1, lambda _: False)
+    champion = open_driver(BEST_CHAMPION).champion
+    assert champion
+    folder.save_champion(champion.model_copy(update={"generation": 2}))
+    rig.app.evolution = evolution = BackgroundEvolution(folder)
+    evolution.race = run_race(trainer.population, experiment, open_journey(experiment, 0), 1)
+    screen = rig.app.show("Evolve")
+    screen.rebuild()
+    first, frames = evolution.rows[0], iter(range(10**9))
+
+    def add_generation() -> None:
+        count = len(evolution.rows)
+        noisy = dict.fromkeys(("best_fitness", "mean_fitness", "links", "species"), count % 17)
+        evolution.rows.append(first.model_copy(update={"generation": count + 1, **noisy}))
+
+    for _ in range(300):
+        add_generation()
+    evolution.poll = lambda: None if next(frames) % 6 else add_generation()  # type: ignore[method-assign]
+    rig.frame()
+    showcase = screen.dashboard.showcase
+    return lambda share: setattr(showcase, "time_s", share * showcase.moment.trace[-1].time_s)
+
+
+def library(rig: Rig, weather: str) -> GoTo:
+    champion = open_driver(BEST_CHAMPION).champion
+    assert champion
+    for _ in range(8):
+        keep(champion)
+    return tab(rig, weather, "Library")
+
+
+def tab(rig: Rig, weather: str, name: str) -> GoTo:
+    rig.app.show(name)
+    return _stay
+
+
+SCENES: dict[str, Callable[[Rig, str], GoTo]] = {
+    **{f"watch: {name}": partial(watch, arrangement=name) for name in ARRANGEMENTS},
+    "watch: 64x": partial(watch, rate=64.0),
+    "watch: whole route": partial(watch, arrangement="track", span_m=1e9),
+    "watch: night shift": partial(watch, experiment="night-shift"),
+    "watch: under help": watch_under_help,
+    "drive": drive,
+    "debrief": debrief,
+    "attract": attract,
+    "evolve": evolve,
+    "library": library,
+    **{
+        f"tab: {name}": partial(tab, name=name)
+        for name in TABS
+        if name not in ("Watch", "Evolve", "Library")
+    },
+}
