@@ -44,6 +44,7 @@ def watch(
 
 def watch_under_help(rig: Rig, weather: str) -> GoTo:
     go_to = watch(rig, weather)
+    rig.frame()
     rig.app.dialogs.help()
     return go_to
 
