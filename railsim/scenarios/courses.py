@@ -20,5 +20,5 @@ class Course(NamedTuple):
         )
 
 
-LESSON = Course("lesson", 2.7, 0, 10.0)
+LESSON = Course("lesson", 2.8, 2, 10.0)
 CHALLENGE = Course("challenge", 1.5, 2, 16.0)

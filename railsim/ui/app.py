@@ -1,16 +1,14 @@
-"""The stack of screens, and what they share."""
+"""What the screens share, and one frame of the window."""
 
 import math
-import pkgutil
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pygame
 
-from railsim.files.errors import UserError
 from railsim.storage.settings import Settings, settings_path
 from railsim.ui import theme
 from railsim.ui.audio import Sound
@@ -21,12 +19,11 @@ from railsim.ui.input.actions import Action
 from railsim.ui.input.keymap import PRESSES, Keymap
 from railsim.ui.input.names import forget_layout
 from railsim.ui.navigation import NAVIGATION_HEIGHT, NavigationBar
-from railsim.ui.replay import Trip
+from railsim.ui.replay import OPENING_TRIP
 from railsim.ui.screen import Screen
 from railsim.ui.screens.attract import AttractScreen
-from railsim.ui.tabs import TABS
-from railsim.ui.toasts import Toasts
-from railsim.ui.widgets.base import is_key
+from railsim.ui.stack import ScreenStack
+from railsim.ui.widgets.base import is_key, is_pad_button
 from railsim.ui.widgets.form import Form
 
 if TYPE_CHECKING:
@@ -38,27 +35,23 @@ LONGEST_STEP_S = 0.1
 _ACTIVITY = (*PRESSES, pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEWHEEL)
 
 
-class App:
+class App(ScreenStack):
     """Knows nothing of the real window or clock: it is given events, times and a surface."""
 
     def __init__(self, size: tuple[int, int], settings: Settings) -> None:
+        super().__init__()
         self.size = size
         self.settings = settings
         self.evolution: BackgroundEvolution | None = None  # polled each frame, closed at the end
         self.keymap = Keymap(settings)
-        self.trip = Trip()  # shared by watching and driving
+        self.trip = OPENING_TRIP  # shared by watching and driving
         self.dialogs = Dialogs(self)
-        self.toasts = Toasts()
-        self.is_running = True
         self.is_unattended = False  # attract mode keeps coming back, whatever the settings say
         self.now_s = 0.0  # real time, at the start of this frame
         self.frame_s = 0.0  # how long the last frame really took
         self.idle_s = 0.0
         self.pointer = (-1, -1)
-        self.tab = next(iter(TABS))
-        self.stack: list[Screen] = []
         self.navigation = NavigationBar(self)
-        self._tab_screens: dict[str, Screen] = {}
         self._save_at_s: float | None = None
         self._wants_screenshot = False
 
@@ -72,41 +65,6 @@ class App:
 
     def px(self, size: float) -> int:
         return round(size * self.scale)
-
-    @property
-    def screen(self) -> Screen:
-        return self.stack[-1]
-
-    def show(self, tab: str) -> Any:
-        """Go to a tab, closing whatever lay over the last one, and return its screen."""
-        if tab not in self._tab_screens:
-            self._tab_screens[tab] = pkgutil.resolve_name(TABS[tab])(self)
-        self.tab = tab
-        self._set_stack([self._tab_screens[tab]])
-        return self._tab_screens[tab]
-
-    def push(self, screen: Screen) -> None:
-        self._set_stack([*self.stack, screen])
-
-    def pop(self, screen: Screen) -> None:
-        """Close a screen, wherever it is in the stack. A tab's own screen stays."""
-        if screen not in self._tab_screens.values():
-            self._set_stack([other for other in self.stack if other is not screen])
-            self.is_running &= bool(self.stack)
-
-    def replace(self, old: Screen, new: Screen) -> None:
-        self._set_stack([new if screen is old else screen for screen in self.stack])
-
-    def toast(self, text: str, *, is_error: bool = False) -> None:
-        self.toasts.add(text, is_error)
-
-    @contextmanager
-    def reporting(self) -> Iterator[None]:
-        """Show a UserError as a message, and carry on. Events and updates run inside this."""
-        try:
-            yield
-        except UserError as error:
-            self.toast(str(error), is_error=True)
 
     def change_settings(self, **changes: Any) -> None:
         self.settings = self.settings.model_copy(update=changes)
@@ -173,17 +131,9 @@ class App:
                 self.settings.save(settings_path())
 
     def _set_stack(self, stack: list[Screen]) -> None:
-        old, self.stack = self.stack, stack
-        is_new_top = old[-1:] != stack[-1:]
-        if old and is_new_top:
+        if self.stack:
             self.sound.silence()
-            old[-1].leave()
-        for screen in reversed(old):
-            if screen not in stack and screen not in self._tab_screens.values():
-                with self.reporting():
-                    screen.close()
-        if stack and is_new_top:
-            stack[-1].enter()
+        super()._set_stack(stack)
 
     def _built(self, screen: Screen) -> Screen:
         if screen.built_for != self.size:
@@ -210,7 +160,8 @@ class App:
             self._handle_shortcut(event)
 
     def _handle_shortcut(self, event: pygame.Event) -> None:
-        if is_key(event, pygame.K_ESCAPE):
+        is_pad_back = self.screen.is_menu and is_pad_button(event, pygame.CONTROLLER_BUTTON_B)
+        if is_key(event, pygame.K_ESCAPE) or is_pad_back:
             self.screen.back()
         elif is_key(event, pygame.K_F1):
             self.dialogs.help()
@@ -222,6 +173,8 @@ class App:
             self.take_screenshot()
         elif event.type == pygame.KEYMAPCHANGED:
             forget_layout()
+        elif self.screen.is_menu:
+            self.screen.form.focus.move(event)
 
     def draw(self, surface: pygame.Surface) -> None:
         surface.fill(theme.BACKGROUND)

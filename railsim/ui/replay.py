@@ -116,6 +116,10 @@ class Trip:
         )
 
 
+OPENING_TRIP = Trip(seed=11)
+"""A clear morning, and not far to the first station."""
+
+
 def replay_of(entrant: Entrant, experiment: Experiment, seed: int) -> Replay:
     driver, champion = entrant.driver, entrant.champion
     if champion is None:

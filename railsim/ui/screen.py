@@ -36,6 +36,11 @@ class Screen:
     def has_bar(self) -> bool:
         return self.shows_navigation and not self.is_overlay
 
+    @property
+    def is_menu(self) -> bool:
+        """Arrow keys and a gamepad may step through its buttons."""
+        return True
+
     def allows_attract(self) -> bool:
         return self.shows_navigation and not self.is_busy
 

@@ -11,14 +11,18 @@ from railsim.ui.theme import Colour
 
 REGULAR_FONT = ASSETS_DIR / "fonts" / "Inter-Regular.otf"
 BOLD_FONT = ASSETS_DIR / "fonts" / "Inter-SemiBold.otf"
+LINE_SPACING = 1.35
 MAX_LINE_CHARACTERS = 400
 _CONTROLS_AS_SPACES = dict.fromkeys(range(32), " ")
 
 
 @lru_cache(maxsize=128)
-def font(size_px: int, bold: bool = False) -> pygame.Font:
+def font(size_px: int, bold: bool = False, spacing: float | None = None) -> pygame.Font:
     pygame.font.init()
-    return pygame.Font(BOLD_FONT if bold else REGULAR_FONT, max(1, size_px))
+    typeface = pygame.Font(BOLD_FONT if bold else REGULAR_FONT, max(1, size_px))
+    if spacing:
+        typeface.set_linesize(round(spacing * size_px))
+    return typeface
 
 
 @lru_cache(maxsize=1024)
@@ -58,7 +62,8 @@ def paragraph(
     text: str, size_px: int, width_px: int, colour: Colour = theme.TEXT, bold: bool = False
 ) -> pygame.Surface:
     """Text wrapped to a width."""
-    return font(size_px, bold).render(text.replace("\0", ""), True, colour, None, max(1, width_px))
+    typeface = font(size_px, bold, LINE_SPACING)
+    return typeface.render(text.replace("\0", ""), True, colour, None, max(1, width_px))
 
 
 def draw_paragraph(

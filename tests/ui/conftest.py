@@ -1,16 +1,10 @@
-import os
-
 import pytest
-
-os.environ["SDL_VIDEODRIVER"] = os.environ["SDL_AUDIODRIVER"] = "dummy"
+from harness import Window
 
 
 @pytest.fixture
-def window(tmp_path, monkeypatch):
-    """The app with nothing on show, saving under `tmp_path / "saves"`."""
-    from harness import Window
-
-    monkeypatch.setenv("RAILSIM_SAVES", str(tmp_path / "saves"))
+def window():
+    """The app with nothing on show."""
     window = Window()
     yield window
     window.app.close()

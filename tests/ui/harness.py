@@ -72,6 +72,12 @@ class Window:
         self.key_up(name)
         self.frame()
 
+    def pad(self, name):
+        """Tap a gamepad's button, such as "A" or "DPAD_UP"."""
+        for kind in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
+            self.post(kind, button=getattr(pygame, f"CONTROLLER_BUTTON_{name}"), instance_id=0)
+        self.frame()
+
     def type(self, text):
         for character in text:
             self.post(pygame.TEXTINPUT, text=character)

@@ -17,6 +17,7 @@ from railsim.ui.screen import Screen
 from railsim.ui.screens.watch.timeline import marks_of
 from railsim.ui.stage import Arrangement, Stage, arrange
 from railsim.ui.text import draw_text
+from railsim.ui.widgets.base import is_key
 from railsim.ui.widgets.layout import cut_bottom
 
 if TYPE_CHECKING:
@@ -64,7 +65,9 @@ class AttractScreen(Screen):
         if event.type not in (*PRESSES, pygame.MOUSEBUTTONDOWN):
             return False
         self.app.pop(self)
-        if len(self.app.stack) == 1 and getattr(event, "key", None) != pygame.K_ESCAPE:
+        # Someone who only stepped away gets their screen back. A new visitor starts afresh.
+        is_free = self.app.is_unattended or len(self.app.stack) == 1
+        if is_free and not is_key(event, pygame.K_ESCAPE):
             self.app.show("Drive")
         return True
 

@@ -8,7 +8,7 @@ import pygame
 from railsim.ui import theme
 from railsim.ui.screen import Screen
 from railsim.ui.text import font, paragraph
-from railsim.ui.widgets.base import dim, draw_panel, is_key
+from railsim.ui.widgets.base import dim, draw_panel, is_enter
 from railsim.ui.widgets.buttons import Style, Value
 from railsim.ui.widgets.layout import centred, cut_bottom, cut_left, cut_right, cut_top
 from railsim.ui.widgets.table import ROW_HEIGHT, Column, Table
@@ -24,7 +24,6 @@ class Dialog(Screen):
     """A titled box on a dimmed window. `build` starts by calling `open_box`."""
 
     is_overlay = True
-    is_busy = True
 
     def open_box(self, title: str, width: float, height: float) -> pygame.Rect:
         """Return the room inside a box whose contents have this size, before scaling."""
@@ -80,7 +79,7 @@ class Confirmation(Dialog):
         self.form.label(inside, self.text, wraps=True)
 
     def handle(self, event: pygame.Event) -> bool:
-        if is_accepted := is_key(event, pygame.K_RETURN) and self._style != "danger":
+        if is_accepted := is_enter(event) and self._style != "danger":
             self._accept()
         return is_accepted
 

@@ -33,6 +33,15 @@ def is_key(event: pygame.Event, *keys: int) -> bool:
     return event.type == pygame.KEYDOWN and event.key in keys
 
 
+def is_pad_button(event: pygame.Event, button: int) -> bool:
+    return bool(event.type == pygame.CONTROLLERBUTTONDOWN and event.button == button)
+
+
+def is_enter(event: pygame.Event) -> bool:
+    is_pad_a = is_pad_button(event, pygame.CONTROLLER_BUTTON_A)
+    return is_pad_a or is_key(event, pygame.K_RETURN, pygame.K_KP_ENTER)
+
+
 class Drag:
     """Follows the pointer from a press inside a rectangle until the release."""
 

@@ -34,6 +34,7 @@ class Button(Widget):
         super().__init__(rect, text or tip, tip)
         self.text = text
         self.icon = icon_name
+        self.on_press = on_press
         self._scale = scale
         self._is_filled = style in ("primary", "danger")
         self._element = UIButton(

@@ -11,6 +11,7 @@ from railsim.ui.theme import Colour
 from railsim.ui.widgets.base import Widget, draw_panel, is_key
 from railsim.ui.widgets.buttons import Button, Choice, Segments, Style, Toggle, Value
 from railsim.ui.widgets.fields import Slider, TextField
+from railsim.ui.widgets.focus import Focus
 from railsim.ui.widgets.label import Label
 from railsim.ui.widgets.manager import Manager
 
@@ -29,6 +30,7 @@ class Form:
         self._scale = app.scale
         self._manager = Manager(app.size, app.scale)
         self.widgets: list[Widget] = []
+        self.focus = Focus(self.widgets)
 
     def add(self, widget: AnyWidget) -> AnyWidget:
         self.widgets.append(widget)
@@ -131,6 +133,8 @@ class Form:
             focused = [index for index, field in enumerate(fields) if field.is_focused]
             fields[(focused[0] + step) % len(fields) if focused else 0].focus()
             return True
+        if not self.is_typing and self.focus.press(event):
+            return True
         if any(widget.handle(event) for widget in reversed(self.widgets)):
             return True
         is_used = self._manager.process_events(event)
@@ -147,6 +151,7 @@ class Form:
         self._manager.draw_ui(surface)
         for widget in self.widgets:
             widget.draw(surface, pointer)
+        self.focus.draw(surface, self._scale)
         if self._app.idle_s > TIP_AFTER_S:
             for widget in self.widgets:
                 if widget.tip and widget.rect.collidepoint(pointer):

@@ -8,12 +8,13 @@ import pygame
 
 from railsim.ui import theme
 from railsim.ui.text import draw_text, shortened
-from railsim.ui.widgets.base import Drag, Widget, draw_panel, is_click, is_key
+from railsim.ui.widgets.base import Drag, Widget, draw_panel, is_click, is_enter
 from railsim.ui.widgets.icons import icon
 
 Row = TypeVar("Row")
 ROW_HEIGHT = 32
 _KEY_STEPS = {pygame.K_UP: -1, pygame.K_DOWN: 1, pygame.K_PAGEUP: -10, pygame.K_PAGEDOWN: 10}
+_PAD_STEPS = {pygame.CONTROLLER_BUTTON_DPAD_UP: -1, pygame.CONTROLLER_BUTTON_DPAD_DOWN: 1}
 
 
 @dataclass(frozen=True)
@@ -96,10 +97,10 @@ class Table(Widget, Generic[Row]):
             self._scroll_to(self._first - 3 * event.y)
         elif is_click(event, self.rect):
             self._click(event.pos, getattr(event, "clicks", 1))
-        elif is_key(event, *_KEY_STEPS) and self.rows:
+        elif (step := _step_of(event)) and self.rows:
             index = -1 if self.selected is None else self.rows.index(self.selected)
-            self._choose(self.rows[min(max(index + _KEY_STEPS[event.key], 0), len(self.rows) - 1)])
-        elif is_key(event, pygame.K_RETURN) and self._on_open and self.selected is not None:
+            self._choose(self.rows[min(max(index + step, 0), len(self.rows) - 1)])
+        elif is_enter(event) and self._on_open and self.selected is not None:
             self._on_open(self.selected)
         else:
             return False
@@ -164,6 +165,12 @@ class Table(Widget, Generic[Row]):
 
     def _scroll_to(self, first: int) -> None:
         self._first = max(0, min(first, len(self.rows) - self._shown))
+
+
+def _step_of(event: pygame.Event) -> int:
+    if event.type == pygame.CONTROLLERBUTTONDOWN:
+        return _PAD_STEPS.get(event.button, 0)
+    return _KEY_STEPS.get(event.key, 0) if event.type == pygame.KEYDOWN else 0
 
 
 def _anchor(column: Column[Any], cell: pygame.Rect) -> dict[str, tuple[float, float]]:

@@ -16,7 +16,7 @@ from railsim.ui.screens.debrief.scores import COLOURS, draw_scores
 from railsim.ui.screens.watch.replay_screen import ReplayScreen
 from railsim.ui.screens.watch.timeline import LEAD_IN_S
 from railsim.ui.stage import ZOOM_PER_NOTCH
-from railsim.ui.text import minutes_and_seconds
+from railsim.ui.text import minutes_and_seconds, shortened
 from railsim.ui.views.charts import Curve, SpeedDistanceChart
 from railsim.ui.widgets.base import is_click
 from railsim.ui.widgets.layout import cut_bottom, cut_left, cut_right, cut_top
@@ -58,7 +58,12 @@ class DebriefScreen(Screen):
         self.cards = replay.card, scorecard_of(rival.run.journey, rival.run.trace)
         self._offers = offers or {}
         trace = replay.run.trace
-        curves = map(Curve, (name[:24] for name in self.names), (trace, rival.run.trace), COLOURS)
+        curves = map(
+            Curve,
+            (shortened(name, 12, 140) for name in self.names),
+            (trace, rival.run.trace),
+            COLOURS,
+        )
         self._chart = SpeedDistanceChart(replay.run.journey, list(curves))
         self._incidents: Table[Incident] = Table(
             "Incidents",
@@ -107,8 +112,6 @@ class DebriefScreen(Screen):
             self._chart.zoom_by(ZOOM_PER_NOTCH**event.y, pointer[0] - left)
         elif action in (Action.REWIND, Action.SKIP):
             self._chart.pan_by(self.chart_at.width / (4 if action is Action.REWIND else -4))
-        elif event.type == pygame.CONTROLLERBUTTONDOWN and action is Action.PAUSE:
-            self.back()
         else:
             return False
         return True

@@ -9,6 +9,7 @@ import pygame
 from railsim.driving.ghost import Ghost
 from railsim.driving.manual import Desk
 from railsim.driving.run import Run
+from railsim.files.errors import UserError
 from railsim.storage.recording import Recorder
 from railsim.ui import theme
 from railsim.ui.input.actions import Action
@@ -42,9 +43,9 @@ class DriveScreen(Screen):
 
     shows_navigation = False
     about = (
-        "Keep to the limit, stop within 10 m of each stop board, and never pass a red. A horn "
+        "Keep to the limit, stop within 10 m of each stop board, and never pass a red.\n\nA horn "
         "sounds before any signal that is not green: acknowledge it at once, or the emergency "
-        "brake comes on. With the mouse, drag the levers or turn the wheel. On a gamepad, the "
+        "brake comes on.\n\nWith the mouse, drag the levers or turn the wheel. On a gamepad, the "
         "triggers are power and brake, and A acknowledges."
     )
 
@@ -61,6 +62,11 @@ class DriveScreen(Screen):
         self.controller = Controller(app, self.desk, self.stage.cab, self.on_acknowledge)
         self._pause_reason = ""
         self._linger_s = LINGER_S
+        self._has_complained = False
+
+    @property
+    def is_menu(self) -> bool:
+        return self.is_paused
 
     def on_frame(self, moment: Moment) -> None:
         """Called each frame, as soon as the moment has been sounded."""
@@ -146,9 +152,7 @@ class DriveScreen(Screen):
         moment = self.moment()
         self.app.sound.update(moment, 0.0 if self.is_paused else self.rate)
         self.on_frame(moment)
-        if self.recorder:
-            with self.app.reporting():  # a full disk must not stop the train
-                self.recorder.keep_up()
+        self._record()
         if is_moving and self.run.is_over and self.time_s >= self.run.state.time_s:
             self._linger_s -= elapsed_s
             if self._linger_s <= 0:
@@ -171,6 +175,16 @@ class DriveScreen(Screen):
         actions = [action for action in Action if action in DESK_ACTIONS]
         rates = (Action.SLOWER, Action.FASTER) * self.options.allows_time_acceleration
         return self.app.keymap.shortcuts(*actions, Action.PAUSE, *rates)
+
+    def _record(self) -> None:
+        """A full disk is reported once, and does not stop the train."""
+        try:
+            if self.recorder:
+                self.recorder.keep_up()
+        except UserError as error:
+            if not self._has_complained:
+                self.app.toast(f"This drive is not being saved: {error}", is_error=True)
+            self._has_complained = True
 
     def _advance_to(self, time_s: float) -> None:
         """A tick takes the controls as it starts, so the state it leads to is known at once."""

@@ -9,15 +9,15 @@ import pygame
 
 from railsim.scenarios.courses import CHALLENGE, LESSON
 from railsim.ui import theme
-from railsim.ui.input.actions import Action
 from railsim.ui.moment import Moment
-from railsim.ui.replay import Replay, Trip, is_recording, recorded_replay
+from railsim.ui.replay import OPENING_TRIP, Replay, Trip, is_recording, recorded_replay
 from railsim.ui.screen import Screen
 from railsim.ui.screens.drive.courses import ChallengeDrive, LessonDrive, champion_on
 from railsim.ui.screens.drive.own_drive import OwnDrive
 from railsim.ui.screens.trip_dialog import TripDialog
+from railsim.ui.text import shortened
 from railsim.ui.views.cab import CabView
-from railsim.ui.widgets.base import draw_panel, is_key
+from railsim.ui.widgets.base import draw_panel, is_enter
 from railsim.ui.widgets.layout import centred, columns, cut_bottom, cut_left, cut_right, cut_top
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ class DriveMenu(Screen):
     def __init__(self, app: "App") -> None:
         super().__init__(app)
         self._lesson, self._challenge = champion_on(LESSON), champion_on(CHALLENGE)
-        self._trip, self._full_run = Trip(), Trip().replay()
+        self._trip, self._full_run = OPENING_TRIP, OPENING_TRIP.replay()
 
     def enter(self) -> None:
         self.rebuild()
@@ -59,15 +59,12 @@ class DriveMenu(Screen):
         self._pictures = []
         for offer, card in zip(self._offers(), self._cards, strict=True):
             inside = card.inflate(-px(24), -px(24))
-            frame = cut_top(inside, px(230), px(14))
+            frame = cut_top(inside, px(256), px(14))
             self._pictures.append((_picture(offer, frame.size), frame))
             self._build_offer(offer, inside)
 
     def handle(self, event: pygame.Event) -> bool:
-        is_pad_a = event.type == pygame.CONTROLLERBUTTONDOWN and (
-            self.app.keymap.pressed(event) is Action.ACKNOWLEDGE
-        )
-        if is_started := is_pad_a or is_key(event, pygame.K_RETURN):
+        if is_started := is_enter(event):
             self.start(self._suggested())
         return is_started
 
@@ -86,7 +83,7 @@ class DriveMenu(Screen):
             Offer(
                 "First drive",
                 "An instructor talks you through the handles, the signals, the horn and your "
-                "first stop. About four minutes.",
+                "first stop. About 4 minutes.",
                 "Learn to drive",
                 LessonDrive,
                 self._lesson,
@@ -94,7 +91,7 @@ class DriveMenu(Screen):
             ),
             Offer(
                 "Challenge",
-                "A caution, a red and a station, against the champion's ghost. Under three "
+                "A caution, a red and a station, against the champion's ghost. Under 3 "
                 "minutes, for a place on the leaderboard.",
                 "Take the challenge",
                 ChallengeDrive,
@@ -105,7 +102,7 @@ class DriveMenu(Screen):
             Offer(
                 "Full run",
                 f"{journey.route.length_m / 1000:.0f} km in {minutes:.0f} minutes, against "
-                f"{full.name[:24]}. Time can be sped up.\n{full.where[:80]}",
+                f"{shortened(full.name, 15, 240)}. Time can be sped up.\n{shortened(full.where, 15, 340)}",
                 "Drive this run",
                 OwnDrive,
                 full,

@@ -1,7 +1,6 @@
 """A drive of the person's own choosing: recorded among the saves, and followed by a debrief."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import pygame
@@ -35,11 +34,12 @@ class OwnDrive(DriveScreen):
         self._network: Driver = source.driver or open_driver(BEST_CHAMPION).driver
         self._rival = source.rival or source.as_ghost()
         # The tick under way has already taken its controls.
-        self._first_tick = source.moment(time_s).tick + 1 if time_s else 0
-        super().__init__(app, source.run.branch(self._first_tick), self.choose_options(app))
+        run = source.run.branch(source.moment(time_s).tick + 1 if time_s else 0)
+        super().__init__(app, run, self.choose_options(app))
+        self._first_tick = run.tick
         self._from_s = self.time_s = time_s
         self._is_waiting = time_s == 0
-        self._has_shared = time_s > 0 and not self.run.trace["by_person"][1:].all()
+        self._names = [*(source.name.split(" and ") if time_s else ()), app.settings.driver_name]
 
     def choose_options(self, app: "App") -> DriveOptions:
         ghost = self._rival if app.settings.races_ghost else None
@@ -99,7 +99,7 @@ class OwnDrive(DriveScreen):
     def hand_back(self) -> None:
         assert self._hand_back_to
         if self.run.tick > self._first_tick:
-            self._has_shared = True
+            self._names.append(self._network.name)
             self._network.finish(self.run)
             self._hand_back_to(self._replay(), self.time_s)
         self.app.pop(self)
@@ -119,15 +119,19 @@ class OwnDrive(DriveScreen):
         return type(self)(self.app, self._source, self._from_s, self._hand_back_to)
 
     def _drivers(self) -> str:
-        """A run is never put down to a person alone if a network drove part of it."""
-        person = self.app.settings.driver_name
-        return f"{person} and {self._network.name}"[:200] if self._has_shared else person
+        """Everyone who drove a part, so that a network's driving never passes as a person's."""
+        return " and ".join(dict.fromkeys(self._names))[:200]
 
     def _replay(self) -> Replay:
-        blurb = "Driven in turns" if self._has_shared else "Driven by hand"
-        changes = {"name": self._drivers(), "blurb": blurb, "saved_card": None}
-        return replace(
-            self._source, run=self.run, driver=self._network, rival=self._rival, **changes
+        by_person = self.run.trace["by_person"][1:]
+        is_mind_known = self._source.driver or by_person[: self._first_tick].all()
+        return Replay(
+            self._drivers(),
+            "Driven by hand" if by_person.all() else "Driven in turns",
+            self._source.experiment,
+            self.run,
+            self._network if is_mind_known else None,
+            self._rival,
         )
 
     def _labels(self) -> tuple[Experiment, str, str]:

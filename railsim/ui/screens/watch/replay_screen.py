@@ -29,15 +29,16 @@ SEEK_S = 10.0
 class ReplayScreen(Screen):
     about = (
         "A champion is a small neural network that nobody programmed. It was bred: many networks "
-        "drove, the best had offspring with small changes, and so on for generations. Its brain "
+        "drove, the best had offspring with small changes, and so on for generations.\n\nIts brain "
         "shows sensors on the left and controls on the right. It reads signals only as well as its "
-        "attention allows, and attention tires it. On the timeline, rings are stations, squares "
+        "attention allows, and attention tires it.\n\nOn the timeline, rings are stations, squares "
         "are reds and triangles are incidents. The wheel zooms the track view."
     )
 
     def __init__(self, app: "App", replay: Replay, time_s: float = 0.0) -> None:
         super().__init__(app)
-        self.arrangement: Arrangement = "overview"
+        has_brain = not replay.run.trace["by_person"][1:].all()
+        self.arrangement: Arrangement = "overview" if has_brain else "track"
         self.stage = Stage()
         self.show(replay, time_s)
 
@@ -121,10 +122,12 @@ class ReplayScreen(Screen):
         return [("Space", "Play or pause"), *keys, ("Home or End", "Start or end of the run")]
 
     def take_over(self) -> None:
-        """From the start, if the run has already ended."""
+        """From the start, if there is nothing left to drive."""
         from railsim.ui.screens.drive.own_drive import OwnDrive  # its debrief leads back here
 
-        time_s = 0.0 if self.playhead.is_at_end else self.playhead.time_s
+        time_s = (
+            0.0 if self.playhead.is_at_end and self.replay.run.is_over else self.playhead.time_s
+        )
         self.app.push(OwnDrive(self.app, self.replay, time_s, hand_back_to=self.show))
 
     def _responses(self) -> dict[Action, Callable[[], object]]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import pygame
 
-from railsim.ui.replay import Trip, is_recording, recorded_replay
+from railsim.ui.replay import OPENING_TRIP, Trip, is_recording, recorded_replay
 from railsim.ui.screens.trip_dialog import TripDialog
 from railsim.ui.screens.watch.replay_screen import ReplayScreen
 from railsim.ui.screens.watch.welcome import Welcome
@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
 class WatchScreen(ReplayScreen):
     def __init__(self, app: "App") -> None:
-        super().__init__(app, Trip().replay())
-        self._trip = Trip()
+        super().__init__(app, OPENING_TRIP.replay())
+        self._trip = OPENING_TRIP
 
     def enter(self) -> None:
         if self._trip != self.app.trip:  # it was changed on the Drive screen

@@ -25,6 +25,8 @@ _SIZES = {(1280, 720): "720p", (1920, 1080): "1080p"}
 
 
 class VideoDialog(Dialog):
+    is_busy = True
+
     def __init__(
         self, app: "App", replay: Replay, playhead: Playhead, arrangement: Arrangement
     ) -> None:

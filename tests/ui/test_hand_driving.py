@@ -1,0 +1,268 @@
+from dataclasses import replace
+
+import numpy as np
+import pygame
+import pytest
+
+from railsim.driving.drivers import ReferenceDriver
+from railsim.driving.run import Run, controls_in
+from railsim.scenarios.courses import CHALLENGE, LESSON
+from railsim.sim.scenario import Aspect
+from railsim.storage.catalogue import open_journey
+from railsim.storage.recording import load_recording
+from railsim.ui.replay import Trip
+from railsim.ui.screens.debrief import DebriefScreen
+from railsim.ui.screens.drive import DriveOptions, DriveScreen, coach
+from railsim.ui.screens.drive.own_drive import OwnDrive
+
+
+def journey_of(course):
+    return open_journey(course.experiment(), course.seed)
+
+
+def recordings(saves):
+    return [load_recording(path) for path in sorted(saves.glob("recordings/*"))]
+
+
+def tap(window, key):
+    window.key_down(key)
+    window.key_up(key)
+
+
+@pytest.fixture
+def drive(window):
+    window.show("Drive")
+    window.push(OwnDrive(window.app, Trip("reference", 2, weather="fog").replay()))
+    return window.screen
+
+
+@pytest.fixture
+def challenge(window):
+    window.show("Drive")
+    window.click("Take the challenge")
+    return window.screen
+
+
+def test_the_courses_hold_what_they_promise():
+    for course, aspects, longest_s in ((CHALLENGE, {0, 1}, 165), (LESSON, {0, 1, 2, 3}, 240)):
+        trace = ReferenceDriver().drive(journey_of(course)).trace
+        assert set(trace["aspect"][trace["signal_in_sight"]]) >= aspects
+        assert (trace[-1].reds_approached, trace[-1].stops_made) == (1, 1)
+        assert 120 <= trace[-1].time_s <= longest_s
+
+
+def test_the_clock_and_the_recording_wait_for_the_driver(window, drive, saves):
+    window.wait(200)
+    assert drive.time_s == 0 and recordings(saves) == []
+    window.key_down("w")
+    window.wait(5)
+    assert drive.desk.throttle == 1 and drive.run.state.speed_mps > 1
+    (so_far,) = recordings(saves)
+    assert so_far.was_interrupted and len(so_far.trace) == len(drive.run.trace)
+    window.app.close()
+    assert not recordings(saves)[0].was_interrupted
+
+
+def test_a_held_handle_rests_at_coast(window, drive):
+    drive.desk.set_handle(0.2)
+    window.key_down("s")
+    window.wait(0.5, 0.05)
+    assert drive.desk.handle == 0
+    window.wait(1)
+    assert drive.desk.brake == 1
+
+
+@pytest.mark.parametrize(
+    ("preset", "keys", "levers"),
+    [
+        ("railsim", "w w w s", (0.2, 0)),
+        ("Open Rails", "d d a ' ' ' ;", (0.1, 0.2)),
+        ("OpenBVE", "z z a q .", (0, 0.2)),
+    ],
+)
+def test_presets(window, drive, preset, keys, levers):
+    window.app.change_settings(key_preset=preset)
+    for key in keys.split():
+        tap(window, key)
+    window.frame()
+    assert (drive.desk.throttle, drive.desk.brake) == levers
+
+
+def test_the_mouse_works_the_desk(window, drive):
+    controls = drive.stage.cab.controls
+    window.drag(controls["throttle"].center, (controls["throttle"].centerx, 0))
+    assert drive.desk.throttle == 1
+    window.scroll(drive.stage.panes["cab"].center, -3)
+    assert drive.desk.throttle == 0.7
+    window.wait(3)
+    window.click(controls["acknowledge"].center)
+    window.click(controls["emergency"].center)
+    window.wait(1)
+    assert (drive.run.state.false_presses, drive.run.state.emergency_brakes) == (1, 1)
+
+
+def test_a_gamepad_alone_can_drive_and_leave(window, challenge):
+    for axis, value in (("RIGHT", 32767), ("LEFT", 900)):
+        axis = getattr(pygame, f"CONTROLLER_AXIS_TRIGGER{axis}")
+        window.post(pygame.CONTROLLERAXISMOTION, axis=axis, value=value)
+    window.wait_until(lambda: challenge.moment().state.horn)
+    assert (challenge.desk.throttle, challenge.desk.brake) == (1, 0)
+    window.pad("A")
+    window.wait(1)
+    assert challenge.run.state.sunflower
+    for button in ("START", "DPAD_DOWN", "DPAD_UP", "A"):
+        window.pad(button)
+    assert len(window.app.stack) == 1
+
+
+@pytest.mark.parametrize("loss", [pygame.WINDOWFOCUSLOST, pygame.CONTROLLERDEVICEREMOVED])
+def test_losing_focus_or_the_gamepad_pauses_and_lets_go(window, drive, loss):
+    window.key_down("w")
+    window.frame()
+    before_s = drive.time_s
+    window.post(loss)
+    window.wait(5)
+    assert drive.time_s == before_s
+    window.click("Resume")
+    window.wait(2)
+    assert drive.time_s > before_s and drive.desk.throttle == 0.1
+
+
+def test_a_long_frame_does_not_jump_the_train(window, drive):
+    window.key_down("w")
+    window.frame(10.0)
+    assert drive.time_s == pytest.approx(0.1)
+
+
+@pytest.mark.parametrize(("delay_s", "missed"), [(0.05, 0), (2.4, 0), (2.6, 1)])
+def test_the_horn_ends_time_acceleration_and_allows_its_full_time(window, drive, delay_s, missed):
+    window.key_down("w")
+    for _ in range(6):
+        tap(window, "=")
+    window.wait_until(lambda: drive.moment().state.horn)
+    assert drive.rate == 1
+    window.wait(delay_s, 0.05)
+    tap(window, "space")
+    window.wait(3)
+    assert drive.run.state.aws_missed == missed
+
+
+def test_options_lock_the_aids(window, short_journey):
+    options = DriveOptions(allows_time_acceleration=False, shows_gauges=False, shows_track=False)
+    drive = window.push(DriveScreen(window.app, Run(short_journey), options))
+    for key in "=tv":
+        window.press(key)
+    assert (drive.rate, list(drive.stage.panes), window.screen) == (1, ["cab"], drive)
+
+
+def test_take_over_and_hand_back(window, saves):
+    watch = window.show("Watch")
+    watch.watch("reference")
+    watch.playhead.seek(100.2)
+    original = watch.replay.run.trace
+    window.press("t")
+    drive = window.screen
+    assert drive.time_s == pytest.approx(100.2, abs=0.05)
+    window.key_down("s")
+    window.wait(2)
+    window.click("Hand back")
+    trace = watch.replay.run.trace
+    assert window.screen is watch and watch.playhead.time_s == pytest.approx(102.2, abs=0.1)
+    assert np.array_equal(trace["position_m"][:202], original["position_m"][:202])
+    assert np.flatnonzero(trace["by_person"]).tolist() == [202, 203, 204, 205]
+    assert watch.replay.card.finished
+    assert recordings(saves)[0].header.driver == "reference and You"
+
+
+def test_a_failed_challenge_is_debriefed_and_replayed_at_its_incident(window, challenge, saves):
+    window.key_down("w")
+    window.wait_until(lambda: isinstance(window.screen, DebriefScreen), 900)
+    debrief = window.screen
+    assert debrief.cards[0].aws_missed and debrief.cards[0].score < debrief.cards[1].score
+    (recording,) = recordings(saves)
+    again = Run(recording.journey)
+    for state in recording.trace[1:]:
+        again.advance(controls_in(state))
+    assert again.state.position_m == challenge.run.state.position_m
+    assert recording.scorecard() == debrief.cards[0]
+
+    window.choose("Incidents", "Missed the AWS horn")
+    replay = window.screen
+    assert replay.replay.moment(replay.playhead.time_s + 7.5).state.horn
+    window.press("escape")
+    window.click(debrief.chart_at.center)
+    assert 400 < window.screen.replay.moment(window.screen.playhead.time_s).position_m < 900
+    window.click("Back to the debrief")
+    window.click("Leaderboard")
+    window.press("escape")
+    window.click("Drive again")
+    assert type(window.screen) is type(challenge) and window.screen.time_s == 0
+
+
+def test_an_unfinished_challenge_earns_no_place(window, challenge):
+    window.press("escape")
+    window.click("Finish and see the score")
+    with pytest.raises(LookupError):
+        window.widget("Leaderboard")
+
+
+def test_doing_as_the_instructor_says_gives_a_clean_run(window):
+    window.show("Drive")
+    window.press("return")
+    lesson = window.screen
+    window.key_down("w")
+    window.wait(40)
+    window.key_up("w")
+    assert lesson.time_s < 20 and lesson.moment().state.horn  # time waits at the first horn
+    while window.screen is lesson:
+        state, handle = lesson.moment().state, lesson.desk.handle
+        heading, text = coach.advice(lesson.moment(), window.app.keymap)
+        if "Press Space" in text:
+            tap(window, "space")
+        elif heading.startswith("Brake for"):
+            if abs(gap := state.braking_demand + handle) > 0.05:
+                tap(window, "s" if gap > 0 else "w")
+        elif "Shut off" in text:
+            tap(window, "x")
+        elif "Hold W" in text or ("gently" in text and handle < 0.2):
+            tap(window, "w")
+        elif heading == "Too fast" and handle > -0.2:
+            tap(window, "s")
+        elif state.speed_mps < 0.7 * state.limit_mps and handle < 0.5 and "Wait" not in text:
+            tap(window, "w")
+        window.frame(0.1, draws=False)
+        window.frame(0.1, draws=False)
+    assert window.screen.cards[0].clean and window.screen.cards[0].score > 85
+    assert window.app.settings.has_had_lesson
+
+
+def test_a_drive_goes_on_when_it_cannot_be_saved(window, drive, saves):
+    (saves / "recordings").touch()
+    window.key_down("w")
+    window.wait(3)
+    assert "cannot write" in window.messages[0] and drive.run.state.speed_mps > 0
+
+
+def picture_of(window, journey):
+    """Every view after 5 s on full power, with the first signal 240 m away."""
+    source = replace(Trip("reference").replay(), run=ReferenceDriver().drive(journey))
+    window.app.change_settings(shows_braking_advice=True, races_ghost=False)
+    window.show("Watch")
+    window.push(OwnDrive(window.app, source))
+    window.key_down("w")
+    window.wait(5)
+    return pygame.image.tobytes(window.surface, "RGB")
+
+
+@pytest.mark.parametrize(("weather", "is_seen"), [("fog", False), ("clear", True)])
+def test_no_view_shows_an_aspect_that_the_driver_cannot_see(window, weather, is_seen):
+    pictures, aspects = set(), set()
+    for held in (0, 1, 2, None):
+        journey = open_journey(LESSON.experiment().overridden(weather=weather), LESSON.seed)
+        journey.scenario.signals["hold_s"] = journey.scenario.signals["clear_at_s"] = 0
+        if held is not None:
+            journey.scenario.signals[held].hold_s = 10
+        pictures.add(picture_of(window, journey))
+        aspects.add(window.screen.run.state.aspect)
+    assert aspects == set(Aspect)
+    assert len(pictures) == (4 if is_seen else 1)
