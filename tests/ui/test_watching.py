@@ -6,6 +6,7 @@ import pytest
 
 from railsim.driving.scorecard import scorecard_of
 from railsim.scenarios.bundled import find_file
+from railsim.scenarios.train import load_train
 from railsim.sim.state import Controls
 from railsim.storage.recording import Recorder, recording_of
 from railsim.ui import theme
@@ -117,7 +118,7 @@ def test_changing_the_run(window, watch):
     window.click("Next route")
     journey = watch.replay.run.journey
     assert (journey.seed, journey.weather, journey.drivers_ahead) == (43, "rain", ("reference",))
-    assert "railcar" in journey.train_name.lower() and watch.replay.driver.brain
+    assert journey.train_name == load_train("railcar").name and watch.replay.driver.brain
 
 
 def test_dropped_files_go_where_they_belong(window, watch, tmp_path, tiny_experiment_file):
@@ -129,7 +130,7 @@ def test_dropped_files_go_where_they_belong(window, watch, tmp_path, tiny_experi
         window.drop(path)
     assert window.screen is watch and window.messages == []
     assert watch.replay.run.journey.route.name == "Branch line"
-    assert "railcar" in watch.replay.run.journey.train_name.lower()
+    assert watch.replay.run.journey.train_name == load_train("railcar").name
     assert watch.replay.experiment.name == "tiny" and watch.replay.driver.brain
 
 
@@ -183,7 +184,7 @@ def test_a_screenshot_is_what_the_window_showed(window, watch, saves):
     window.press("p")
     window.press("f12")
     (path,) = (saves / "exports").iterdir()
-    pane = watch.stage.panes["mind"]
+    pane = watch.stage.panes["track"]
     pictures = pygame.image.load(path), window.surface
     saved, shown = (pygame.image.tobytes(each.subsurface(pane), "RGB") for each in pictures)
     assert saved == shown and len(set(saved)) > 20

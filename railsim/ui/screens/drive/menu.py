@@ -102,7 +102,8 @@ class DriveMenu(Screen):
             Offer(
                 "Full run",
                 f"{journey.route.length_m / 1000:.0f} km in {minutes:.0f} minutes, against "
-                f"{shortened(full.name, 15, 240)}. Time can be sped up.\n{shortened(full.where, 15, 340)}",
+                f"{shortened(full.name, 15, 240)}. Time can be sped up.\n"
+                f"{shortened(full.where, 15, 340)}",
                 "Drive this run",
                 OwnDrive,
                 full,
