@@ -10,6 +10,8 @@ from railsim.ui.views.cab.paint.space import Triple
 
 NOON_H = 13.0
 SUNSET_AFTER_H = 6.6
+NIGHT_CAST = np.array((-0.05, 0.2, 0.6))
+"""Keeps a cloudy night blue, and light enough to drive by."""
 
 # Hours from noon: zenith, horizon, cloud, ambient light (255 is full), and darkness.
 _CLEAR = {
@@ -46,7 +48,8 @@ def _atmosphere(from_noon_h: float, weather: Weather) -> Atmosphere:
     *channels, darkness = (np.interp(from_noon_h, list(_CLEAR), column) for column in columns)
     tones = np.reshape(channels, (4, 3))
     wash, greys = _OVERCAST[weather]
-    tones += wash * (tones.mean(axis=1, keepdims=True) * greys - tones)
+    overcast = tones.mean(axis=1, keepdims=True) * greys * (1 + darkness * NIGHT_CAST)
+    tones += wash * (overcast - tones)
     zenith, horizon, cloud = (tuple(tone) for tone in tones[:3].tolist())
     ambient = tuple((tones[3] / 255).tolist())
     sun_height = float(np.cos(from_noon_h / SUNSET_AFTER_H * np.pi / 2))

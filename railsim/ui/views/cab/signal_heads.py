@@ -20,10 +20,12 @@ LIT_LAMPS: dict[int, tuple[int, ...]] = {
 }
 """Counted from the bottom, as on a British head, so that position alone tells the aspect."""
 LAMP_RADIUS_M = 0.13
-MIN_LAMP_PX, MIN_LAMP_RADIANS = 2.6, 0.004
+MIN_LAMP_PX = 2.4
+FARTHEST_M = 800.0
+"""Magnified heads still shrink a little up to here, so that the nearer of two is plain."""
 LAMP_PITCH = 2.45
 """Lengths on a head are in lamp radii."""
-PLATE, RIM, UNLIT = (10, 12, 16), (196, 204, 212), (44, 48, 56)
+PLATE, RIM, UNLIT = (10, 12, 16), (196, 204, 212), (62, 68, 78)
 
 
 class Sighting(NamedTuple):
@@ -47,8 +49,7 @@ def signals_in_sight(moment: Moment) -> list[Sighting]:
     journey, state = moment.journey, moment.state
     sightings: list[Sighting] = []
     aspects = None
-    for index in range(state.signal_index, len(journey.signals)):
-        signal = journey.signals[index]
+    for index, signal in enumerate(journey.signals[state.signal_index :], state.signal_index):
         if signal.position_m - state.position_m > journey.scenario.setup.sighting_m:
             break
         aspects = journey.aspects(state) if aspects is None else aspects
@@ -62,7 +63,8 @@ def signals_in_sight(moment: Moment) -> list[Sighting]:
 def head_on_screen(camera: Camera, land: Landscape, position_m: float) -> Head:
     x_m = land.sidings.verge_m(position_m) + SIGNAL_X_M
     column, row, scale = camera.project(x_m, SIGNAL_POST_M, position_m)
-    smallest_px = max(MIN_LAMP_PX, MIN_LAMP_RADIANS * camera.eye.focal_px)
+    remoteness = min(1.0, (position_m - camera.eye.position_m) / FARTHEST_M)
+    smallest_px = max(MIN_LAMP_PX, (0.0046 - 0.0017 * remoteness) * camera.eye.focal_px)
     return Head((column, row), math.hypot(LAMP_RADIUS_M * scale, smallest_px))
 
 
@@ -72,6 +74,8 @@ def paint_signals(
     for sighting in reversed(sightings):
         if sighting.position_m - camera.eye.position_m > NEAR_M:
             head = head_on_screen(camera, land, sighting.position_m)
+            x, y = head.foot
+            canvas.line((x, y - 1), (x, y + 3.5 * head.radius_px), 0.7 * head.radius_px, RIM, 0.6)
             if sighting.has_indicator:
                 _paint_route_indicator(canvas, head, sighting.shows_route)
             is_misty = land.journey.weather != "clear"
@@ -86,8 +90,7 @@ def paint_head(canvas: Canvas, head: Head, sighting: Sighting, glow_radii: float
     canvas.box(rim, 2 * radius + edge, RIM, 0.8)
     canvas.box(plate, 2 * radius, PLATE)
     for number in range(4):
-        canvas.disc(head.lamp(number), 0.9 * radius, PLATE, lower=UNLIT if radius > 9 else None)
-        canvas.disc(head.lamp(number), 0.75 * radius, UNLIT)
+        canvas.disc(head.lamp(number), 0.85 * radius, theme.PANEL, lower=UNLIT)
     if sighting.is_dark:
         return
     colour = theme.ASPECT_COLOURS[sighting.aspect]

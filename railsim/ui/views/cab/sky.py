@@ -19,7 +19,7 @@ RIDGES = ((0.125, 0.2), (0.07, 0.33))
 """Each range's height in radians, and how strongly it shows through the haze."""
 MOUNTAIN = (52, 92, 132)
 CLOUD_SHAPES = 5
-CLOUD_COUNTS: dict[Weather, int] = {"clear": 13, "rain": 20, "fog": 0}
+CLOUD_COUNTS: dict[Weather, int] = {"clear": 13, "rain": 13, "fog": 0}
 WIND_PER_S = 0.0009
 _BEARINGS = np.linspace(0, PANORAMA, 600)
 
@@ -39,7 +39,7 @@ class Sky:
     def paint(self, canvas: Canvas, camera: Camera, air: Atmosphere, time_s: float) -> None:
         eye, sky = camera.eye, canvas.pixels[: camera.ground_row + 1]
         rise = np.clip((eye.horizon_px - np.arange(len(sky))) / eye.focal_px - 0.015, 0, None)
-        share = 1 - np.exp(-rise[:, None] * (2.5 if self._weather == "fog" else 6.5))
+        share = 1 - np.exp(-rise[:, None] * (1.5 if self._weather == "fog" else 6.5))
         tones = (air.horizon + share * np.subtract(air.zenith, air.horizon)).astype(np.uint32)
         sky[:] = (OPAQUE | tones[:, 0] << 16 | tones[:, 1] << 8 | tones[:, 2])[:, None]
         if self._weather == "clear":

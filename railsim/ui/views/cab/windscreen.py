@@ -12,8 +12,8 @@ from railsim.ui.views.cab.atmosphere import Atmosphere
 from railsim.ui.views.cab.canvas import Canvas, Point, circle, towards
 
 FRAME, FRAME_EDGE, SEAL = (26, 32, 43), (58, 69, 88), (8, 10, 14)
-WIPER_PIVOTS = (0.36, 0.78)
-PARKED_DEGREES, SWEEP_DEGREES = -88.0, 122.0
+WIPER_PIVOTS = (0.33, 0.72)
+PARKED_DEGREES, SWEEP_DEGREES = -87.0, 150.0
 WIPE_S = 2.2
 BLADE = (0.36, 1.0)
 """Where the rubber starts and ends, along the wiper."""
@@ -32,52 +32,50 @@ def paint_rain(canvas: Canvas, air: Atmosphere, speed_mps: float, time_s: float)
     headings = (starts - (0.5, 0.4)) * min(1.2, speed_mps / 22) + (0.03, 0.42)
     tails = (starts + headings * (turns % 1)[:, None] * 0.6) * canvas.size
     heads = tails + headings * (0.07 + 0.1 * pace[:, None]) * canvas.size
-    half = np.outer(0.35 + 0.5 * pace, (canvas.height / 500, 0))
-    tone = [min(255.0, 60 + 1.1 * level) for level in air.horizon]
+    half = np.outer(0.5 + 0.6 * pace, (canvas.height / 500, 0))
+    tone = [min(255.0, 85 + level) for level in air.horizon]
     canvas.polygons(np.stack([tails, heads + half, heads - half], axis=1), tone, 0.5)
 
 
 def paint_drops(canvas: Canvas, air: Atmosphere, time_s: float) -> None:
-    across, down, size, delay = _DROPS
-    centres = np.stack([across, down], axis=1) * canvas.size
-    ages_s = (time_s + delay * DROP_LIFE_S) % DROP_LIFE_S
-    is_there = np.ones(len(centres), bool)
-    for pivot in _pivots(canvas):
-        since_s = _since_wiped_s(centres - pivot, _wiper_length(canvas), time_s)
-        is_there &= since_s > (0.1 + size * 7919 % 1) * WIPE_S
-    centres[:, 1] += size**3 * ages_s**2 * canvas.height / 900
-    radii = (1.4 + 3.6 * size**2) * canvas.height / 530 * np.minimum(1, DROP_LIFE_S - ages_s)
-    centres, radii = centres[is_there, None], radii[is_there, None, None]
-    outline = circle(10) * (0.9, 1.1)
-    bright = [min(255.0, 50 + 1.15 * level) for level in air.horizon]
-    canvas.polygons(centres + radii * outline, (14, 20, 28), 0.42, bright)
-    canvas.polygons(centres + radii * (0.28 * outline[::2] + (-0.2, 0.4)), bright, 0.8)
-
-
-def _since_wiped_s(from_pivot: Floats, length: float, time_s: float) -> Floats:
-    reach = np.hypot(*from_pivot.T) / length
-    share = (
-        np.degrees(np.arctan2(from_pivot[:, 0], -from_pivot[:, 1])) - PARKED_DEGREES
-    ) / SWEEP_DEGREES
-    out_s = np.arccos(1 - 2 * np.clip(share, 0, 1)) / math.tau * WIPE_S
+    delay, out_s = _DROPS[3], _wiped_at_s(canvas.size)
     since_s = np.minimum((time_s - out_s) % WIPE_S, (time_s + out_s) % WIPE_S)
-    is_swept = (share < 1) & (reach > BLADE[0]) & (reach < BLADE[1])
-    return np.where(is_swept, since_s, np.inf)
+    is_there = ~(since_s < (0.1 + delay * 7919 % 1) * WIPE_S)
+    across, down, size, delay = _DROPS[:, is_there]
+    ages_s = (time_s + delay * DROP_LIFE_S) % DROP_LIFE_S
+    centres = np.stack([across, down + size**3 * ages_s**2 / 900], axis=1)[:, None] * canvas.size
+    radii = (1.8 + 4.4 * size**2) * canvas.height / 530 * np.minimum(1, DROP_LIFE_S - ages_s)
+    outlines = radii[:, None, None] * circle(8) * (0.9, 1.1)
+    bright = [min(255.0, 60 + 1.15 * level) for level in air.horizon]
+    canvas.polygons(centres + outlines, (14, 20, 28), 0.5, bright)
 
 
-def _pivots(canvas: Canvas) -> list[Point]:
-    return [(share * canvas.width, 1.005 * canvas.height) for share in WIPER_PIVOTS]
+@lru_cache(maxsize=4)
+def _wiped_at_s(size: tuple[int, int]) -> Floats:
+    """When in its outward stroke a wiper crosses each drop, or NaN where none reaches."""
+    wiped_at_s = np.full(_DROPS.shape[1], np.nan)
+    for pivot in _pivots(size):
+        across, down = (_DROPS[:2].T * size - pivot).T
+        reach = np.hypot(across, down) / _wiper_length(size)
+        share = (np.degrees(np.arctan2(across, -down)) - PARKED_DEGREES) / SWEEP_DEGREES
+        is_swept = (share > 0) & (share < 1) & (reach > BLADE[0]) & (reach < BLADE[1])
+        wiped_at_s[is_swept] = np.arccos(1 - 2 * share[is_swept]) / math.tau * WIPE_S
+    return wiped_at_s
 
 
-def _wiper_length(canvas: Canvas) -> float:
-    return min(0.78 * canvas.height, 0.32 * canvas.width)
+def _pivots(size: tuple[int, int]) -> list[Point]:
+    return [(share * size[0], 1.012 * size[1]) for share in WIPER_PIVOTS]
+
+
+def _wiper_length(size: tuple[int, int]) -> float:
+    return min(0.78 * size[1], 0.3 * size[0])
 
 
 def paint_wipers(canvas: Canvas, time_s: float) -> None:
     """They are parked at time 0."""
     degrees = PARKED_DEGREES + SWEEP_DEGREES * (1 - math.cos(math.tau * time_s / WIPE_S)) / 2
-    length = _wiper_length(canvas)
-    for pivot in _pivots(canvas):
+    length = _wiper_length(canvas.size)
+    for pivot in _pivots(canvas.size):
         heel, tip = (towards(pivot, length * share, degrees - 1.2) for share in BLADE)
         canvas.line(heel, tip, length / 75, SEAL, 0.6)
         canvas.line(pivot, towards(pivot, 0.68 * length, degrees), length / 45, FRAME, 0.45)
@@ -85,25 +83,22 @@ def paint_wipers(canvas: Canvas, time_s: float) -> None:
 
 
 def paint_frame(canvas: Canvas) -> None:
-    width, height = canvas.size
-    unit = min(width / 1280, height / 530)
-    for inset, tone, lower in ((7, SEAL, None), (2, FRAME_EDGE, None), (0, FRAME, (17, 21, 29))):
-        foot, head, roof = ((size + inset) * unit for size in (10, 44, 12))
-        canvas.polygon([(0, 0), (width, 0), (width, roof), (0, roof)], tone)
-        pillar = [(0, 0), (head, 0), (foot, height), (0, height)]
-        # Overlapping wedges round off the corner.
-        wedges = [
-            [
-                (0, 0),
-                (head + along * unit, roof),
-                (head - down * unit * 34 / 530 - 2 * unit, roof + down * unit),
-            ]
-            for along, down in ((34, 6), (26, 14), (18, 23), (9, 34))
-        ]
-        for shape in (pillar, *wedges):
-            shades = (tone, 1.0, lower if shape is pillar else None)
-            canvas.polygon(shape, *shades)
-            canvas.polygon([(width - x, y) for x, y in shape], *shades)
+    for inset, tone in ((7, SEAL), (2, FRAME_EDGE), (0, FRAME)):
+        canvas.polygons(_frame(canvas.size, inset), tone)
+
+
+@lru_cache(maxsize=12)
+def _frame(size: tuple[int, int], inset: float) -> Floats:
+    """The roof, the pillars, and overlapping wedges that round off the corners between them."""
+    unit = min(size[0] / 1280, size[1] / 530)
+    width, height = size[0] / unit, size[1] / unit
+    foot, head, roof = 10 + inset, 44 + inset, 12 + inset
+    left = [[(0, 0), (head, 0), (foot, height), (0, height)]]
+    for along, down in ((34, 6), (26, 14), (18, 23), (9, 34)):
+        side = (head - (head - foot) * (roof + down) / height, roof + down)
+        left.append([(0, 0), (head + along, 0), (head + along - 6, roof), side])
+    top = [[(0, 0), (width, 0), (width, roof), (0, roof)]]
+    return np.concatenate([top, left, np.multiply(left, (-1, 1)) + (width, 0)]) * unit
 
 
 def eyes_closed(moment: Moment) -> float:

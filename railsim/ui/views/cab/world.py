@@ -52,7 +52,7 @@ def paint_ground(canvas: Canvas, camera: Camera, scene: Scene) -> None:
     ground = canvas.pixels[camera.ground_row :]
     ground.fill(GRASS_ROUGHNESS << 24 | GRASS)
     view = ground, camera.eye, camera.slices, camera.row_depths_m
-    paint_patches(*view, scene.patches)
+    paint_patches(*view, scene.patches, np.empty((len(ground) + 1, 2)))
     light_ground(*view, _grain_sums(), np.empty(GRAIN_SIZE + 1 + canvas.width, np.float32))
 
 

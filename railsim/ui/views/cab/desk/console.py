@@ -44,11 +44,10 @@ class Console:
         for name, place in layout.places.items():
             panel, (draw_face, draw_reading) = Panel(canvas, place, layout.unit), instruments[name]
             draw_face(panel)
-            self._live.append(partial(draw_reading, panel))
-        self._pixels = canvas.pixels[desk.top :]
-        self._faces = self._pixels.copy()
+            panel.fix()
+            self._live.append((panel, draw_reading))
 
     def draw(self, readings: Readings) -> None:
-        self._pixels[:] = self._faces
-        for draw_reading in self._live:
-            draw_reading(readings)
+        for panel, draw_reading in self._live:
+            draw_reading(panel, readings)
+            panel.show()

@@ -2,11 +2,9 @@
 
 import math
 
-import numpy as np
-
 from railsim.scenarios.journey import Journey
 from railsim.ui import theme
-from railsim.ui.views.cab.canvas import Point, circle, towards
+from railsim.ui.views.cab.canvas import Point, towards
 from railsim.ui.views.cab.desk.panel import BEZEL_FOOT, BEZEL_TOP, WELL, Panel
 from railsim.ui.views.cab.desk.readings import Readings
 from railsim.units import KMH_PER_MPS
@@ -47,17 +45,18 @@ def speedometer_face(panel: Panel, range_kmh: tuple[int, int]) -> None:
 
 
 def speedometer(panel: Panel, readings: Readings, top_kmh: int) -> None:
-    speed_kmh = readings.moment.speed_mps * KMH_PER_MPS
+    speed_kmh = round(readings.moment.speed_mps * KMH_PER_MPS, 1)
     limit_kmh = readings.state.limit_mps * KMH_PER_MPS
     speed, limit = _bearing(speed_kmh / top_kmh), _bearing(limit_kmh / top_kmh)
     tone = theme.DANGER if readings.is_overspeed else theme.TEXT
+    needle = theme.DANGER if readings.is_overspeed else theme.WARNING
     panel.arc(SPEEDOMETER, (73, 78), (-SWING_DEGREES, limit), theme.ACCENT)
     if readings.is_overspeed:
         panel.arc(SPEEDOMETER, (71, 80), (limit, speed), theme.DANGER)
     panel.line(
         towards(SPEEDOMETER, 80, limit), towards(SPEEDOMETER, 66, limit), 7, theme.ACCENT, 0.1
     )
-    panel.line(SPEEDOMETER, towards(SPEEDOMETER, 69, speed), 8, tone, 0.2)
+    panel.line(SPEEDOMETER, towards(SPEEDOMETER, 70, speed), 8, needle, 0.2)
     panel.disc(SPEEDOMETER, 25, tone)
     panel.text(f"{speed_kmh:.0f}", 24, WELL, center=SPEEDOMETER)
     roundel = (SPEEDOMETER[0], 141)
@@ -74,7 +73,7 @@ def brake_gauge_face(panel: Panel) -> None:
 
 
 def brake_gauge(panel: Panel, readings: Readings) -> None:
-    degrees = _bearing(readings.moment.between("brake_level"))
+    degrees = round(_bearing(readings.moment.between("brake_level")))
     tone = theme.DANGER if readings.state.emergency_applied else theme.WARNING
     panel.line(towards(BRAKE_GAUGE, -10, degrees), towards(BRAKE_GAUGE, 45, degrees), 5, tone, 0.25)
     panel.disc(BRAKE_GAUGE, 6.5, BEZEL_TOP, BEZEL_FOOT)
@@ -88,10 +87,9 @@ def aws_face(panel: Panel) -> None:
 
 def aws(panel: Panel, readings: Readings) -> None:
     state = readings.state
-    spokes = circle(20).reshape(10, 2, 2)
-    petals = np.concatenate([spokes * 10, spokes[:, ::-1] * 31], axis=1) * panel.unit
-    tone = theme.WARNING if state.sunflower else theme.PANEL
-    panel.canvas.polygons(petals + panel.at(*SUNFLOWER), tone)
+    for degrees in range(0, 360, 36):
+        tone = theme.WARNING if state.sunflower else theme.PANEL
+        panel.line(towards(SUNFLOWER, 30.5, degrees), towards(SUNFLOWER, 9, degrees), 10, tone, 0.3)
     panel.disc(SUNFLOWER, 10, theme.RAISED, WELL)
     if readings.has_bell_rung:
         panel.arc(SUNFLOWER, (33.5, 37.5), (0, 365), theme.GOOD)
@@ -99,7 +97,7 @@ def aws(panel: Panel, readings: Readings) -> None:
     is_calling = state.horn or state.vigilance_alarm
     face = theme.WARNING if is_calling else theme.blend(theme.WARNING, WELL, 0.3)
     if is_calling:
-        panel.halo(AWS_BUTTON, 60, theme.WARNING, 1.0 if readings.is_flash_on else 0.4)
+        panel.halo(AWS_BUTTON, 52, theme.WARNING, 1.0 if readings.is_flash_on else 0.4)
     push_button(panel, AWS_BUTTON, 18, face, readings.controls.acknowledge)
 
 

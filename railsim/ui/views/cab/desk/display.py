@@ -4,9 +4,9 @@ from railsim.sim.scenario import BUFFER_GAP_M, Aspect
 from railsim.sim.state import Outcome
 from railsim.sim.stations import ACCEPTABLE_STOP_M, EXCELLENT_STOP_M, ON_TIME_S, POOR_STOP_M
 from railsim.ui import theme
-from railsim.ui.views.cab.desk.panel import BEZEL_FOOT, BEZEL_TOP, WELL, Panel
+from railsim.ui.views.cab.desk.panel import BEZEL_FOOT, BEZEL_TOP, WELL, Panel, deferred
 from railsim.ui.views.cab.desk.readings import Readings
-from railsim.ui.views.cab.signal_heads import Head, paint_head
+from railsim.ui.views.cab.signal_heads import Head, Sighting, paint_head
 from railsim.units import KMH_PER_MPS
 
 LEFT, RIGHT = 16, 284
@@ -96,10 +96,15 @@ def _signal(panel: Panel, readings: Readings) -> None:
             name = "Dark: stop" if sighting.aspect == Aspect.RED else "Dark: go at caution"
         elif sighting.shows_route:
             name += ", left"
-        paint_head(panel.canvas, Head(panel.at(LEFT + 8, 152), 3.8 * panel.unit), sighting, 2.5)
+        _repeater(panel, sighting)
     distance_m = moment.journey.signals[readings.state.signal_index].position_m - moment.position_m
     panel.text(f"SIGNAL  {distance_text(distance_m)}", 12, theme.MUTED, midleft=(left, 119))
     panel.text(name, 17, tone, max_width=150, midleft=(left, 140))
+
+
+@deferred
+def _repeater(panel: Panel, sighting: Sighting) -> None:
+    paint_head(panel.canvas, Head(panel.at(LEFT + 8, 152), 3.8 * panel.unit), sighting, 2.5)
 
 
 def _lower_limit(panel: Panel, readings: Readings) -> None:

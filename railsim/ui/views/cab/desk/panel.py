@@ -1,46 +1,90 @@
 """One instrument's part of the desk, drawn on in desk units."""
 
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec
+
 from pygame import Rect
 
 from railsim.ui import theme
 from railsim.ui.text import draw_text, label
 from railsim.ui.theme import Colour
 from railsim.ui.views.cab.canvas import Box, Canvas, Point, Tone
+from railsim.ui.views.cab.layout import GAP
 
 MIN_TEXT_PX = 6.5
 """Smaller words would be a smudge, so a small pane goes without them."""
 WELL: Colour = (9, 12, 18)
 BEZEL_TOP, BEZEL_FOOT = (96, 108, 128), (30, 37, 50)
 
+Arguments = ParamSpec("Arguments")
+
+
+def deferred(
+    draw: Callable[Concatenate["Panel", Arguments], None],
+) -> Callable[Concatenate["Panel", Arguments], None]:
+    """Note the call for `Panel.show`, instead of drawing at once."""
+
+    @wraps(draw)
+    def note(panel: "Panel", /, *arguments: Arguments.args, **named: Arguments.kwargs) -> None:
+        panel.pending.append((draw, arguments, named))
+
+    return note
+
 
 class Panel:
+    """Most readings last many frames, so a panel is repainted only when its drawing changes."""
+
     def __init__(self, canvas: Canvas, place: Rect, unit: float) -> None:
         self.canvas, self.unit = canvas, unit
         self._left, self._top = place.topleft
         self.width, self.height = place.width / unit, place.height / unit
         self.middle = self.width / 2
+        self.pending: list[Any] = []
+        self._shown: list[Any] = []
+        area = place.inflate(GAP * unit, 2 * GAP * unit).clip(canvas.surface.get_rect())
+        self._pixels = canvas.pixels[area.top : area.bottom, area.left : area.right]
+        self._backing = self._pixels.copy()
+
+    def show(self) -> None:
+        if self.pending != self._shown:
+            self._pixels[:] = self._backing
+            for draw, arguments, named in self.pending:
+                draw(self, *arguments, **named)
+        self._shown, self.pending = self.pending, []
+
+    def fix(self) -> None:
+        """Make what has been drawn the backing for all that follows."""
+        self.show()
+        self._backing, self._shown = self._pixels.copy(), []
 
     def at(self, x: float, y: float) -> Point:
         return self._left + x * self.unit, self._top + y * self.unit
 
+    @deferred
     def box(self, box: Box, radius: float, tone: Tone, lower: Tone | None = None) -> None:
         x, y, width, height = box
         scaled = (*self.at(x, y), width * self.unit, height * self.unit)
         self.canvas.box(scaled, radius * self.unit, tone, 1.0, lower)
 
+    @deferred
     def disc(self, centre: Point, radius: float, tone: Tone, lower: Tone | None = None) -> None:
         self.canvas.disc(self.at(*centre), radius * self.unit, tone, 1.0, lower)
 
+    @deferred
     def line(self, start: Point, end: Point, width: float, tone: Tone, tip: float = 1.0) -> None:
         self.canvas.line(self.at(*start), self.at(*end), width * self.unit, tone, tip)
 
+    @deferred
     def arc(self, centre: Point, radii: Point, degrees: Point, tone: Tone) -> None:
         scaled = (radii[0] * self.unit, radii[1] * self.unit)
         self.canvas.arc(self.at(*centre), scaled, degrees, tone)
 
+    @deferred
     def halo(self, centre: Point, radius: float, tone: Tone, strength: float) -> None:
         self.canvas.halo(self.at(*centre), radius * self.unit, tone, strength)
 
+    @deferred
     def text(
         self,
         text: str,

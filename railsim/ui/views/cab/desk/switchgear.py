@@ -39,14 +39,14 @@ def lever_face(panel: Panel, lever: Control) -> None:
 
 
 def lever(panel: Panel, readings: Readings, lever: Control) -> None:
-    setting, colour = getattr(readings.controls, lever), LEVERS[lever][1]
+    setting, colour = round(getattr(readings.controls, lever), 2), LEVERS[lever][1]
     y, off_y, middle = _lever_y(lever, setting), LEVER_TRAVEL[lever][0], panel.middle
     panel.line((middle, off_y), (middle, y), 4, colour)
     panel.box((middle - 26, y - 5, 52, 21), 10, WELL)
     panel.box((middle - 27, y - 11, 54, 22), 9, BEZEL_TOP, BEZEL_FOOT)
     panel.box((middle - 24, y - 9, 48, 17), 7, theme.LINE, theme.RAISED)
-    shown = colour if setting >= 0.005 else theme.MUTED
-    panel.text(f"{setting:.0%}" if setting >= 0.005 else "OFF", 12, shown, center=(middle, y - 0.5))
+    shown = colour if setting else theme.MUTED
+    panel.text(f"{setting:.0%}" if setting else "OFF", 12, shown, center=(middle, y - 0.5))
     if lever == "brake" and readings.advice:
         y = _lever_y(lever, min(1.0, readings.advice))
         tone = theme.GOOD if readings.advice < 1 else theme.DANGER
@@ -66,7 +66,7 @@ def emergency_face(panel: Panel) -> None:
 def emergency(panel: Panel, readings: Readings) -> None:
     is_applied = readings.controls.emergency or readings.state.emergency_applied
     if is_applied:
-        panel.halo(PLUNGER, 56, theme.DANGER, 0.9)
+        panel.halo(PLUNGER, 47, theme.DANGER, 0.9)
     push_button(panel, PLUNGER, 26, theme.blend(theme.DANGER, WELL, 0.2), is_applied)
 
 
@@ -78,7 +78,7 @@ def _lamp(panel: Panel, name: str, is_lit: bool) -> None:
     else:
         panel.box(box, 6, theme.blend(theme.RAISED, colour, 0.07), theme.PANEL)
     tone = WELL if is_lit else theme.blend(theme.LINE, theme.MUTED, 0.5)
-    panel.text(name, 11, tone, center=(box[0] + box[2] / 2, box[1] + box[3] / 2))
+    panel.text(name, 10.5, tone, center=(box[0] + box[2] / 2, box[1] + box[3] / 2))
 
 
 def lamps_face(panel: Panel) -> None:

@@ -60,8 +60,8 @@ def portal() -> Model:
     crest = [(x, portal_hill_height_m(x)) for x in (half_m * step / 13 for step in range(14))]
     for side in (-1, 1):
         flank = [(side * x, y) for x, y in [(BORE_M + 1, 0), (BORE_M + 1, crest[0][1]), *crest[1:]]]
-        model.card(flank, 0x4C7C40, lower=dimmed(GRASS, 0.9), tiles=True)
-    model.panel((-BORE_M - 1, BORE_M + 1), (9, crest[0][1]), 0x4C7C40, lower=0x618B43, tiles=True)
+        model.card(flank, 0x335E38, lower=0x5A8840, tiles=True)
+    model.panel((-BORE_M - 1, BORE_M + 1), (9, crest[0][1]), 0x335E38, lower=0x4D7A3D, tiles=True)
     for side in (-1, 1):
         model.card([(side * 8, 0), (side * 17, 0), (side * 17, 1), (side * 8, 8.5)], 0x7C756C)
     return _arched_wall(model, 8.5, 10.0, 0x958C80)

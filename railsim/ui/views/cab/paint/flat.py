@@ -6,13 +6,13 @@ import numpy as np
 
 from railsim.sim.kernel import clamp
 from railsim.sim.records import Floats, Table
-from railsim.ui.views.cab.paint.compiling import painter, stroke
+from railsim.ui.views.cab.paint.compiling import STORE_WIDTH, inlined, painter, store_wide, stroke
 
 OPAQUE = 0xFF000000
 _ALTERNATE = 0x00FF00FF
 
 
-@stroke
+@inlined
 def mix(under: int, over: int, share: float) -> int:
     """Blend all four channels, two at a time."""
     weight = int(np.int32(share * 256.0))
@@ -21,37 +21,55 @@ def mix(under: int, over: int, share: float) -> int:
     return (low >> 8 & _ALTERNATE) | (high & _ALTERNATE << 8)
 
 
-@stroke
+@inlined
+def _fill_run(row: Table, start: int, end: int, colour: int) -> None:
+    """Most runs are short, and a few overlapping wide stores beat a general loop on those."""
+    if end - start >= STORE_WIDTH:
+        while start < end - STORE_WIDTH:
+            store_wide(row, start, colour)
+            start += STORE_WIDTH
+        store_wide(row, end - STORE_WIDTH, colour)
+    elif end > start:
+        for step in range(STORE_WIDTH - 1):
+            row[np.uintp(min(start + step, end - 1))] = colour
+
+
+@inlined
 def fill_span(
     row: Table, lefts: tuple[float, float], rights: tuple[float, float], colour: int, opacity: float
 ) -> None:
     """Fill between two slanted edges, each given by where it meets the row's top and bottom."""
     width = float(len(row))
-    left, left_ramp = (lefts[0] + lefts[1]) / 2, max(1.0, abs(lefts[0] - lefts[1]))
-    right, right_ramp = (rights[0] + rights[1]) / 2, max(1.0, abs(rights[0] - rights[1]))
-    first = int(clamp(left - left_ramp / 2 + 0.5, 0.0, width))
-    last = int(clamp(right + right_ramp / 2 + 0.5, 0.0, width))
-    solid_from = int(clamp(left + left_ramp / 2 + 0.5, first, last))
-    solid_to = int(clamp(right - right_ramp / 2 + 0.5, solid_from, last))
-    for start, end in ((first, solid_from), (solid_to, last)):
-        column = start
-        while column < end:  # mostly a pixel or two, which a vectorised loop would slow
-            entered = clamp((column + 0.5 - left) / left_ramp + 0.5, 0.0, 1.0)
-            departed = clamp((column + 0.5 - right) / right_ramp + 0.5, 0.0, entered)
-            row[column] = mix(int(row[column]), colour, (entered - departed) * opacity)
-            column += 1
-    solid = row[solid_from:solid_to]
+    left_ramp, right_ramp = max(1.0, abs(lefts[0] - lefts[1])), max(1.0, abs(rights[0] - rights[1]))
+    # The columns at which each edge's ramp of coverage begins.
+    left = (lefts[0] + lefts[1] - left_ramp - 1) / 2
+    right = (rights[0] + rights[1] - right_ramp - 1) / 2
+    first = int(clamp(left + 1, 0.0, width))
+    last = int(clamp(right + right_ramp + 1, 0.0, width))
+    solid_from = min(last, int(clamp(left + left_ramp + 1, 0.0, width)))
+    solid_to = max(solid_from, int(clamp(right + 1, 0.0, width)))
+    left_step, right_step = 1 / left_ramp, 1 / right_ramp
+    column = first if first < solid_from else solid_to
+    while column < last:
+        entered = min(1.0, (column - left) * left_step)
+        cover = entered - clamp((column - right) * right_step, 0.0, entered)
+        row[np.uintp(column)] = mix(int(row[np.uintp(column)]), colour, cover * opacity)
+        column = solid_to if column + 1 == solid_from else column + 1
     if opacity >= 1.0:
-        for column in range(len(solid)):
-            solid[column] = colour
-    else:
-        for column in range(len(solid)):
-            solid[column] = mix(int(solid[column]), colour, opacity)
+        _fill_run(row, solid_from, solid_to, colour)
+    elif solid_to > solid_from:
+        _tint(row[solid_from:solid_to], colour, opacity)
 
 
 @stroke
-def _crossing(corners: Floats, corner: int, step: int, y: float) -> tuple[int, float]:
-    """Walk down one side from a corner to a height, and return the edge and x reached."""
+def _tint(run: Table, colour: int, opacity: float) -> None:
+    for column in range(len(run)):
+        run[column] = mix(int(run[column]), colour, opacity)
+
+
+@stroke
+def _edge_at(corners: Floats, corner: int, step: int, y: float) -> tuple[int, float, float, float]:
+    """Walk down one side to a height. Gives the edge's first corner, last y, x at y = 0 and slope."""
     count = len(corners)
     following = corner
     for _ in range(count):
@@ -60,8 +78,8 @@ def _crossing(corners: Floats, corner: int, step: int, y: float) -> tuple[int, f
             break
         corner = following
     x0, y0 = corners[corner, 0], corners[corner, 1]
-    share = clamp((y - y0) / (corners[following, 1] - y0 + 1e-9), 0.0, 1.0)
-    return corner, x0 + (corners[following, 0] - x0) * share
+    slope = (corners[following, 0] - x0) / (corners[following, 1] - y0 + 1e-6)
+    return corner, corners[following, 1], x0 - slope * y0, slope
 
 
 @stroke
@@ -73,25 +91,28 @@ def fill_polygon(
     for corner in range(1, len(corners)):
         top_corner = corner if corners[corner, 1] < corners[top_corner, 1] else top_corner
         bottom = max(bottom, corners[corner, 1])
-    top = corners[top_corner, 1]
+    top, back = corners[top_corner, 1], len(corners) - 1
     y, end = max(top, 0.0), min(bottom, float(len(pixels)))
     if y >= end:
         return
-    one, one_x = _crossing(corners, top_corner, 1, y)
-    other, other_x = _crossing(corners, top_corner, len(corners) - 1, y)
+    one, other = _edge_at(corners, top_corner, 1, y), _edge_at(corners, top_corner, back, y)
+    one_x, other_x = one[2] + one[3] * y, other[2] + other[3] * y
+    row, per_row = int(y), 1 / (bottom - top)
     while y < end:
-        row = int(y)
         next_y = min(row + 1.0, end)
-        one, one_next = _crossing(corners, one, 1, next_y)
-        other, other_next = _crossing(corners, other, len(corners) - 1, next_y)
+        if next_y > one[1]:
+            one = _edge_at(corners, one[0], 1, next_y)
+        if next_y > other[1]:
+            other = _edge_at(corners, other[0], back, next_y)
+        one_next, other_next = one[2] + one[3] * next_y, other[2] + other[3] * next_y
         fill_span(
-            pixels[row],
+            pixels[np.uintp(row)],
             (min(one_x, other_x) - bleed_px, min(one_next, other_next) - bleed_px),
             (max(one_x, other_x) + bleed_px, max(one_next, other_next) + bleed_px),
-            mix(colours[0], colours[1], (y - top) / (bottom - top)) | OPAQUE,
+            mix(colours[0], colours[1], (y - top) * per_row) | OPAQUE,
             opacity * min(1.0, next_y - y + 2 * bleed_px),
         )
-        y, one_x, other_x = next_y, one_next, other_next
+        row, y, one_x, other_x = row + 1, next_y, one_next, other_next
 
 
 @stroke

@@ -53,16 +53,21 @@ def _first_row_nearer(depths_m: Floats, depth_m: float) -> int:
 
 
 @painter
-def paint_patches(pixels: Table, eye: Eye, slices: Table, depths_m: Floats, patches: Table) -> None:
-    """`depths_m` holds the depth at the top of each row, and at the bottom of the last."""
+def paint_patches(
+    pixels: Table, eye: Eye, slices: Table, depths_m: Floats, patches: Table, scratch: Floats
+) -> None:
+    """`depths_m` is for the top of each row and the bottom of the last. `scratch` has two for each."""
+    for row in range(len(depths_m)):
+        scratch[row, 0], _, scratch[row, 1] = project(eye, slices, 0.0, 0.0, depths_m[row])
     for index in range(len(patches)):
         patch = patches[index]
         start_m, end_m = patch.start_m - eye.position_m, patch.end_m - eye.position_m
         colour = int(patch.colour) | int(patch.roughness) << 24
         for row in range(_first_row_nearer(depths_m, end_m), _first_row_nearer(depths_m, start_m)):
             far_m, near_m = depths_m[row], depths_m[row + 1]
-            top, _, top_scale = project(eye, slices, patch.slant * (far_m - start_m), 0.0, far_m)
-            foot, _, scale = project(eye, slices, patch.slant * (near_m - start_m), 0.0, near_m)
+            top_scale, scale = scratch[row, 1], scratch[row + 1, 1]
+            top = scratch[row, 0] + top_scale * patch.slant * (far_m - start_m)
+            foot = scratch[row + 1, 0] + scale * patch.slant * (near_m - start_m)
             opacity = patch.opacity * min(1.0, (end_m - start_m) / (far_m - near_m + 1e-6))
             if patch.period_m > 0.0:
                 from_m, to_m = eye.position_m + near_m, eye.position_m + far_m + eye.blur_m / 2

@@ -131,6 +131,7 @@ def paint_props(
         opacity = prop.opacity * min(1.0, (1.0 - depth_m / prop.range_m) / FADE_SHARE)
         opacity *= min(1.0, light.clarity * 50)
         visible = pixels[: _rows_above_crest(slices, depth_m)]
+        origin, origin_along_m = project(eye, slices, 0.0, prop.y_m, depth_m), 0.0
         for number in range(shape.first_face, shape.first_face + shape.face_count):
             face = catalogue.faces[number]
             shown = min(1.0, 4.0 * (scale * prop.height / face.min_scale - 1.0))
@@ -140,15 +141,20 @@ def paint_props(
             for corner in range(len(outline)):
                 point = catalogue.corners[face.first_corner + corner]
                 along_m = point[2] * prop.length
+                if along_m != origin_along_m:  # most corners share their neighbour's depth
+                    origin, origin_along_m = (
+                        project(eye, slices, 0.0, prop.y_m, depth_m + along_m),
+                        along_m,
+                    )
                 x_m = prop.x_m + point[0] * prop.width + along_m * prop.slant
-                y_m = prop.y_m + point[1] * (prop.height + along_m * prop.taper)
-                column, row, _ = project(eye, slices, x_m, y_m, depth_m + along_m)
-                outline[corner, 0], outline[corner, 1] = column, row
-                middle_m += x_m / len(outline)
+                y_m = point[1] * (prop.height + along_m * prop.taper)
+                outline[corner, 0] = origin[0] + x_m * origin[2]
+                outline[corner, 1] = origin[1] - y_m * origin[2]
+                middle_m += x_m
                 deepest_m = max(deepest_m, depth_m + along_m)
             if deepest_m > NEAR_M:
                 share = opacity * shown * face.opacity
-                _fill_face(visible, eye, light, face, prop, outline, middle_m, share)
+                _fill_face(visible, eye, light, face, prop, outline, middle_m / len(outline), share)
 
 
 @painter

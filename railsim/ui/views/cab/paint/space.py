@@ -11,7 +11,7 @@ import numpy as np
 
 from railsim.sim.kernel import clamp
 from railsim.sim.records import Table
-from railsim.ui.views.cab.paint.compiling import stroke
+from railsim.ui.views.cab.paint.compiling import inlined, stroke
 from railsim.ui.views.cab.paint.flat import OPAQUE
 
 NEAR_M = 1.5
@@ -57,7 +57,7 @@ class Light(NamedTuple):
     haze: Triple
 
 
-@stroke
+@inlined
 def slice_at(depth_m: float) -> tuple[int, float]:
     """The slice before a depth, and how far it is from there to the next."""
     share = clamp((depth_m - NEAR_M) / (FAR_M - NEAR_M), 0.0, 0.999999)
@@ -66,7 +66,7 @@ def slice_at(depth_m: float) -> tuple[int, float]:
     return index, (steps_squared - index * index) / (2 * index + 1)
 
 
-@stroke
+@inlined
 def project(eye: Eye, slices: Table, x_m: float, y_m: float, depth_m: float) -> Triple:
     """Column, row, and pixels to the metre."""
     index, share = slice_at(depth_m)

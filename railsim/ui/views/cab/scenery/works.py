@@ -26,7 +26,7 @@ def build_works(plot: Plot, land: Landscape, random: Random) -> None:
             _BUILDERS[feature.kind](plot, land, feature, position_m, random)
     for stop_m in land.stops_m[1:]:
         if plot.holds(stop_m):
-            put_board(plot, Board(stop_m, -2.1, 2.35, 0.62, "stop", "STOP"))
+            put_board(plot, Board(stop_m, -2.3, 2.3, 0.85, "stop", "STOP"))
     if plot.holds(land.end_m):
         plot.put("buffer stop", land.end_m, 0, 900)
         plot.put("terminus", land.end_m + 16, 0, 1600)
@@ -68,12 +68,12 @@ def _build_tunnel(
     plot.pave(Layer.VERGE, (MIDDLE_M - BORE_M - 1, MIDDLE_M + BORE_M + 1), 0x686058, 230, along_m)
     if position_m == tunnel.start_m:
         plot.put("portal", position_m - 0.1, MIDDLE_M, 2400)
-        for _ in range(70):
-            x_m, share = random.uniform(-120, 120), random.choice((1, random.uniform(0.1, 1)))
+        for _ in range(150):
+            x_m, share = random.triangular(-128, 128), min(1.0, random.uniform(0, 1.3))
             y_m = portal_hill_height_m(x_m) * share - 1
-            if abs(x_m) > 14 or y_m > 11:
+            if abs(x_m) > 17 or y_m > 10:
                 family = random.choice(("conifer", f"{land.season} tree"))
-                at_m, size = position_m - 0.2 - 8 * (1 - share), random.uniform(0.55, 0.9)
+                at_m, size = position_m - 0.2 - 8 * (1 - share), random.uniform(0.6, 1.0)
                 plot.put(family, at_m, MIDDLE_M + x_m, 1800, int(y_m), y_m=y_m, size=size)
 
 
