@@ -69,7 +69,7 @@ def _tint(run: Table, colour: int, opacity: float) -> None:
 
 @stroke
 def _edge_at(corners: Floats, corner: int, step: int, y: float) -> tuple[int, float, float, float]:
-    """Walk down one side to a height. Gives the edge's first corner, last y, x at y = 0 and slope."""
+    """The edge at a height, down one side: its first corner, last y, x at y = 0, and slope."""
     count = len(corners)
     following = corner
     for _ in range(count):

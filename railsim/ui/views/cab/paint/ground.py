@@ -56,7 +56,7 @@ def _first_row_nearer(depths_m: Floats, depth_m: float) -> int:
 def paint_patches(
     pixels: Table, eye: Eye, slices: Table, depths_m: Floats, patches: Table, scratch: Floats
 ) -> None:
-    """`depths_m` is for the top of each row and the bottom of the last. `scratch` has two for each."""
+    """`depths_m` is at each boundary of a row, and `scratch` has room for two numbers at each."""
     for row in range(len(depths_m)):
         scratch[row, 0], _, scratch[row, 1] = project(eye, slices, 0.0, 0.0, depths_m[row])
     for index in range(len(patches)):
