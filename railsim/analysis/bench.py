@@ -46,7 +46,7 @@ class Response:
         if name in ("handle", "power", "braking"):
             handle = self.control("throttle") - self.control("brake")
             floor = -1 if name == "handle" else 0
-            return np.clip(-handle if name == "braking" else handle, floor, 1)
+            return np.asarray(np.clip(-handle if name == "braking" else handle, floor, 1))
         if name not in self._rows:
             return np.zeros(self._count)
         value = self.value(name).astype(float)

@@ -21,7 +21,8 @@ class Comparison:
     @cached_property
     def score_gain(self) -> Estimate:
         """The second's score less the first's, route by route."""
-        return mean_interval(np.subtract(*(each.performance.scores for each in self.both[::-1])))
+        one, two = (each.performance.scores for each in self.both)
+        return mean_interval(np.subtract(two, one))
 
     @cached_property
     def disagreement(self) -> dict[str, float]:

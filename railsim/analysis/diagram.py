@@ -81,8 +81,8 @@ def _draw_links(axes: Axes, brain: Brain, layout: Layout) -> None:
         axes.add_artist(PathPatch(outline, fill=False, lw=0.6 + 3.6 * share, ls=dashes, **look))
         if not layout.runs_forward(link):
             tail, tip = BezierSegment(outline.vertices)([0.5, 0.52])
-            head = {"arrowstyle": "-|>", "mutation_scale": 22, "shrinkA": 0, "shrinkB": 0}
-            axes.add_artist(FancyArrowPatch(tail, tip, **(look | head | {"alpha": 1})))
+            look |= {"alpha": 1, "mutation_scale": 22, "shrinkA": 0, "shrinkB": 0}
+            axes.add_artist(FancyArrowPatch(tail, tip, arrowstyle="-|>", **look))
 
 
 def _draw_nodes(axes: Axes, brain: Brain, layout: Layout) -> None:

@@ -13,7 +13,7 @@ CONNECT_TIMEOUT_S = 10
 
 class Workers(NamedTuple):
     executor: Executor
-    count: Callable[[], int]  # a cluster's workers come and go
+    present: Callable[[], int]  # how many there are now: a cluster's come and go
 
 
 @contextmanager

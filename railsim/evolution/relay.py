@@ -43,7 +43,7 @@ def relay(
     waiting = deque(folders)
     running: dict[Future[Stint], RunFolder] = {}
     while waiting or running:
-        places = max(1, workers.count())
+        places = max(1, workers.present())
         while waiting and len(running) < places:
             folder = waiting.popleft()
             task = workers.executor.submit(_evolve, folder.plan(), folder.checkpoint(), stint_s)

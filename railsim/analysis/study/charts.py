@@ -25,6 +25,7 @@ CURVES = {
     "idle_rate": "Idle rate",
     "mean_attention": "Attention of the best",
 }
+_MARGINS = {"left": 0.05, "right": 0.98, "top": 0.86, "bottom": 0.11, "wspace": 0.27, "hspace": 0.3}
 _COLOURS = dict(zip(("published", "tuned", "own"), COLOURS, strict=False))
 
 
@@ -40,7 +41,8 @@ def learning_curve(result: ArmResult, column: str) -> dict[int, Estimate]:
 
 def learning_chart(name: str, results: Sequence[ArmResult]) -> Markup:
     with new_figure(11, 4.4) as figure:
-        panels = figure.subplots(2, 4, sharex=True).ravel()
+        figure.set_layout_engine("none")  # fixed margins halve the time it takes to draw
+        panels = figure.subplots(2, 4, sharex=True, gridspec_kw=_MARGINS).ravel()
         for axes, (column, title) in zip(panels, CURVES.items(), strict=True):
             for result in results:
                 curve, colour = learning_curve(result, column), _COLOURS[result.arm.settings]
@@ -48,6 +50,7 @@ def learning_chart(name: str, results: Sequence[ArmResult]) -> Markup:
                 axes.fill_between(list(curve), low, high, color=colour, alpha=0.18, linewidth=0)
                 axes.plot(list(curve), mean, color=colour, marker="o" if len(curve) == 1 else "")
             axes.set_title(title, size=9.5)
+            axes.locator_params("y", nbins=4)
             axes.xaxis.set_major_locator(MaxNLocator(4, integer=True, min_n_ticks=1))
             if column in ("idle_rate", "mean_attention"):
                 axes.set_ylim(0, 1.03)
@@ -59,7 +62,7 @@ def learning_chart(name: str, results: Sequence[ArmResult]) -> Markup:
             Line2D([], [], color=_COLOURS[each.arm.settings], label=f"{each.arm.settings} settings")
             for each in results
         ]
-        figure.legend(handles=key, loc="outside upper right", ncols=len(key))
+        figure.legend(handles=key, loc="upper right", ncols=len(key))
         return inline_svg(figure, f"Learning curves of {name}")
 
 

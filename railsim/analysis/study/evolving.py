@@ -29,7 +29,7 @@ def evolve_missing(
                 plan_run(arm.experiment, seed, out=folder.path, command=arm.command(seed))
             missing[folder] = seed, arm
     finished = len(runs) - len(missing)
-    tell(f"{len(missing)} of {len(runs)} runs to evolve; workers: {workers.count()}")
+    tell(f"{len(missing)} of {len(runs)} runs to evolve; workers: {workers.present()}")
     for folder, generation in relay(missing, workers, stint_s):
         seed, arm = missing[folder]
         finished += generation >= arm.generations

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
@@ -134,9 +134,8 @@ def _named_arms(names: list[str], choice: SettingsChoice, seeds: range | None) -
 
     if not seeds:
         raise UserError("--seeds is needed with --experiment")
-    each: tuple[Settings, ...] = ("published", "tuned")
-    if choice != SettingsChoice.both:
-        each = (choice.value,)
+    chosen = ("published", "tuned") if choice == SettingsChoice.both else (choice.value,)
+    each = cast("tuple[Settings, ...]", chosen)
     experiments = [load_experiment(name) for name in names]
     for experiment in experiments:
         open_journey(experiment, 0, "validation")  # an impossible line is refused before any file

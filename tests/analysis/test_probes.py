@@ -1,0 +1,138 @@
+import numpy as np
+import pytest
+from built_brains import DRIVING, built
+
+from railsim.analysis.bench import Bench
+from railsim.analysis.probes import PROBES, run_probes
+from railsim.analysis.situations import Situations
+from railsim.driving.drivers import NetworkDriver, ReferenceDriver
+from railsim.scenarios.experiment import load_experiment
+from railsim.storage.catalogue import open_journey
+
+WITH_ATTENTION = ("current_speed", "attention")
+ON_POWER = {"bias": 0.3}
+
+# For each probe: a brain with the behaviour, and a near miss. Most near misses have the weight
+# that a reader of signs would take for the behaviour.
+CASES = {
+    "speed_governor": (
+        built(brake={"bias": -1, "current_speed": 2}),
+        built(brake={"bias": -5, "current_speed": 2}),
+    ),
+    "aws_reflex": (
+        built(acknowledge_aws={"bias": -1, "aws_alert": 2}),
+        built(acknowledge_aws={"bias": 0.5, "aws_alert": 2}),
+    ),
+    "schedule_recovery": (
+        built(brake={"bias": 1, "schedule_pressure": -1.8}),
+        built(brake={"bias": -1, "schedule_pressure": -1.8}),
+    ),
+    "unused_attention": (
+        built(WITH_ATTENTION, throttle={"bias": 4, "attention": 2}),
+        built(WITH_ATTENTION, throttle={"bias": -1, "attention": 2}),
+    ),
+    "vestigial_nodes": (
+        built(h={"current_speed": 1}),
+        built(h={"current_speed": 1}, throttle={"h": 1}),
+    ),
+    "sustained_attention": (
+        built(attention={"bias": 2, "signal_aspect": -1}),
+        built(attention={"bias": -2, "signal_aspect": 3}),
+    ),
+    "context_vigilance": (
+        built(attention={"bias": 1, "signal_aspect": -1}),
+        built(attention={"bias": 4, "signal_aspect": -1}),
+    ),
+    "stress_raises_attention": (
+        built(attention={"stress": 1.7}),
+        built(attention={"bias": 3, "stress": 1.7}),
+    ),
+    "fatigue_weakens_braking": (
+        built(brake={"bias": 0.5, "fatigue": -2}),
+        built(brake={"bias": 4, "fatigue": -2}),
+    ),
+    "fog_emergency_braking": (
+        built(emergency_brake={"bias": 1, "visibility": -1.75}),
+        built(emergency_brake={"bias": -1, "visibility": 1.75}),
+    ),
+    "station_approach_node": (
+        built(h={"current_speed": 2, "distance_to_station": -1.3}, brake={"bias": -1, "h": 2}),
+        built(
+            h={"bias": 0.6, "distance_to_station": -1.3},
+            brake={"bias": -1, "h": 1, "current_speed": 2},
+        ),
+    ),
+    "familiarity_raises_attention": (
+        built(attention={"bias": -0.5, "route_familiarity": 1.56}),
+        built(attention={"bias": 2, "route_familiarity": 1.56}),
+    ),
+    "red_and_yellow": (
+        built(**DRIVING),
+        built(brake={"bias": 5, "signal_aspect": -6}),  # as hard for yellow as for red
+    ),
+    "reads_the_aspect": (built(brake={"bias": 1, "signal_aspect": -6}), built(**DRIVING)),
+    "dead_mans_switch": (
+        built(emergency_brake={"bias": -2.5, "fatigue": 1.4, "cognitive_load": 1.4}),
+        built(emergency_brake={"bias": 0.03, "fatigue": -1.4, "cognitive_load": -1.4}),
+    ),
+    "fatigue_raises_throttle": (
+        built(throttle={"fatigue": 2}),
+        built(throttle={"fatigue": 2}, brake={"fatigue": 2}),
+    ),
+    "stress_lowers_throttle": (
+        built(throttle=ON_POWER | {"stress": -0.6}),
+        built(throttle={"bias": 3, "stress": -0.6}),
+    ),
+    "aws_cuts_throttle": (
+        built(
+            throttle=ON_POWER | {"acknowledge_aws": -2}, acknowledge_aws=DRIVING["acknowledge_aws"]
+        ),
+        built(throttle=ON_POWER | {"acknowledge_aws": -2}),
+    ),
+    "eases_near_signals": (
+        built(throttle={"bias": -0.5, "distance_to_signal": 1.9}),
+        built(throttle={"bias": 1, "distance_to_signal": -1.9}),
+    ),
+    "arousal_integrator": (
+        built(h={"bias": 0.4, "fatigue": -0.8, "stress": -1.8}, throttle={"bias": 1, "h": -1.9}),
+        built(h={"bias": 0.4, "stress": -1.8}, throttle={"bias": 1, "h": -1.9, "fatigue": 1}),
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def situations():
+    journeys = [open_journey(load_experiment(), seed) for seed in range(2)]
+    return Situations([ReferenceDriver().drive(journey) for journey in journeys])
+
+
+@pytest.mark.parametrize("name", PROBES)
+def test_probe_fires_on_the_behaviour_and_not_on_a_near_miss(name, situations):
+    shows, lacks = (run_probes(Bench(brain, situations))[name] for brain in CASES[name])
+    assert shows.fires, shows
+    assert not lacks.fires, lacks
+
+
+def test_the_papers_signs_give_the_reverse_of_two_claims(situations):
+    for name in ("fog_emergency_braking", "eases_near_signals"):
+        assert PROBES[name].run(Bench(CASES[name][1], situations)).reversed
+
+
+def test_probes_without_their_sensors_do_not_apply(situations):
+    findings = run_probes(Bench(built(WITH_ATTENTION), situations))
+    assert set(findings) == {"speed_governor", "unused_attention", "vestigial_nodes"}
+
+
+def test_an_effect_is_followed_along_delayed_links(situations):
+    brain = built(h={"bias": -1, "stress": 3}, attention={"~h": 2})
+    assert run_probes(Bench(brain, situations))["stress_raises_attention"].fires
+
+
+def test_the_bench_repeats_what_the_driver_really_did(short_journey):
+    brain = built(**DRIVING)
+    run = NetworkDriver(brain).drive(short_journey)
+    bench = Bench(brain, Situations([run]))
+    following = bench.situations.states["tick"][:-1] + 1
+    done = run.trace["throttle"][following] - run.trace["brake"][following]
+    assert np.ptp(done) > 1
+    assert np.array_equal(bench.usual.control("handle")[:-1], done)
