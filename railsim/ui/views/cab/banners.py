@@ -3,7 +3,7 @@
 from railsim.ui import theme
 from railsim.ui.text import draw_text, label
 from railsim.ui.views.cab.canvas import Canvas
-from railsim.ui.views.cab.desk.display import distance_text
+from railsim.ui.views.cab.desk.display import precise_distance
 from railsim.ui.views.cab.desk.panel import WELL
 from railsim.ui.views.cab.desk.readings import EMERGENCY_CAUSES, Readings
 
@@ -32,7 +32,7 @@ def paint_banners(canvas: Canvas, readings: Readings, unit: float) -> None:
     moment = readings.moment
     if moment.ghost_m is not None:
         lead_m = moment.ghost_m - moment.position_m
-        text = f"Ghost {distance_text(abs(lead_m))} {'ahead' if lead_m > 0 else 'behind'}"
+        text = f"Ghost {precise_distance(abs(lead_m))} {'ahead' if lead_m > 0 else 'behind'}"
         size_px = max(MIN_TEXT_PX, round(14 * unit))
         text = text if abs(lead_m) >= 0.5 else "Level with the ghost"
         _pill(canvas, text, canvas.height - 1.6 * size_px, size_px, (theme.RIVAL, WELL))

@@ -6,13 +6,13 @@ import numpy as np
 import pygame
 
 from railsim.sim.records import Table
-from railsim.ui.text import font
+from railsim.ui.text import font, shortened
 from railsim.ui.views.cab.canvas import circle
 
 HEIGHT_PX = 192
 WHITE, BLACK, RED, AMBER = (248, 248, 244), (18, 20, 24), (216, 36, 40), (250, 196, 24)
 NAVY, BLUE = (22, 52, 108), (30, 96, 190)
-MAX_NAME_ASPECT = 5.5
+MAX_NAME_PX = 1000
 
 
 @lru_cache(maxsize=48)
@@ -56,9 +56,8 @@ def _face(design: str, text: str) -> pygame.Surface:
 
 
 def _nameboard(name: str) -> pygame.Surface:
-    width = min(
-        int(MAX_NAME_ASPECT * HEIGHT_PX), font(112, True).size(name.replace("\0", ""))[0] + 110
-    )
+    name = shortened(name, 112, 1.4 * MAX_NAME_PX, bold=True)
+    width = min(MAX_NAME_PX, font(112, True).size(name)[0] + 110)
     face = pygame.Surface((max(width, 3 * HEIGHT_PX), HEIGHT_PX), pygame.SRCALPHA)
     face.fill((*WHITE, 0))
     pygame.draw.rect(face, WHITE, face.get_rect().inflate(-8, -8), border_radius=20)
@@ -75,7 +74,7 @@ def _write(
     centre: tuple[int, int],
     max_width_px: int,
 ) -> None:
-    words = font(size_px, True).render(text.replace("\0", ""), True, colour)
+    words = font(size_px, True).render(text, True, colour)
     if words.width > max_width_px:
         words = pygame.transform.smoothscale(words, (max_width_px, words.height))
     face.blit(words, words.get_rect(center=centre))

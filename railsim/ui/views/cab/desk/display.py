@@ -4,6 +4,7 @@ from railsim.sim.scenario import BUFFER_GAP_M, Aspect
 from railsim.sim.state import Outcome
 from railsim.sim.stations import ACCEPTABLE_STOP_M, EXCELLENT_STOP_M, ON_TIME_S, POOR_STOP_M
 from railsim.ui import theme
+from railsim.ui.text import minutes_and_seconds
 from railsim.ui.views.cab.desk.panel import BEZEL_FOOT, BEZEL_TOP, WELL, Panel, deferred
 from railsim.ui.views.cab.desk.readings import Readings
 from railsim.ui.views.cab.signal_heads import Head, Sighting, paint_head
@@ -21,13 +22,13 @@ STOP_BANDS = (
 )
 
 
-def distance_text(distance_m: float) -> str:
+def precise_distance(distance_m: float) -> str:
     return f"{distance_m / 1000:.2f} km" if distance_m >= 999.5 else f"{max(0, distance_m):.0f} m"
 
 
 def stop_text(beyond_m: float, has_stopped: bool) -> str:
     if -beyond_m > PLATFORM_APPROACH_M:
-        return distance_text(-beyond_m)
+        return precise_distance(-beyond_m)
     side = " over" if beyond_m >= 0.05 else " short" if has_stopped and beyond_m <= -0.05 else ""
     return f"{abs(beyond_m):.1f} m{side}"
 
@@ -35,8 +36,7 @@ def stop_text(beyond_m: float, has_stopped: bool) -> str:
 def lateness_text(lateness_s: float) -> str:
     if abs(lateness_s) < 5:
         return "On time"
-    minutes, seconds = divmod(round(abs(lateness_s)), 60)
-    return f"{minutes}:{seconds:02} {'late' if lateness_s > 0 else 'early'}"
+    return f"{minutes_and_seconds(abs(lateness_s))} {'late' if lateness_s > 0 else 'early'}"
 
 
 def display_face(panel: Panel) -> None:
@@ -98,7 +98,7 @@ def _signal(panel: Panel, readings: Readings) -> None:
             name += ", left"
         _repeater(panel, sighting)
     distance_m = moment.journey.signals[readings.state.signal_index].position_m - moment.position_m
-    panel.text(f"SIGNAL  {distance_text(distance_m)}", 12, theme.MUTED, midleft=(left, 119))
+    panel.text(f"SIGNAL  {precise_distance(distance_m)}", 12, theme.MUTED, midleft=(left, 119))
     panel.text(name, 17, tone, max_width=150, midleft=(left, 140))
 
 
@@ -111,6 +111,6 @@ def _lower_limit(panel: Panel, readings: Readings) -> None:
     section = readings.moment.journey.scenario.sections[readings.state.section_index]
     distance_m = section.target_m - readings.moment.position_m
     if distance_m < LIMIT_NOTICE_M and section.target_mps < section.limit_mps:
-        panel.text(f"IN {distance_text(distance_m)}", 12, theme.MUTED, midright=(RIGHT, 119))
+        panel.text(f"IN {precise_distance(distance_m)}", 12, theme.MUTED, midright=(RIGHT, 119))
         limit = f"{section.target_mps * KMH_PER_MPS:.0f} km/h"
         panel.text(limit, 17, theme.TEXT, midright=(RIGHT, 140))

@@ -7,7 +7,7 @@ from typing import Any, Concatenate, ParamSpec
 from pygame import Rect
 
 from railsim.ui import theme
-from railsim.ui.text import draw_text, label
+from railsim.ui.text import draw_text, label, shortened
 from railsim.ui.theme import Colour
 from railsim.ui.views.cab.canvas import Box, Canvas, Point, Tone
 from railsim.ui.views.cab.layout import GAP
@@ -100,8 +100,7 @@ class Panel:
             return
         if label(text, size_px, colour, True).width > room_px:
             size_px = round(size_px * 0.8)
-            while len(text) > 1 and (width := label(text, size_px, colour, True).width) > room_px:
-                text = text[: min(len(text) - 2, int(len(text) * room_px / width))] + "…"
+            text = shortened(text, size_px, room_px, bold=True)
         places = {name: self.at(*point) for name, point in anchor.items()}
         draw_text(self.canvas.surface, text, size_px, colour, bold=True, **places)
 

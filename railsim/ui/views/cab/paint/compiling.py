@@ -9,6 +9,7 @@ import numba
 from llvmlite import ir
 from numba.extending import intrinsic
 
+from railsim.files.kernel_cache import KernelCache
 from railsim.paths import cache_dir
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -16,7 +17,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 STORE_WIDTH = 8
 
 _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-_CACHE_DIR = cache_dir() / f"painters-{hashlib.sha256(_SOURCES).hexdigest()[:16]}"
+_CACHE_DIR = cache_dir() / "painters" / f"kernels-{hashlib.sha256(_SOURCES).hexdigest()[:16]}"
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "fastmath": True}
 
 
@@ -36,12 +37,9 @@ def inlined(function: Function) -> Function:
 
 def painter(function: Function) -> Function:
     """Compile a function that Python calls, and cache it under a hash of this whole package."""
-    config: Any = numba.config
-    host_cache_dir, config.CACHE_DIR = config.CACHE_DIR, str(_CACHE_DIR)
-    try:
-        return cast(Function, numba.njit(cache=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
-    finally:
-        config.CACHE_DIR = host_cache_dir
+    compiled = numba.njit(no_cfunc_wrapper=True, **_OPTIONS)(function)
+    compiled._cache = KernelCache(function, _CACHE_DIR)
+    return cast(Function, compiled)
 
 
 def _store_wide(typing: Any, row: Any, start: Any, colour: Any) -> tuple[Any, Any]:

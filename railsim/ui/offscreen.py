@@ -1,0 +1,40 @@
+"""Draws a replay into a picture or a video, with no window."""
+
+from typing import Literal
+
+import pygame
+
+from railsim.ui import theme
+from railsim.ui.export import DrawAt
+from railsim.ui.replay import Replay
+from railsim.ui.stage import GAP, SIDE_WIDTH, Panes, Stage, arrange
+from railsim.ui.widgets.layout import cut_right
+
+View = Literal["cab", "track", "brain", "overview"]
+
+
+def painter_of(replay: Replay, view: View) -> DrawAt:
+    stage = Stage()
+
+    def draw(surface: pygame.Surface, time_s: float) -> None:
+        stage.panes = _panes(view, surface.get_rect())
+        surface.fill(theme.BACKGROUND)
+        stage.draw(surface, replay.moment(time_s))
+
+    return draw
+
+
+def picture_of(draw: DrawAt, size: tuple[int, int], time_s: float) -> pygame.Surface:
+    surface = pygame.Surface(size, depth=32)
+    draw(surface, time_s)
+    return surface
+
+
+def _panes(view: View, area: pygame.Rect) -> Panes:
+    scale = theme.scale_for(area.size)
+    if view == "overview":
+        return arrange(view, area, scale)
+    if view == "brain":
+        mind = cut_right(area, round(SIDE_WIDTH * scale), round(GAP * scale))
+        return {"connectome": area, "mind": mind}
+    return {view: area}
