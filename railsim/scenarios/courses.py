@@ -10,6 +10,7 @@ class Course(NamedTuple):
     length_km: float
     seed: int
     clock_h: float
+    has_train_ahead: bool
 
     def experiment(self) -> Experiment:
         return load_experiment().varied(
@@ -20,5 +21,5 @@ class Course(NamedTuple):
         )
 
 
-LESSON = Course("lesson", 2.8, 2, 10.0)
-CHALLENGE = Course("challenge", 1.5, 2, 16.0)
+LESSON = Course("lesson", 2.8, 17, 10.0, has_train_ahead=False)
+CHALLENGE = Course("challenge", 1.5, 2, 16.0, has_train_ahead=True)

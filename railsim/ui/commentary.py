@@ -8,15 +8,14 @@ from railsim.ui import theme
 from railsim.ui.moment import Moment
 from railsim.ui.replay import Replay
 from railsim.ui.stage import Stage
-from railsim.ui.text import shortened
-from railsim.ui.widgets.cards import Line, draw_card
+from railsim.ui.text import draw_text, shortened
+from railsim.ui.widgets.layout import cut_left
 from railsim.units import KMH_PER_MPS
 
 INCIDENT_TOLD_S = 6.0
 STEADY_S = 4.0
 """Handles are averaged over this long, so that a fidgety driver does not make the words flicker."""
 STOPPING_MPS2 = 0.3
-CAPTION_WIDTH = 290
 
 
 def draw_replay(
@@ -25,31 +24,40 @@ def draw_replay(
     """The stage, captioned with who is driving, where, and what they are doing."""
     moment = replay.moment(time_s)
     stage.draw(surface, moment)
-    corners = stage.panes["cab"].inflate(-20 * scale, -20 * scale)
-    draw_card(surface, _caption(replay, moment), CAPTION_WIDTH, scale, topleft=corners.topleft)
-    where = Line(shortened(replay.where, 12, CAPTION_WIDTH), 12, theme.MUTED)
-    draw_card(surface, [where], 2 * CAPTION_WIDTH, scale, topright=corners.topright)
+    strip = stage.caption.inflate(-2 * theme.GAP * scale, 0)
+    news, colour = _news(replay, moment)
+    _draw_words(surface, strip, replay.name, theme.HEADING_SIZE * scale, theme.TEXT, 300 * scale)
+    _draw_words(surface, strip, replay.blurb, 14 * scale, theme.MUTED, 330 * scale, bold=False)
+    _draw_words(surface, strip, news, 16 * scale, colour, 370 * scale)
+    where = shortened(replay.where, 14 * scale, strip.width)
+    draw_text(surface, where, 14 * scale, theme.MUTED, midright=strip.midright)
 
 
-def _caption(replay: Replay, moment: Moment) -> list[Line]:
-    name = shortened(replay.name, theme.HEADING_SIZE, CAPTION_WIDTH - 30, True)
-    return [
-        Line(name, theme.HEADING_SIZE, bold=True),
-        Line(shortened(replay.blurb, theme.SMALL_SIZE, 2 * CAPTION_WIDTH), 12, theme.MUTED),
-        Line(*_news(replay, moment), bold=True),
-    ]
+def _draw_words(
+    surface: pygame.Surface,
+    strip: pygame.Rect,
+    words: str,
+    size_px: float,
+    colour: theme.Colour,
+    room_px: float,
+    bold: bool = True,
+) -> None:
+    """Draw at the left of a strip, and cut off the room taken."""
+    words = shortened(words, size_px, room_px, bold)
+    place = draw_text(surface, words, size_px, colour, bold=bold, midleft=strip.midleft)
+    cut_left(strip, place.width, strip.height // 2)
 
 
-def _news(replay: Replay, moment: Moment) -> tuple[str, float, theme.Colour]:
-    size, state = theme.BODY_SIZE - 1, moment.state
+def _news(replay: Replay, moment: Moment) -> tuple[str, theme.Colour]:
+    state = moment.state
     if moment.time_s >= replay.end_s:
         has_arrived = state.outcome == Outcome.ARRIVED.value
         ending = "Arrived" if has_arrived else "The run ends here"
-        return f"{ending}. Score {replay.card.score:.1f}", size, theme.GOOD
+        return f"{ending}. Score {replay.card.score:.1f}", theme.GOOD
     for incident in reversed(replay.incidents):
         if 0 <= moment.time_s - replay.time_of(incident.tick) < INCIDENT_TOLD_S:
-            return incident.text, size, theme.DANGER
-    return _doing(moment), size, theme.ACCENT
+            return incident.text, theme.DANGER
+    return _doing(moment), theme.ACCENT
 
 
 def _doing(moment: Moment) -> str:

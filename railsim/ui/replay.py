@@ -12,6 +12,7 @@ from railsim.driving.scorecard import Scorecard, scorecard_of
 from railsim.files.errors import UserError
 from railsim.files.reading import read_json, read_toml
 from railsim.scenarios.experiment import Experiment, load_experiment
+from railsim.scenarios.journey import Journey
 from railsim.scenarios.train import Train
 from railsim.storage.catalogue import BEST_CHAMPION, Entrant, open_driver, open_journey
 from railsim.storage.recording import RECORDING_SUFFIX, load_recording
@@ -93,7 +94,7 @@ class Trip:
 
     def replay(self) -> Replay:
         entrant, experiment = self.read_files()
-        return replay_of(entrant, experiment, self.seed)
+        return replay_of(entrant, experiment, open_journey(experiment, self.seed))
 
     def next_route(self) -> "Trip":
         return replace(self, seed=(self.seed + 1) % (MAX_SEED + 1))
@@ -120,7 +121,7 @@ OPENING_TRIP = Trip(seed=11)
 """A clear morning, and not far to the first station."""
 
 
-def replay_of(entrant: Entrant, experiment: Experiment, seed: int) -> Replay:
+def replay_of(entrant: Entrant, experiment: Experiment, journey: Journey) -> Replay:
     driver, champion = entrant.driver, entrant.champion
     if champion is None:
         blurb = "Written rules, driving as a professional would"
@@ -128,7 +129,7 @@ def replay_of(entrant: Entrant, experiment: Experiment, seed: int) -> Replay:
         blurb = "A neural network"
     else:
         blurb = f"A neural network, evolved over {champion.generation:,} generations"
-    run = driver.drive(open_journey(experiment, seed))
+    run = driver.drive(journey)
     return Replay(driver.name, blurb, experiment, run, driver)
 
 

@@ -19,16 +19,17 @@ ARRANGEMENTS: dict[Arrangement, str] = {
     "brain": "Brain",
 }
 Panes = dict[str, pygame.Rect]
-GAP, SIDE_WIDTH, TRACK_HEIGHT, MIND_HEIGHT = 6, 380, 140, 220
+GAP, SIDE_WIDTH, TRACK_HEIGHT, MIND_HEIGHT = 6, 380, 130, 200
+CAPTION_HEIGHT = 38
 ZOOM_PER_NOTCH = 1.3
 
 
-def arrange(arrangement: Arrangement, area: pygame.Rect, scale: float) -> Panes:
+def _arranged(arrangement: Arrangement, area: pygame.Rect, scale: float) -> Panes:
     rest, gap = area.copy(), round(GAP * scale)
     if arrangement == "cab":
         return {"cab": rest}
     if arrangement == "track":
-        track = cut_bottom(rest, area.height // 2, gap)
+        track = cut_bottom(rest, area.height * 2 // 5, gap)
         return {
             "track": track,
             "mind": cut_right(rest, round(SIDE_WIDTH * scale), gap),
@@ -54,6 +55,13 @@ class Stage:
             "connectome": ConnectomeView(),
         }
         self.panes: Panes = {}
+        self.caption = pygame.Rect()
+
+    def arrange(self, arrangement: Arrangement, area: pygame.Rect, scale: float) -> None:
+        """Leave a strip along the top for a caption, and share out the rest."""
+        rest = area.copy()
+        self.caption = cut_top(rest, round(CAPTION_HEIGHT * scale))
+        self.panes = _arranged(arrangement, rest, scale)
 
     def draw(self, surface: pygame.Surface, moment: Moment, advice: float | None = None) -> None:
         for name, pane in self.panes.items():

@@ -13,11 +13,8 @@ from railsim.storage.recording import load_recording
 from railsim.ui.replay import Trip
 from railsim.ui.screens.debrief import DebriefScreen
 from railsim.ui.screens.drive import DriveOptions, DriveScreen, coach
+from railsim.ui.screens.drive.courses import champion_on
 from railsim.ui.screens.drive.own_drive import OwnDrive
-
-
-def journey_of(course):
-    return open_journey(course.experiment(), course.seed)
 
 
 def recordings(saves):
@@ -45,7 +42,7 @@ def challenge(window):
 
 def test_the_courses_hold_what_they_promise():
     for course, aspects, longest_s in ((CHALLENGE, {0, 1}, 165), (LESSON, {0, 1, 2, 3}, 240)):
-        trace = ReferenceDriver().drive(journey_of(course)).trace
+        trace = ReferenceDriver().drive(champion_on(course).run.journey).trace
         assert set(trace["aspect"][trace["signal_in_sight"]]) >= aspects
         assert (trace[-1].reds_approached, trace[-1].stops_made) == (1, 1)
         assert 120 <= trace[-1].time_s <= longest_s
@@ -209,15 +206,14 @@ def test_an_unfinished_challenge_earns_no_place(window, challenge):
 def test_doing_as_the_instructor_says_gives_a_clean_run(window):
     window.show("Drive")
     window.press("return")
-    lesson = window.screen
-    window.key_down("w")
-    window.wait(40)
-    window.key_up("w")
-    assert lesson.time_s < 20 and lesson.moment().state.horn  # time waits at the first horn
+    lesson, has_dithered = window.screen, False
     while window.screen is lesson:
         state, handle = lesson.moment().state, lesson.desk.handle
         heading, text = coach.advice(lesson.moment(), window.app.keymap)
         if "Press Space" in text:
+            if state.horns == 1 and not has_dithered:
+                window.wait(10)  # the first horn waits for its answer
+                has_dithered = True
             tap(window, "space")
         elif heading.startswith("Brake for"):
             if abs(gap := state.braking_demand + handle) > 0.05:

@@ -15,7 +15,7 @@ from railsim.ui.logo import draw_logo
 from railsim.ui.replay import Trip
 from railsim.ui.screen import Screen
 from railsim.ui.screens.watch.timeline import marks_of
-from railsim.ui.stage import Arrangement, Stage, arrange
+from railsim.ui.stage import Arrangement, Stage
 from railsim.ui.text import draw_text
 from railsim.ui.widgets.base import is_key
 from railsim.ui.widgets.layout import cut_bottom
@@ -59,7 +59,7 @@ class AttractScreen(Screen):
     def build(self) -> None:
         rest = self.area.copy()
         self._banner = cut_bottom(rest, self.px(88))
-        self.stage.panes = arrange(self.scene.arrangement, rest, self.app.scale)
+        self.stage.arrange(self.scene.arrangement, rest, self.app.scale)
 
     def handle(self, event: pygame.Event) -> bool:
         if event.type not in (*PRESSES, pygame.MOUSEBUTTONDOWN):

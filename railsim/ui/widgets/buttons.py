@@ -1,7 +1,7 @@
 """Buttons, and the controls that are pressed like them."""
 
 from collections.abc import Callable, Mapping
-from typing import Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 import pygame
 from pygame_gui.core import ObjectID
@@ -37,7 +37,8 @@ class Button(Widget):
         self.on_press = on_press
         self._scale = scale
         self._is_filled = style in ("primary", "danger")
-        self._element = UIButton(
+        self._manager = manager
+        self._element: Any = UIButton(
             self.rect,
             "",
             manager,
@@ -53,6 +54,7 @@ class Button(Widget):
     def is_enabled(self, is_enabled: bool) -> None:
         if is_enabled != self.is_enabled:
             (self._element.enable if is_enabled else self._element.disable)()
+            self._manager.wake()
 
     def draw(self, surface: pygame.Surface, pointer: tuple[int, int]) -> None:
         colour = theme.BACKGROUND if self._is_filled else theme.TEXT

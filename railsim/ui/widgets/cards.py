@@ -11,7 +11,7 @@ from railsim.ui.text import draw_text, label, paragraph
 from railsim.ui.theme import Colour
 from railsim.ui.widgets.base import draw_panel
 
-CARD_OPACITY = 215
+CARD_OPACITY = 228
 
 
 class Line(NamedTuple):

@@ -43,6 +43,7 @@ class TextField(Widget):
     def text(self, text: str) -> None:
         self._element.set_text(text[: self._element.length_limit])
         self._reported = self.text
+        self._manager.wake()
 
     @property
     def is_focused(self) -> bool:

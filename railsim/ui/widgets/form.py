@@ -137,6 +137,7 @@ class Form:
             return True
         if any(widget.handle(event) for widget in reversed(self.widgets)):
             return True
+        self._manager.wake()
         is_used = self._manager.process_events(event)
         for field in self.fields:
             field.report_change()
@@ -146,8 +147,10 @@ class Form:
 
     def draw(self, surface: pygame.Surface, is_live: bool) -> None:
         """A form that is not live lies under a dialog, and ignores the pointer."""
-        pointer = self._manager.mouse_position = self._app.pointer if is_live else (-1, -1)
-        self._manager.update(self._app.frame_s)
+        pointer = self._app.pointer if is_live else (-1, -1)
+        if self.is_typing:
+            self._manager.wake()  # for the blinking cursor
+        self._manager.keep_up(pointer, self._app.frame_s)
         self._manager.draw_ui(surface)
         for widget in self.widgets:
             widget.draw(surface, pointer)

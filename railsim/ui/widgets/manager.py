@@ -10,6 +10,9 @@ from pygame_gui.core import BlockingThreadedResourceLoader, UIAppearanceTheme
 from railsim.ui import text, theme
 from railsim.ui.theme import Colour
 
+SETTLING_FRAMES = 10
+"""pygame_gui redraws an element's looks one to a frame."""
+
 
 class Manager(pygame_gui.UIManager):
     """Shares one theme for each scale, and takes the pointer from events, which are in pixels."""
@@ -18,6 +21,19 @@ class Manager(pygame_gui.UIManager):
         self._scale = scale
         super().__init__(size, enable_live_theme_updates=False)
         self.mouse_position = (-1, -1)
+        self.wake()
+
+    def wake(self) -> None:
+        self._frames_to_settle = SETTLING_FRAMES
+
+    def keep_up(self, pointer: tuple[int, int], elapsed_s: float) -> None:
+        """Update, unless nothing has happened lately: an idle update costs a tenth of a frame."""
+        if pointer != self.mouse_position:
+            self.mouse_position = pointer
+            self.wake()
+        if self._frames_to_settle:
+            self._frames_to_settle -= 1
+            self.update(elapsed_s)
 
     def create_new_theme(self, theme_path: Any = None) -> UIAppearanceTheme:
         return _theme_at(round(theme.BODY_SIZE * self._scale))
@@ -46,7 +62,7 @@ def _theme_at(text_px: int) -> UIAppearanceTheme:
     )
     field_shape = shape | {"border_width": "1", "padding": f"{round(5 * scale)},0"}
     pygame.font.init()
-    loader = BlockingThreadedResourceLoader()
+    loader: Any = BlockingThreadedResourceLoader()  # type: ignore[no-untyped-call]
     loaded = UIAppearanceTheme(loader, "en")
     loaded.load_theme(
         {

@@ -20,7 +20,7 @@ _ASPECTS = {
     ),
     Aspect.YELLOW: (
         "Yellow: expect a red next",
-        "You may pass this one. The horn will sound again, and now you have 2.5 seconds.",
+        "You may pass this one. The horn will sound, and you have 2.5 seconds to answer it.",
     ),
 }
 
@@ -40,7 +40,10 @@ def _emergencies(moment: Moment) -> tuple[str, str] | None:
     if state.outcome:
         return "That is the end of the line", "Your debrief is on its way."
     if state.horn:
-        return "Answer the horn", "Press {acknowledge}, or the emergency brake will come on."
+        return (
+            "Answer the horn",
+            "Press {acknowledge} now. Left unanswered, it sets off the emergency brake.",
+        )
     if state.tripped_signal >= 0:
         return "You passed the red", "The brakes came on by themselves. Wait for the signaller."
     if state.emergency_applied:
@@ -82,7 +85,7 @@ def _running(moment: Moment) -> tuple[str, str]:
     state = moment.state
     if state.speed_mps < 3:
         heading = "The signal has cleared" if state.reds_approached else "Set off"
-        return heading, "Hold {power} to release the brake and take power."
+        return heading, "Hold {power} to take power."
     limit = f"{state.limit_mps * KMH_PER_MPS:.0f} km/h"
     if state.limit_mps - state.speed_mps < CLOSE_TO_LIMIT_MPS and state.throttle > 0.2:
         return f"The limit is {limit}", "Shut off power with {ease}. A train rolls a long way."

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 import pygame
 
+from railsim.driving.convoy import alone
 from railsim.scenarios.courses import Course
-from railsim.storage.catalogue import BEST_CHAMPION, open_driver
+from railsim.storage.catalogue import BEST_CHAMPION, open_driver, open_journey
 from railsim.ui import theme
 from railsim.ui.moment import Moment
 from railsim.ui.replay import Replay, replay_of
@@ -20,7 +21,10 @@ if TYPE_CHECKING:
 
 
 def champion_on(course: Course) -> Replay:
-    return replay_of(open_driver(BEST_CHAMPION), course.experiment(), course.seed)
+    experiment = course.experiment()
+    journey = open_journey(experiment, course.seed)
+    journey = journey if course.has_train_ahead else alone(journey)
+    return replay_of(open_driver(BEST_CHAMPION), experiment, journey)
 
 
 class LessonDrive(OwnDrive):

@@ -107,7 +107,7 @@ class OwnDrive(DriveScreen):
     def on_over(self) -> None:
         replay, app = self._replay(), self.app
         offers = {"Drive again": lambda: app.replace(debrief, self._afresh())}
-        debrief = DebriefScreen(app, replay, offers | self.extra_offers(replay))
+        debrief: DebriefScreen = DebriefScreen(app, replay, offers | self.extra_offers(replay))
         app.replace(self, debrief)
 
     def close(self) -> None:

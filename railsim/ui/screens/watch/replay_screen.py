@@ -14,7 +14,7 @@ from railsim.ui.replay import Replay
 from railsim.ui.screen import Screen
 from railsim.ui.screens.watch.timeline import Timeline
 from railsim.ui.screens.watch.video import VideoDialog
-from railsim.ui.stage import ARRANGEMENTS, Arrangement, Stage, arrange
+from railsim.ui.stage import ARRANGEMENTS, Arrangement, Stage
 from railsim.ui.text import draw_text, minutes_and_seconds
 from railsim.ui.widgets.base import is_key
 from railsim.ui.widgets.buttons import Button
@@ -51,7 +51,7 @@ class ReplayScreen(Screen):
     def build(self) -> None:
         px, rest = self.px, self.area.copy()
         bar = cut_bottom(rest, px(74)).inflate(-px(2 * theme.GAP), 0)
-        self.stage.panes = arrange(self.arrangement, rest, self.app.scale)
+        self.stage.arrange(self.arrangement, rest, self.app.scale)
         line = cut_top(bar, px(32))
         self.timeline = self.form.add(Timeline(line, self.app.scale, self.replay, self.playhead))
         row = cut_top(bar, px(theme.CONTROL_HEIGHT))

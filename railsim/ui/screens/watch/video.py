@@ -12,7 +12,7 @@ from railsim.ui.exports import new_export_path
 from railsim.ui.playhead import RATE_NAMES, Playhead
 from railsim.ui.replay import Replay
 from railsim.ui.screens.dialogs import Dialog
-from railsim.ui.stage import Arrangement, Stage, arrange
+from railsim.ui.stage import Arrangement, Stage
 from railsim.ui.text import draw_text, minutes_and_seconds
 from railsim.ui.widgets.cards import draw_progress
 from railsim.ui.widgets.layout import cut_bottom, cut_right, cut_top
@@ -83,7 +83,7 @@ class VideoDialog(Dialog):
 
     def _start(self) -> None:
         stage, scale = Stage(), theme.scale_for(self.size)
-        stage.panes = arrange(self._arrangement, pygame.Rect((0, 0), self.size), scale)
+        stage.arrange(self._arrangement, pygame.Rect((0, 0), self.size), scale)
 
         def draw_at(frame: pygame.Surface, time_s: float) -> None:
             frame.fill(theme.BACKGROUND)

@@ -26,7 +26,7 @@ _LINES = (
 class Welcome(Widget):
     def __init__(self, app: "App", cab: pygame.Rect, on_dismiss: Callable[[], None]) -> None:
         super().__init__(pygame.Rect(), "Welcome")
-        self._corner = cab.right - app.px(10), cab.top + app.px(50)
+        self._corner = cab.right - app.px(10), cab.top + app.px(10)
         self._scale, self._on_dismiss = app.scale, on_dismiss
 
     def handle(self, event: pygame.Event) -> bool:
