@@ -23,7 +23,7 @@ def scale_of(surface: pygame.Surface) -> float:
 
 def identity_of(trace: Table) -> int:
     """The same for every slice from the start of one run. Hold the trace while relying on it."""
-    return int(trace.__array_interface__["data"][0])
+    return int(trace.ctypes.data)
 
 
 class CachedPicture:
@@ -59,7 +59,7 @@ def stroke(surface: pygame.Surface, colour: Colour, xs: Floats, ys: Floats, widt
     if spread:
         pygame.draw.aalines(surface, colour, False, points_of(xs - spread, ys - spread))
     pygame.draw.aalines(surface, colour, False, points_of(xs + spread, ys + spread))
-    if spread:
+    if spread > 0.5:  # any closer, and the two edges already meet
         pygame.draw.lines(surface, colour, False, points_of(xs + 0.5, ys + 0.5), round(2 * spread))
 
 

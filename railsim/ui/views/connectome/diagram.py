@@ -45,13 +45,15 @@ class Diagram:
         }
         self.links = sorted(brain.links, key=lambda link: abs(link.weight))[-MOST_LINKS_DRAWN:]
         controls = np.array([self.layout.curve(link) for link in self.links]).reshape(-1, 4, 2)
-        self.curves: Floats = corner + extent * (_BEZIER @ controls)
-        self.weights = np.array([link.weight for link in self.links])
-
-    def diameter_of(self, name: str) -> int:
-        crowding = min(1.0, 3.5 / max(1, len(self.brain.hidden)) ** 0.5)
-        share = {"sensor": 1.0, "hidden": 1.25 * crowding, "output": 1.5}
-        return max(4, round(self.node_px * share[self.layout.nodes[name].kind]))
+        curves = (corner + extent * (_BEZIER @ controls)).tolist()
+        self.curves = [[pygame.Vector2(point) for point in curve] for curve in curves]
+        sizes = np.abs([link.weight for link in self.links])
+        self.strengths: Floats = sizes / sizes.max(initial=1e-9)
+        crowding = min(1.0, 3.5 / max(1, len(brain.hidden)) ** 0.5)
+        shares = {"sensor": 1.0, "hidden": 1.25 * crowding, "output": 1.5}
+        self.diameters = {
+            name: max(4, round(self.node_px * shares[node.kind])) for name, node in nodes.items()
+        }
 
     def paint(self, image: pygame.Surface, selected: Selection, brightness: float) -> None:
         """Links, names and the key. Nodes are drawn over this by the view."""
@@ -59,11 +61,10 @@ class Diagram:
         fineness = 2 if self.scale < 2.5 else 1
         large = pygame.Surface((image.width * fineness, image.height * fineness), 0, image)
         large.fill(theme.PANEL)
-        strengths = np.abs(self.weights) / np.abs(self.weights).max(initial=1e-9)
         boldest_px = self.scale * min(3.2, 20 / max(1, len(self.links)) ** 0.5)
         faintest = min(0.6, max(0.3, 18 / max(1, len(self.links))))
         for index in np.argsort(chosen, kind="stable"):
-            link, strength = self.links[index], strengths[index]
+            link, strength = self.links[index], self.strengths[index]
             share = brightness * (faintest + (1 - faintest) * strength)
             if selected is not None:
                 share = 1.0 if chosen[index] else 0.13
@@ -71,7 +72,7 @@ class Diagram:
                 share *= 0.5
             width_px = max(1, round(fineness * max(0.7 * self.scale, boldest_px * strength)))
             colour = theme.blend(theme.PANEL, colour_of(link), share)
-            self._paint_link(large, link, self.curves[index] * fineness, colour, width_px)
+            self._paint_link(large, index, colour, width_px)
         pygame.transform.smoothscale(large, image.get_size(), image)
         self._paint_names(image, selected)
         self._paint_weights(image, np.flatnonzero(chosen).tolist())
@@ -88,23 +89,22 @@ class Diagram:
         widths = [font(self.text_px, kind == "output").size(name)[0] for name in names]
         return max(widths, default=0) + self.node_px + 10 * self.scale
 
-    def _paint_link(
-        self, large: pygame.Surface, link: Link, curve: Floats, colour: Colour, width_px: int
-    ) -> None:
-        points = [pygame.Vector2(point) for point in curve.tolist()]
-        for index in range(0, CURVE_POINTS - 1, 2 if link.delayed else 1):
-            pygame.draw.aaline(large, colour, points[index], points[index + 1], width_px)
+    def _paint_link(self, large: pygame.Surface, index: int, colour: Colour, width_px: int) -> None:
+        link, fineness = self.links[index], large.width / self.size[0]
+        points = [point * fineness for point in self.curves[index]]
+        for step in range(0, CURVE_POINTS - 1, 2 if link.delayed else 1):
+            pygame.draw.aaline(large, colour, points[step], points[step + 1], width_px)
         middle = CURVE_POINTS // 2
         along = points[middle + 1] - points[middle]
         if not self.layout.runs_forward(link) and along:
-            along.scale_to_length(width_px + 4 * self.scale * large.width / self.size[0])
+            along.scale_to_length(width_px + 4 * self.scale * fineness)
             head = [points[middle] + along.rotate(angle) for angle in (0, 135, -135)]
             pygame.draw.polygon(large, colour, head)
 
     def _paint_names(self, image: pygame.Surface, selected: Selection) -> None:
         has_room = len(self.brain.hidden) * 150 * self.text_px**2 < 3 * self.area.w * self.area.h
         for name, node in self.layout.nodes.items():
-            (x, y), gap = self.places[name], self.diameter_of(name) / 2 + 3 * self.scale
+            (x, y), gap = self.places[name], self.diameters[name] / 2 + 3 * self.scale
             text, size = self._name(name), self.text_px
             tone = theme.MUTED if node.is_live else theme.blend(theme.PANEL, theme.MUTED, 0.5)
             tone = theme.TEXT if name == selected else tone
@@ -124,7 +124,7 @@ class Diagram:
             link = self.links[index]
             text = f"{link.weight:+.2f}".replace("-", "−")
             plate = paint.chip(text, round(0.9 * self.text_px), colour_of(link), theme.BACKGROUND)
-            spots = [self.curves[index, point].tolist() for point in (12, 8, 16, 5, 19, 3)]
+            spots = [self.curves[index][point] for point in (12, 8, 16, 5, 19, 3)]
             for place in (plate.get_rect(center=spot) for spot in spots):
                 if place.collidelist(taken) < 0:
                     taken.append(image.blit(plate, place))

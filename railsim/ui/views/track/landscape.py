@@ -94,7 +94,7 @@ def draw_ground(stage: Stage) -> None:
     surface, journey = stage.surface, stage.moment.journey
     _draw_masts(stage)
     paint.fill_under(surface, GROUND, stage.rail_xs, stage.rail_ys, surface.height)
-    paint.stroke(surface, RAIL, stage.rail_xs, stage.rail_ys, 1.6 * stage.scale)
+    paint.stroke(surface, RAIL, stage.rail_xs, stage.rail_ys, int(1.5 * stage.scale))
     if journey.low_adhesion:
         for x, y in _regular_feet(stage, 2.0 ** math.ceil(math.log2(14 / stage.x.px_per_unit))):
             surface.fill(LEAVES, (x, y - stage.scale, 4 * stage.scale, 2.5 * stage.scale))

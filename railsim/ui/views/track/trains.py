@@ -3,6 +3,7 @@
 import math
 from functools import lru_cache
 
+import numpy as np
 import pygame
 
 from railsim.ui import theme
@@ -69,13 +70,13 @@ def _beam(length_px: int, height_px: int) -> pygame.Surface:
 
 def draw_beam(stage: Stage) -> None:
     moment = stage.moment
-    x, y = stage.foot(moment.position_m)
+    x = int(stage.x.px(moment.position_m))
     reach_px = moment.journey.scenario.setup.sighting_m * stage.x.px_per_unit
     beam = _beam(max(1, round(min(reach_px, stage.surface.width))), round(20 * stage.unit))
-    slice_px = max(8, beam.width // 24)
-    for left in range(0, beam.width, slice_px):  # in slices, so that it follows the gradient
-        top = (stage.rail_y(x + left) if left else y) - beam.height
-        stage.surface.blit(beam, (int(x) + left, top), (left, 0, slice_px, beam.height))
+    slice_px = max(16, beam.width // 16)  # in slices, so that it follows the gradient
+    lefts = np.arange(0.0, beam.width, slice_px)
+    for left, top in paint.points_of(lefts, stage.rail_y(x + lefts) - beam.height):
+        stage.surface.blit(beam, (x + left, top), (left, 0, slice_px, beam.height))
 
 
 def draw_trains(stage: Stage) -> None:
