@@ -42,5 +42,6 @@ def with_train_ahead(
 def _booked_s(scenario: Scenario, positions_m: Floats) -> Floats:
     """When the timetable has a train pass each position."""
     stops_passed = scenario.stations["stop_m"].searchsorted(positions_m)
-    due_s = np.interp(positions_m, scenario.sections["start_m"], scenario.sections["due_s"])
-    return due_s + stops_passed * scenario.setup.dwell_s
+    due_s: Floats = np.interp(positions_m, scenario.sections["start_m"], scenario.sections["due_s"])
+    due_s += stops_passed * scenario.setup.dwell_s
+    return due_s
