@@ -16,6 +16,8 @@ HEAVY = {"matplotlib", "neat", "numba", "numpy", "pydantic", "pygame", "rich", "
 
 # In each, BAD stands for a file or folder that the command has to read.
 READING_COMMANDS = [
+    "drive --against BAD",
+    "drive --route BAD",
     "evaluate BAD",
     "evaluate reference --experiment BAD",
     "evaluate reference --route BAD",
@@ -25,6 +27,9 @@ READING_COMMANDS = [
     "evolve --route BAD",
     "export-route --out new.json --experiment BAD",
     "inspect BAD",
+    "render BAD --at 1 --out new.png",
+    "replay BAD",
+    "replay reference --behind BAD",
     "running-time --route BAD",
     "study --seeds 1 --out new --experiment BAD",
     "transfer BAD",

@@ -15,6 +15,19 @@ from hatchling.builders.wheel import WheelBuilder
 from railsim import paths
 
 CHECKOUT = Path(__file__).resolve().parents[2]
+OPENING_THE_WINDOW = """
+import pygame
+from railsim.ui.window import open_window
+
+def start(app):
+    app.show("Watch")
+    app.step([], 0.1)
+    app.draw(picture := pygame.Surface(app.size))
+    print(len(set(pygame.surfarray.array2d(picture).flat)))
+    pygame.event.post(pygame.Event(pygame.QUIT))
+
+open_window(start)
+"""
 
 
 def files_in(folder):
@@ -64,6 +77,11 @@ def test_it_finds_its_own_assets_and_saves_among_the_users_data(site, python):
     assets, saves = map(Path, shown.split("|"))
     assert assets == site / "railsim" / "assets"
     assert saves == platformdirs.user_data_path("railsim", appauthor=False)
+
+
+def test_it_opens_the_window(python):
+    colours = int(python("-c", OPENING_THE_WINDOW).split()[-1])
+    assert colours > 1000
 
 
 def test_it_evolves_with_workers(python, saves, tiny_experiment_file):
