@@ -41,6 +41,11 @@ class Camera(NamedTuple):
         y_m += float(np.interp(depth_m, SLICE_DEPTHS_M, self.slices["y_m"]))
         return eye.centre_px + x_m * scale, eye.horizon_px - y_m * scale, scale
 
+    def crest_row(self, position_m: float) -> float:
+        """Nearer ground hides whatever is below this row."""
+        depth_m = position_m - self.eye.position_m
+        return float(np.interp(depth_m, SLICE_DEPTHS_M, self.slices["crest_row"]))
+
 
 def visible_range_m(land: Landscape) -> float:
     sighting_m = float(land.journey.scenario.setup.sighting_m)

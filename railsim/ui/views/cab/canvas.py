@@ -1,5 +1,6 @@
 """Pixels that the compiled painters and pygame can both draw on."""
 
+import ctypes
 import math
 from collections.abc import Sequence
 from functools import cache
@@ -8,7 +9,7 @@ import numpy as np
 import pygame
 
 from railsim.sim.records import Floats, Table
-from railsim.ui.views.cab.paint.flat import OPAQUE, paint_halo, paint_polygons
+from railsim.ui.views.cab.paint.flat import paint_halo, paint_polygons
 
 Point = tuple[float, float]
 Box = pygame.Rect | pygame.FRect | tuple[float, float, float, float]
@@ -36,15 +37,17 @@ def towards(centre: Point, distance: float, degrees: float) -> Point:
 class Canvas:
     """Every shape has smooth edges, and shades from `tone` at its top to `lower` at its bottom."""
 
-    def __init__(self, pixels: Table) -> None:
-        self.pixels = pixels
-        self.size = self.width, self.height = pixels.shape[1], pixels.shape[0]
-        self.surface = pygame.image.frombuffer(pixels.data, self.size, "BGRA")
-        self.surface.set_alpha(None)
+    def __init__(self, surface: pygame.Surface) -> None:
+        """A surface from `of_size`, or some whole rows of one."""
+        self.surface = surface
+        self.size = self.width, self.height = surface.size
+        # pygame's own pixel arrays lock the surface against blits for as long as they live.
+        first_pixel = ctypes.cast(surface._pixels_address, ctypes.POINTER(ctypes.c_uint32))
+        self.pixels: Table = np.ctypeslib.as_array(first_pixel, (self.height, self.width))
 
     @classmethod
     def of_size(cls, size: tuple[int, int]) -> "Canvas":
-        return cls(np.full(size[::-1], OPAQUE, np.uint32))
+        return cls(pygame.Surface(size, 0, 32, (0xFF0000, 0xFF00, 0xFF, 0)))
 
     def polygons(
         self, shapes: Floats, tone: Tone, opacity: float = 1.0, lower: Tone | None = None

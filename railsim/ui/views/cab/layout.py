@@ -25,7 +25,9 @@ ESSENTIAL = ("brake", "speedometer", "acknowledge", "display", "throttle")
 NARROW_PX = 600
 LEVER_TRAVEL: dict[Control, tuple[float, float]] = {"throttle": (118, 24), "brake": (24, 118)}
 """The heights at which a lever is off and full. Power is pushed, and brake is pulled."""
-MAX_DESK_SHARE = 0.3
+DESK_SHARES = (0.3, 0.38)
+"""Of the height: as a rule, and at most, to keep a low pane's desk legible."""
+LEGIBLE_UNIT = 0.6
 
 
 class Layout:
@@ -33,7 +35,8 @@ class Layout:
         self.size = width, height = size
         names = ESSENTIAL if width < NARROW_PX else tuple(WIDTHS)
         span = sum(WIDTHS[name] + GAP for name in names) + GAP
-        self.unit = min(width / span, height * MAX_DESK_SHARE / DESK_HEIGHT)
+        usual, most = (height * share / DESK_HEIGHT for share in DESK_SHARES)
+        self.unit = min(width / span, max(usual, min(most, LEGIBLE_UNIT)))
         desk_px = round(DESK_HEIGHT * self.unit)
         self.desk = Rect(0, height - desk_px, width, desk_px)
         self.windscreen = Rect(0, 0, width, self.desk.top)

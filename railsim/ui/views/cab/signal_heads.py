@@ -23,7 +23,7 @@ LAMP_RADIUS_M = 0.13
 MIN_LAMP_PX = 2.4
 FARTHEST_M = 800.0
 """Magnified heads still shrink a little up to here, so that the nearer of two is plain."""
-LAMP_PITCH = 2.45
+LAMP_PITCH, STALK = 2.45, 3.0
 """Lengths on a head are in lamp radii."""
 PLATE, RIM, UNLIT = (10, 12, 16), (196, 204, 212), (62, 68, 78)
 
@@ -65,7 +65,9 @@ def head_on_screen(camera: Camera, land: Landscape, position_m: float) -> Head:
     column, row, scale = camera.project(x_m, SIGNAL_POST_M, position_m)
     remoteness = min(1.0, (position_m - camera.eye.position_m) / FARTHEST_M)
     smallest_px = max(MIN_LAMP_PX, (0.0046 - 0.0017 * remoteness) * camera.eye.focal_px)
-    return Head((column, row), math.hypot(LAMP_RADIUS_M * scale, smallest_px))
+    radius_px = math.hypot(LAMP_RADIUS_M * scale, smallest_px)
+    over_crest = camera.crest_row(position_m) - STALK * radius_px
+    return Head((column, min(row, over_crest)), radius_px)
 
 
 def paint_signals(
@@ -75,7 +77,7 @@ def paint_signals(
         if sighting.position_m - camera.eye.position_m > NEAR_M:
             head = head_on_screen(camera, land, sighting.position_m)
             x, y = head.foot
-            canvas.line((x, y - 1), (x, y + 3.5 * head.radius_px), 0.7 * head.radius_px, RIM, 0.6)
+            canvas.line((x, y - 1), (x, y + STALK * head.radius_px), 0.7 * head.radius_px, RIM, 0.6)
             if sighting.has_indicator:
                 _paint_route_indicator(canvas, head, sighting.shows_route)
             is_misty = land.journey.weather != "clear"

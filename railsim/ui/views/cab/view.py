@@ -37,7 +37,7 @@ class CabView:
         if self._fitted is None or self._layout.size != surface.size:
             self._layout, whole = Layout(surface.size), Canvas.of_size(surface.size)
             console = Console(whole, self._layout, speedometer_range_kmh(moment.journey))
-            self._fitted = whole, Canvas(whole.pixels[: self._layout.desk.top]), console
+            self._fitted = whole, Canvas(whole.surface.subsurface(self._layout.windscreen)), console
         whole, glass, console = self._fitted
         self._clock_s += min(abs(moment.time_s - self._time_s), MAX_CLOCK_STEP_S)
         self._time_s, self._offset = moment.time_s, surface.get_abs_offset()
@@ -57,7 +57,8 @@ class CabView:
                 windscreen.paint_rain(glass, air, moment.speed_mps, self._clock_s)
             windscreen.paint_drops(glass, air, self._clock_s)
         paint_signals(glass, camera, world.land, readings.sightings)
-        windscreen.paint_wipers(glass, self._clock_s * is_raining)
+        if is_raining:
+            windscreen.paint_wipers(glass, self._clock_s)
         windscreen.paint_frame(glass)
         if closed := windscreen.eyes_closed(moment):
             windscreen.paint_eyelids(glass, closed)

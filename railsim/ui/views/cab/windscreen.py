@@ -72,7 +72,6 @@ def _wiper_length(size: tuple[int, int]) -> float:
 
 
 def paint_wipers(canvas: Canvas, time_s: float) -> None:
-    """They are parked at time 0."""
     degrees = PARKED_DEGREES + SWEEP_DEGREES * (1 - math.cos(math.tau * time_s / WIPE_S)) / 2
     length = _wiper_length(canvas.size)
     for pivot in _pivots(canvas.size):

@@ -12,7 +12,7 @@ from railsim.ui.theme import Colour
 from railsim.ui.views.cab.canvas import Box, Canvas, Point, Tone
 from railsim.ui.views.cab.layout import GAP
 
-MIN_TEXT_PX = 6.5
+MIN_TEXT_PX = 6
 """Smaller words would be a smudge, so a small pane goes without them."""
 WELL: Colour = (9, 12, 18)
 BEZEL_TOP, BEZEL_FOOT = (96, 108, 128), (30, 37, 50)

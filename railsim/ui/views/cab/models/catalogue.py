@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from railsim.sim.records import Table, dtype_of
+from railsim.sim.records import Table, new_table
 from railsim.ui.views.cab.models import buildings, lineside, nature, stations, structures, trains
 from railsim.ui.views.cab.models.model import PIECE_M, Corner, Model
 from railsim.ui.views.cab.paint.solids import Catalogue, Face, Finish, Shape
@@ -71,7 +71,7 @@ def _families() -> dict[str, Iterable[Model]]:
 
 def table_of(layout: type, rows: list[tuple[float, ...]]) -> Table:
     """Records from tuples that follow the order in which the layout declares its fields."""
-    table = np.zeros(len(rows), dtype_of(layout))
+    table = new_table(layout, len(rows))
     if rows:
         for name, column in zip(layout.__annotations__, np.array(rows).T, strict=True):
             table[name] = column

@@ -91,7 +91,7 @@ def tpws_loop() -> Model:
 
 def point_machine() -> Model:
     model = Model().box((-0.9, 0.9), (0, 0.08), (0.3, 0.4), 0x30343A)
-    return model.box((1.15, 1.65), (0, 0.3), (0, 1.3), 0xD8B030)
+    return model.box((1.15, 1.55), (0, 0.22), (0, 1.1), 0x8A929A)
 
 
 def fallen_leaves(colour: int) -> Model:

@@ -14,7 +14,7 @@ HILL_HEIGHT = 0.2
 
 
 def _clump(model: Model, centre: Flat, radius: float, colour: int, min_scale: float) -> None:
-    outline = oval(centre, (radius, radius * 0.88), 9, turn=centre[0] * 7 + centre[1])
+    outline = oval(centre, (radius, radius * 0.88), 11, turn=centre[0] * 7 + centre[1])
     model.card(outline, dimmed(colour, 1.1), lower=dimmed(colour, 0.78), min_scale=min_scale)
 
 

@@ -37,12 +37,14 @@ def coach(livery: int, gap_m: float) -> Model:
 def cab_end(livery: int, lamp: int) -> Model:
     model = coach(livery, 0.0).card(BODY, livery, lower=dimmed(livery, 0.8))
     model.card([(-1.25, 0.95), (1.25, 0.95), (1.3, 2.0), (-1.3, 2.0)], 0xF6C62C, lower=0xD8A420)
+    for side in (-1, 1):
+        model.panel((0.5 * side, 1.24 * side), (1.17, 1.73), 0x14161A, min_scale=2)
     model.card([(-1.15, 2.1), (1.15, 2.1), (1.0, 3.25), (-1.0, 3.25)], 0x141C26, lower=0x34485C)
     model.panel((-0.5, 0.5), (3.36, 3.54), 0xF0A030, finish=Finish.LAMP, min_scale=6)
     model.panel((-0.25, 0.25), (0.6, 1.05), 0x16181C, min_scale=6)
     for x in (-0.88, 0.88):
         model.card(oval((x, 1.45), (0.17, 0.17)), lamp, finish=Finish.LAMP)
-        model.halo((x, 1.45, 0), 0.8, lamp, 0.9, by_day=True).halo((x, 1.45, 0), 2.4, lamp, 0.4)
+        model.halo((x, 1.45, 0), 0.55, lamp, 1.0, by_day=True).halo((x, 1.45, 0), 1.3, lamp, 0.35)
     return model
 
 

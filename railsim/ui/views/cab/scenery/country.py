@@ -31,7 +31,7 @@ class Countryside:
             self._fields(is_arable=district == "farms")
         self._boundary("wall" if district == "town" else "fence")
         self._scatter("tuft", 34, (5.3, 8.2), 90, (0.7, 1.4))
-        self._scatter(self._bush, 4, (7.2, 11), 420, (0.6, 1.3))
+        self._scatter(self._bush, 4, (10.6, 12.6), 420, (0.6, 1.3))
         if self._random.random() < 0.45:
             self._hill()
 

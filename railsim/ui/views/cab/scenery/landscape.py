@@ -62,7 +62,7 @@ class Landscape:
         self._lamps = _plateaus(self.platforms_m, 10.0)
 
     def random(self, *purpose: object) -> Random:
-        return Random(f"{self.journey.seed} {purpose}")
+        return Random(f"{self.journey.route.name} {self.journey.seed} {purpose}")
 
     def headings(self, positions_m: Floats) -> Floats:
         """In radians, to the right."""

@@ -5,6 +5,7 @@ import numpy as np
 from railsim.sim.scenario import MAGNET_DISTANCE_M
 from railsim.ui.views.cab.models.lineside import MAST_SPACING_M, MAST_X_M, SIGNAL_X_M
 from railsim.ui.views.cab.models.model import PIECE_M, TRACK_GAP_M
+from railsim.ui.views.cab.models.stations import PLATFORM_M
 from railsim.ui.views.cab.scenery.landscape import MARGIN_M, Landscape
 from railsim.ui.views.cab.scenery.plot import Board, Layer, Plot
 from railsim.ui.views.cab.scenery.sidings import offset_m
@@ -97,13 +98,15 @@ def install_signals(plot: Plot, land: Landscape) -> None:
                 plot.put(family, at_m, sidings.path_m(at_m), 260, is_sheltered=is_sheltered)
                 if family == "failed magnet":
                     put_board(
-                        plot, Board(at_m, sidings.verge_m(at_m) - 2.4, 1.3, 0.9, "no aws", "")
+                        plot, land, Board(at_m, sidings.verge_m(at_m) - 2.4, 1.3, 0.9, "no aws", "")
                     )
         if plot.holds(position_m):
             plot.put("signal post", position_m, sidings.verge_m(position_m) + SIGNAL_X_M, 900)
 
 
-def put_board(plot: Plot, board: Board, posts_m: tuple[float, ...] = (0.0,)) -> None:
+def put_board(plot: Plot, land: Landscape, board: Board) -> None:
     plot.boards.append(board)
-    for across_m in posts_m:
-        plot.put("post", board.position_m + 0.05, board.x_m + across_m, 400, height=board.y_m + 0.2)
+    foot_m = 0.0 if land.platform_at(board.position_m) is None else PLATFORM_M
+    for across_m in (-0.8, 0.8) if board.design == "station" else (0.0,):
+        place = board.position_m + 0.05, board.x_m + across_m
+        plot.put("post", *place, 400, y_m=foot_m, height=board.y_m + 0.2 - foot_m)

@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from railsim.scenarios.route import Profile
 from railsim.ui.views.cab.scenery.landscape import Landscape
 from railsim.ui.views.cab.scenery.plot import Board
 from railsim.units import KMH_PER_MPS
@@ -13,19 +14,23 @@ WARNING_MARGIN_M = 80.0
 BOARD_X_M = -2.45
 
 
+def posted_limits(limits: Profile) -> list[tuple[float, float]]:
+    """Limits with room between them. To be safe, drops come early, rises late."""
+    starts_m, limits_mps = (column.tolist() for column in limits)
+    posted = [(starts_m[0], limits_mps[0])]
+    for start_m, limit_mps in zip(starts_m[1:], limits_mps[1:], strict=True):
+        while len(posted) > 1 and start_m - posted[-1][0] < MIN_GAP_M and limit_mps < posted[-1][1]:
+            start_m = min(start_m, posted.pop()[0])
+        if limit_mps > posted[-1][1]:
+            start_m = max(start_m, posted[-1][0] + MIN_GAP_M)
+        if limit_mps != posted[-1][1]:
+            posted.append((start_m, limit_mps))
+    return posted
+
+
 def speed_boards(land: Landscape) -> list[Board]:
     """In order along the line."""
-    starts_m, limits_mps = (column.tolist() for column in land.journey.route.limits_mps)
-    posted: list[tuple[float, float]] = []
-    for start_m, limit_mps in zip(starts_m, limits_mps, strict=True):
-        if len(posted) > 1 and start_m - posted[-1][0] < MIN_GAP_M:
-            # Never post more than is allowed: a drop comes early, and a rise late.
-            is_drop = limit_mps < posted[-1][1]
-            start_m = posted.pop()[0] if is_drop else posted[-1][0] + MIN_GAP_M
-        if not posted or limit_mps != posted[-1][1]:
-            posted.append((start_m, limit_mps))
-
-    boards = []
+    boards, posted = [], posted_limits(land.journey.route.limits_mps)
     for (from_m, old_mps), (start_m, new_mps) in pairwise(posted):
         boards.append(_board(land, start_m, "limit", new_mps))
         braking_m = (old_mps**2 - new_mps**2) / (2 * WARNING_BRAKING_MPS2)

@@ -35,26 +35,36 @@ class Stage:
         self._main_line = main_line.patches()
         self._plots: dict[int, Scene] = {}
         self._still = Scene(main_line.props(), self._main_line, [])
+        self._turbines: list[tuple[float, float, float]] = []
 
     def scene(self, moment: Moment, eye_m: float) -> Scene:
         first, last = (eye_m - 2 * PIECE_M) // PLOT_M, (eye_m + self._range_m) // PLOT_M
         wanted = range(int(first), int(last) + 1)
         if list(self._plots) != list(wanted):
-            self._plots = {n: self._plots.get(n) or self._build(n) for n in wanted}
-            props, patches, boards = zip(*self._plots.values(), strict=True)
-            all_patches = _joined([self._main_line, *patches])
-            self._still = Scene(
-                _far_to_near(_joined(props)),
-                all_patches.take(all_patches["layer"].argsort(kind="stable")),
-                sorted((board for some in boards for board in some), reverse=True),
-            )
+            self._plots = {
+                number: self._plots.get(number) or self._build(number) for number in wanted
+            }
+            self._gather(furthest_eye_m=(first + 1) * PLOT_M + 2 * PIECE_M)
         moving = Plot()
         run_trains(moving, self._land, moment)
-        still = self._still.props
-        for turbine in still[still["shape"] == catalogue()[1]["turbine"][0]]:
-            step = int(moment.time_s * ROTOR_STEPS_PER_S + turbine["x_m"]) % ROTOR_STEPS
-            moving.put("rotor", turbine["position_m"] - 1, turbine["x_m"], turbine["range_m"], step)
-        return self._still._replace(props=_far_to_near(_joined([still, moving.props()])))
+        for position_m, x_m, range_m in self._turbines:
+            step = int(moment.time_s * ROTOR_STEPS_PER_S + x_m) % ROTOR_STEPS
+            moving.put("rotor", position_m - 1, x_m, range_m, step)
+        props = _far_to_near(_joined([self._still.props, moving.props()]))
+        return self._still._replace(props=props)
+
+    def _gather(self, furthest_eye_m: float) -> None:
+        """Merge the plots, leaving out what cannot come into range before they next change."""
+        each_props, each_patches, each_boards = zip(*self._plots.values(), strict=True)
+        props, patches = _joined(each_props), _joined([self._main_line, *each_patches])
+        props = props.compress(props["position_m"] - props["range_m"] < furthest_eye_m)
+        self._still = Scene(
+            _far_to_near(props),
+            patches.take(patches["layer"].argsort(kind="stable")),
+            sorted((board for boards in each_boards for board in boards), reverse=True),
+        )
+        turbines = props.compress(props["shape"] == catalogue()[1]["turbine"][0])
+        self._turbines = turbines[["position_m", "x_m", "range_m"]].tolist()
 
     def _build(self, number: int) -> Scene:
         plot, land = Plot(number * PLOT_M), self._land
@@ -64,7 +74,7 @@ class Stage:
         railway.install_signals(plot, land)
         ends = (bisect_left(self._speed_boards, (end_m,)) for end_m in (plot.start_m, plot.end_m))
         for board in self._speed_boards[slice(*ends)]:
-            railway.put_board(plot, board)
+            railway.put_board(plot, land, board)
         for side in (-1, 1):
             Countryside(plot, land, random, side).fill()
         build_works(plot, land, random)

@@ -26,7 +26,7 @@ def build_works(plot: Plot, land: Landscape, random: Random) -> None:
             _BUILDERS[feature.kind](plot, land, feature, position_m, random)
     for stop_m in land.stops_m[1:]:
         if plot.holds(stop_m):
-            put_board(plot, Board(stop_m, -2.3, 2.3, 0.85, "stop", "STOP"))
+            put_board(plot, land, Board(stop_m, -2.3, 2.3, 0.85, "stop", "STOP"))
     if plot.holds(land.end_m):
         plot.put("buffer stop", land.end_m, 0, 900)
         plot.put("terminus", land.end_m + 16, 0, 1600)
@@ -54,7 +54,7 @@ def _build_platforms(
             plot.put("passenger", at_m, track_m - side * x_m, 300, style, y_m=PLATFORM_M, size=size)
     if piece % 5 == 0 or 5 < from_stop_m <= 15:
         name = journey.station_names[number - 1] if number else journey.origin_name
-        put_board(plot, Board(position_m + 4, -4.6, 2.9, 0.62, "station", name), (-0.9, 0.9))
+        put_board(plot, land, Board(position_m + 4, -4.6, 2.9, 0.62, "station", name))
     if -50 < from_stop_m <= -40:
         plot.put("station house", position_m, -13, 1200, side=-1, size=1.3)
 
