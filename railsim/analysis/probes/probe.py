@@ -1,6 +1,7 @@
 """What a probe is, and the measurements that several of them share."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -66,12 +67,24 @@ def rise(
     return mean_where(second - first, chosen)
 
 
-def handle_rise_through(bench: Bench, node: str, before: Settings, after: Settings) -> Table:
-    """The change of handle in each situation if only one hidden node learns of new readings."""
-    unchanged, changed = bench.respond(before), bench.respond(after)
-    relayed = bench.respond(before, held={node: changed.value(node)})
-    steady = bench.respond(before, held={node: unchanged.value(node)})
-    return relayed.control("handle") - steady.control("handle")
+def strongest_relay(
+    bench: Bench, changes: Sequence[tuple[Settings, Settings]], size: Callable[[Table], Table]
+) -> float:
+    """How much one hidden node alone passes on to the handle, of the change that it passes least.
+
+    Each change is of readings, before and after. `size` turns the handle's rise into the effect.
+    """
+    responses = [(before, bench.respond(before), bench.respond(after)) for before, after in changes]
+    strongest = 0.0
+    for node in bench.brain.hidden:
+        least = math.inf
+        for before, *pair in responses:
+            steady, told = (bench.respond(before, {node: each.value(node)}) for each in pair)
+            gain = told.control("handle") - steady.control("handle")
+            if (least := min(least, mean_where(size(gain), bench.situations.moving))) <= strongest:
+                break
+        strongest = max(strongest, least)
+    return strongest
 
 
 def at_share_of_limit(bench: Bench, share: float) -> Settings:

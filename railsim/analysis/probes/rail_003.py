@@ -1,5 +1,7 @@
 """The behaviours that Rail-003 reports."""
 
+import numpy as np
+
 from railsim.analysis.bench import Bench
 from railsim.analysis.probes.probe import (
     CALM,
@@ -9,9 +11,9 @@ from railsim.analysis.probes.probe import (
     TIRED,
     Probe,
     at_share_of_limit,
-    handle_rise_through,
     mean_where,
     rise,
+    strongest_relay,
 )
 from railsim.scenarios.builder import SIGHTING_M
 from railsim.sim.records import Table
@@ -50,12 +52,7 @@ def _station_approach_node(bench: Bench) -> float:
     slow, fast = (
         {**at_share_of_limit(bench, share), "distance_to_station": APPROACH_M} for share in (0.2, 1)
     )
-
-    def weaker_effect(node: str) -> float:
-        rises = (handle_rise_through(bench, node, *pair) for pair in ((far, near), (slow, fast)))
-        return min(-mean_where(each, bench.situations.moving) for each in rises)
-
-    return max([0.0, *map(weaker_effect, bench.brain.hidden)])
+    return strongest_relay(bench, [(far, near), (slow, fast)], np.negative)
 
 
 PROBES = (

@@ -9,9 +9,8 @@ from railsim.analysis.probes.probe import (
     STRESSED,
     TIRED,
     Probe,
-    handle_rise_through,
-    mean_where,
     rise,
+    strongest_relay,
 )
 from railsim.sim.scenario import Aspect
 
@@ -46,12 +45,7 @@ def _eases_near_signals(bench: Bench) -> float:
 
 
 def _arousal_integrator(bench: Bench) -> float:
-    def weaker_effect(node: str) -> float:
-        pairs = ((RESTED, TIRED), (CALM, STRESSED))
-        changes = (np.abs(handle_rise_through(bench, node, *pair)) for pair in pairs)
-        return min(mean_where(each, bench.situations.moving) for each in changes)
-
-    return max(map(weaker_effect, bench.brain.hidden), default=0.0)
+    return strongest_relay(bench, [(RESTED, TIRED), (CALM, STRESSED)], np.abs)
 
 
 PROBES = (
