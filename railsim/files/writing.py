@@ -33,9 +33,13 @@ def write_atomically(path: Path, content: bytes | str) -> None:
                 file.flush()
                 os.fsync(file.fileno())
             scratch.replace(path)
-    finally:
+    except BaseException:
         with suppress(OSError):
             scratch.unlink()
+        with suppress(OSError):
+            if not path.stat().st_size and path.is_file():  # claimed, and now never to be filled
+                path.unlink()
+        raise
 
 
 def remove_scratch_files(folder: Path) -> None:

@@ -10,7 +10,7 @@ from benchmarks.kills import ROOT, outcome_of
 from railsim.driving.run import controls_in
 from railsim.evolution.runs import plan_run
 from railsim.files.errors import UserError
-from railsim.files.writing import remove_scratch_files, write_atomically
+from railsim.files.writing import claim, remove_scratch_files, write_atomically
 from railsim.storage.champion import Champion
 from railsim.storage.library_entry import Home, read_entry, rename
 from railsim.storage.recording import Recorder, load_recording
@@ -66,6 +66,8 @@ def test_a_full_disk_leaves_the_old_file_and_no_litter(tmp_path, full_disk):
     write_atomically(tmp_path / "file", "old")
     with full_disk(100), pytest.raises(UserError, match=r"cannot write .*file: "):
         write_atomically(tmp_path / "file", "new" * 100)
+    with full_disk(100), pytest.raises(UserError):
+        write_atomically(claim(tmp_path / "file"), "new" * 100)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 

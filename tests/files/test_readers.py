@@ -30,7 +30,7 @@ def with_integers(text):
 
 
 def in_capitals(text):
-    names = "mixed|sigmoid|professional|permil|km/h|infinity"
+    names = "mixed|sigmoid|professional|permil|km/h|infinity|current_speed|throttle"
     return re.sub(f'"({names})"', lambda name: name[0].upper(), text)
 
 
