@@ -7,7 +7,7 @@ import pygame
 from railsim.ui import theme
 from railsim.ui.export import DrawAt
 from railsim.ui.replay import Replay
-from railsim.ui.stage import GAP, SIDE_WIDTH, Panes, Stage, arrange
+from railsim.ui.stage import CAPTION_HEIGHT, GAP, SIDE_WIDTH, Stage
 from railsim.ui.widgets.layout import cut_right
 
 View = Literal["cab", "track", "brain", "overview"]
@@ -17,7 +17,7 @@ def painter_of(replay: Replay, view: View) -> DrawAt:
     stage = Stage()
 
     def draw(surface: pygame.Surface, time_s: float) -> None:
-        stage.panes = _panes(view, surface.get_rect())
+        _arrange(stage, view, surface.get_rect())
         surface.fill(theme.BACKGROUND)
         stage.draw(surface, replay.moment(time_s))
 
@@ -30,11 +30,13 @@ def picture_of(draw: DrawAt, size: tuple[int, int], time_s: float) -> pygame.Sur
     return surface
 
 
-def _panes(view: View, area: pygame.Rect) -> Panes:
+def _arrange(stage: Stage, view: View, area: pygame.Rect) -> None:
     scale = theme.scale_for(area.size)
     if view == "overview":
-        return arrange(view, area, scale)
-    if view == "brain":
+        caption_px = round(CAPTION_HEIGHT * scale)  # there is none, so its strip goes off the top
+        stage.arrange(view, area.union(area.move(0, -caption_px)), scale)
+    elif view == "brain":
         mind = cut_right(area, round(SIDE_WIDTH * scale), round(GAP * scale))
-        return {"connectome": area, "mind": mind}
-    return {view: area}
+        stage.panes = {"connectome": area, "mind": mind}
+    else:
+        stage.panes = {view: area}

@@ -26,7 +26,8 @@ class Sound:
             return
         names = ("motor", *LOOPS, *STRIKES)
         pygame.mixer.set_num_channels(len(names))
-        self._synthesiser = Synthesiser(pygame.mixer.get_init()[0])
+        rate_hz, *_ = pygame.mixer.get_init() or ()
+        self._synthesiser = Synthesiser(rate_hz)
         self._channels = {name: pygame.Channel(number) for number, name in enumerate(names)}
         self._clips = {name: self._clip(getattr(self._synthesiser, name)()) for name in names[1:]}
 

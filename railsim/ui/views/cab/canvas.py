@@ -17,7 +17,7 @@ Tone = Sequence[float]
 """Red, green and blue, from 0 to 255."""
 
 
-def packed(tone: Tone) -> int:
+def packed(tone: Tone | Floats) -> int:
     return int(tone[0]) << 16 | int(tone[1]) << 8 | int(tone[2])
 
 

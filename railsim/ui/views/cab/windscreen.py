@@ -97,7 +97,8 @@ def _frame(size: tuple[int, int], inset: float) -> Floats:
         side = (head - (head - foot) * (roof + down) / height, roof + down)
         left.append([(0, 0), (head + along, 0), (head + along - 6, roof), side])
     top = [[(0, 0), (width, 0), (width, roof), (0, roof)]]
-    return np.concatenate([top, left, np.add(np.multiply(left, (-1, 1)), (width, 0))]) * unit
+    right = [[(width - x, y) for x, y in shape] for shape in left]
+    return np.multiply([*top, *left, *right], unit, dtype=np.float64)
 
 
 def eyes_closed(moment: Moment) -> float:

@@ -87,6 +87,7 @@ class Panel:
     @deferred
     def text(
         self,
+        /,
         text: str,
         size: float,
         colour: Colour = theme.TEXT,

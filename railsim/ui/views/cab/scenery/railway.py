@@ -29,8 +29,8 @@ def lay_main_line(plot: Plot, land: Landscape) -> None:
 
 def _lay_track(plot: Plot, x_m: float, along_m: tuple[float, float], slant: float = 0.0) -> None:
     strips = [
-        (Layer.BALLAST, 0, 2.05, BALLAST, 255, 1.0),
-        (Layer.STAIN, 0, 0.42, 0x3C3430, 255, 0.2),
+        (Layer.BALLAST, 0.0, 2.05, BALLAST, 255, 1.0),
+        (Layer.STAIN, 0.0, 0.42, 0x3C3430, 255, 0.2),
     ]
     for rail_m in (-HALF_GAUGE_M, HALF_GAUGE_M):
         strips += [
