@@ -92,6 +92,7 @@ def _distribution(axes: Axes, dataset: Dataset, measure: Measure) -> None:
     values = values_of(dataset.runs, measure.column)
     drivers = values_of(dataset.benchmarks, measure.column) if measure.is_shared else {}
     colours = list(_driver_colours(dataset).values())
+    keys = list(dict.fromkeys(run.row.participant_key for run in dataset.benchmarks))
     for place, courses in enumerate(conditions.values()):
         means = list(means_over(values, courses).values())
         offsets = np.linspace(-0.3, -0.04, len(means) + 2)[1:-1]
@@ -101,8 +102,11 @@ def _distribution(axes: Axes, dataset: Dataset, measure: Measure) -> None:
             reach = estimate.high - estimate.value
             axes.errorbar(place + 0.05, estimate.value, reach, fmt="D", color=PEOPLE, markersize=4)
         for key, mean in means_over(drivers, courses).items():
-            colour = colours[int(key.removeprefix("driver"))]
-            axes.plot([place + 0.15, place + 0.36], [mean, mean], color=colour, linewidth=2.2)
+            lane = keys.index(key)
+            ends = place + 0.14 + 0.3 * np.array([lane + 0.1, lane + 0.9]) / len(keys)
+            axes.plot(ends, [mean, mean], color=colours[lane], linewidth=3, solid_capstyle="butt")
+    if axes.dataLim.y0 == axes.dataLim.y1 == 0:
+        axes.set_ylim(-0.05, 1)
     axes.set_xticks(range(len(conditions)), [textwrap.fill(name, 13) for name in conditions])
     axes.set(title=measure.title, xlim=(-0.5, len(conditions) - 0.5))
     axes.grid(axis="x", visible=False)

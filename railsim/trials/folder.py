@@ -1,6 +1,7 @@
 """A trial's folder. It holds all that a report needs, and no typed text names any file in it."""
 
 import shutil
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
@@ -112,20 +113,24 @@ class TrialFolder:
     def withdraw(self, key: str) -> None:
         """Delete a participant and any report on them. Their key stays, for merges to respect."""
         with self.seat(key):
-            self.remove(*REPORT_OUTPUTS)
+            folder = self.path / "participants" / key
+            _remove(self.path / name for name in REPORT_OUTPUTS)
+            # Their data goes before their id, so that a withdrawal cut short can be repeated.
+            _remove(path for path in folder.glob("*") if path.name != PARTICIPANT_FILE)
             write_atomically(self.path / "withdrawn" / key, "")
-            self.remove(f"participants/{key}")
-
-    def remove(self, *names: str) -> None:
-        for path in (self.path / name for name in names):
-            with writing_to(path):
-                shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
+            _remove([folder])
 
     def changing(self) -> AbstractContextManager[None]:
         return _locked(self.path, "trial", f"{self.path} is busy", _WAIT_S)
 
     def seat(self, key: str) -> AbstractContextManager[None]:
         return _locked(self.path, key, "that participant is being run by another railsim")
+
+
+def _remove(paths: Iterable[Path]) -> None:
+    for path in list(paths):
+        with writing_to(path):
+            shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
 
 
 def _locked(path: Path, name: str, busy: str, wait_s: float = 0) -> AbstractContextManager[None]:

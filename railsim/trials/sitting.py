@@ -87,6 +87,7 @@ class Arrival:
         self._newcomer = check(Participant, details, "participant")
         self._chooses_order = bool(order)
         self._known = trial.find(participant_id)
+        self.participant_id = (self._known.participant if self._known else self._newcomer).id
         self.question = self._question_for(self._known) if self._known else None
         """What to ask first, if the id is a repeat."""
 

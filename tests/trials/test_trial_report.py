@@ -68,7 +68,7 @@ def test_the_statistics_match_an_independent_calculation(piloted, condition, aga
     }
     [row] = table(piloted, "comparisons", measure="score", condition=condition, against=against)
     assert {name: float(row[name]) for name in expected} == pytest.approx(expected, abs=1e-4)
-    interval = f"{expected['ci_low']:+z.1f} to {expected['ci_high']:+z.1f}"
+    interval = f"{expected['ci_low']:+.1f} to {expected['ci_high']:+.1f}"
     assert interval in (piloted / "report.html").read_text(encoding="utf-8")
 
 

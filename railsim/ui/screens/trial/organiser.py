@@ -90,7 +90,7 @@ class TrialsScreen(Screen):
         px, form, preview = self.px, self.form, checkup.preview
         form.label(cut_top(rest, px(36)), preview.name, theme.HEADING_SIZE + 3, bold=True)
         form.label(cut_top(rest, px(22)), preview.summary)
-        drivers = ", ".join(preview.courses[0].scores)
+        drivers = " · ".join(preview.courses[0].scores)
         form.label(cut_top(rest, px(22)), f"Compared with: {drivers}", colour=theme.MUTED)
         if preview.warnings:
             more = len(preview.warnings) - 1

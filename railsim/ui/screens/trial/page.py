@@ -17,7 +17,9 @@ if TYPE_CHECKING:
     from railsim.ui.screens.trial.session import Session
 
 READING_SIZE = 20
-BUTTON_HEIGHT = 44
+BUTTON_HEIGHT, MAX_HEIGHT = 44, 660
+FRAME_HEIGHT = 190
+"""What a page needs besides its body."""
 DEAF_S = 0.4
 """A page ignores Enter for this long, so that one press too many cannot skip it."""
 
@@ -28,7 +30,7 @@ class Page(Screen):
     shows_navigation = False
     is_busy = True
     about = "Follow the page, then press its button or Enter. Esc stops the trial for now."
-    width = 860
+    width, height = 860, MAX_HEIGHT
 
     def __init__(
         self, session: "Session", title: str, verb: str, on_go: Callable[[], object]
@@ -46,17 +48,17 @@ class Page(Screen):
 
     def build(self) -> None:
         px = self.px
-        self.body = centred(self.area, px(self.width), px(660))
+        self.body = centred(self.area, px(self.width), px(self.height))
         self._bar = cut_top(self.body, px(4), px(10))
-        name = self.session.trial.design.name
+        name = f"Participant {self.session.participant_id}"  # the trial's name could bias them
         self.form.label(cut_top(self.body, px(20), px(8)), name, theme.SMALL_SIZE, theme.MUTED)
         self.form.label(cut_top(self.body, px(40), px(14)), self.title, theme.TITLE_SIZE, bold=True)
         self.foot = cut_bottom(self.body, px(BUTTON_HEIGHT), px(16))
         place = cut_right(self.foot, px(200), px(theme.GAP))
         self.button = self.form.button(place, self.verb, self.go, "primary")
         self.button.is_enabled = self.is_ready
-        if self.session.is_under_way:
-            self.form.button(cut_left(self.foot, px(130)), "Stop for now", self.back, "quiet")
+        if way_out := self.session.way_out:
+            self.form.button(cut_left(self.foot, px(130)), way_out, self.back, "quiet")
 
     def back(self) -> None:
         self.session.ask_to_stop()
@@ -81,6 +83,8 @@ class Page(Screen):
 class TextPage(Page):
     """Text that is too long for the window is read a leaf at a time."""
 
+    least_height = 300
+
     def __init__(
         self, session: "Session", title: str, text: str, verb: str, on_go: Callable[[], object]
     ) -> None:
@@ -89,9 +93,11 @@ class TextPage(Page):
         self._leaf = 0
 
     def build(self) -> None:
-        super().build()
         size_px = self.px(READING_SIZE)
-        self._words = paragraph(self.text, size_px, self.body.width)
+        self._words = paragraph(self.text, size_px, self.px(self.width))
+        needed = round(self._words.height / self.app.scale) + FRAME_HEIGHT
+        self.height = min(max(needed, self.least_height), MAX_HEIGHT)
+        super().build()
         line_px = font(size_px).get_linesize()
         self._leaf_px = self.body.height // line_px * line_px
         self._last_leaf = max(0, math.ceil(self._words.height / self._leaf_px) - 1)
@@ -115,6 +121,8 @@ class TextPage(Page):
 
 
 class BreakPage(TextPage):
+    least_height = 460
+
     def __init__(self, session: "Session", minutes: float, on_go: Callable[[], object]) -> None:
         super().__init__(session, "Break", "Rest until the clock runs down.", "Continue", on_go)
         self._ends_s = self.app.now_s + 60 * minutes

@@ -30,6 +30,7 @@ class Session(Screen):
     def __init__(self, app: "App", arrival: Arrival) -> None:
         super().__init__(app)
         self.trial = arrival.trial
+        self.participant_id = arrival.participant_id
         self._arrival = arrival
         self._sitting: Sitting | None = None
         self._page: Screen | None = None
@@ -42,8 +43,11 @@ class Session(Screen):
         return self._sitting
 
     @property
-    def is_under_way(self) -> bool:
-        return bool(self._sitting and self._sitting.steps)
+    def way_out(self) -> str:
+        """The caption of the button that leaves, if there is anything to leave."""
+        if not self._sitting:
+            return "Cancel"
+        return "Stop for now" if self._sitting.steps else ""
 
     @property
     def progress(self) -> float:
@@ -56,7 +60,7 @@ class Session(Screen):
         if not question:
             self._sit()
             return
-        text = f"{question}\n\nIf this is someone else, press Esc and give them another id."
+        text = f"{question}\n\nIf this is someone else, cancel and give them another id."
         self._show(TextPage(self, "This id has been used", text, "Resume", self._sit))
 
     def checked(self, sound_check: SoundCheck | None) -> None:
@@ -83,7 +87,7 @@ class Session(Screen):
         self._next()
 
     def ask_to_stop(self) -> None:
-        if self.is_under_way:
+        if self._sitting and self._sitting.steps:
             text = "What has been done is kept. Give the same id again to resume."
             self.app.dialogs.confirm("Stop for now?", text, "Stop", self._end, "danger")
         else:
@@ -106,7 +110,7 @@ class Session(Screen):
 
     def _next(self) -> None:
         if not self.sitting.steps:
-            text = "That was the last part, and everything has been saved."
+            text = "That was the last part, and it is all saved. Please call the researcher."
             self._show(TextPage(self, "Thank you", text, "Finish", self._end))
             return
         step, breaks = self.sitting.steps[0], self.trial.design.breaks
