@@ -126,6 +126,7 @@ class Event:
         "frame: real time from the frame that started the horn to the one that took the press. "
         "tick: whole ticks, where 0 is a press in the tick that begins with the horn",
     ] = None
+    reaction_resolution_s: Annotated[Number, "The length of that frame or tick"] = None
     braking_onset_m: Annotated[
         Number, "How far before the red or the stop board braking for it began"
     ] = None

@@ -31,6 +31,7 @@ def events_of(journey: Journey, trace: Table, entries: list[Entry] | None) -> li
             target=str(trace["magnet_index"][reaction.horn_tick]),
             result=reaction.result,
             reaction_time_s=reaction.time_s,
+            reaction_resolution_s=reaction.resolution_s,
             reaction_precision=precision_of(entries),
         )
         for reaction in reactions_of(trace, entries)

@@ -44,7 +44,7 @@ class Entry(Checked):
     time_s: float  # on the railway's clock
     clock_s: float = 0.0  # real time since the drive's first frame
     tick: int | None = None  # horn: the tick at which it sounded
-    duration_s: float | None = None  # stall and pause; frames: the time that they took
+    duration_s: float | None = None  # of a stall, a pause, the frames, or the frame before a press
     frames: int | None = None
     retimed_s: float | None = None  # frames: how much of that was sped up or slowed down
     audio: Audio | None = None

@@ -13,6 +13,7 @@ class Reaction(NamedTuple):
     horn_tick: int
     result: str
     time_s: float | None = None
+    resolution_s: float | None = None
 
 
 def reactions_of(trace: Table, entries: list[Entry] | None) -> list[Reaction]:
@@ -29,7 +30,8 @@ def reactions_of(trace: Table, entries: list[Entry] | None) -> list[Reaction]:
         else:
             taken_s = float(trace["time_s"][end - 1])  # a tick takes the controls as it starts
             if entries is None:
-                reactions.append(Reaction(horn, "answered", taken_s - float(trace["time_s"][horn])))
+                horn_s, tick_s = float(trace["time_s"][horn]), float(trace["time_s"][1])
+                reactions.append(Reaction(horn, "answered", taken_s - horn_s, tick_s))
             else:
                 reactions.append(_timed_by_frames(horn, taken_s, entries))
     return reactions
@@ -45,4 +47,4 @@ def _timed_by_frames(horn: int, taken_s: float, entries: list[Entry]) -> Reactio
         return Reaction(horn, "anticipated")
     if any(entry.kind == "pause" and entry.clock_s < press.clock_s for entry in later):
         return Reaction(horn, "paused")
-    return Reaction(horn, "answered", press.clock_s - onset.clock_s)
+    return Reaction(horn, "answered", press.clock_s - onset.clock_s, press.duration_s)

@@ -46,7 +46,8 @@ class Stopwatch:
 
     def press(self) -> None:
         """The acknowledge button has just gone down."""
-        self._note("press", self._now_s())
+        now_s = self._now_s()
+        self._note("press", now_s, duration_s=now_s - self._last_s)
 
     def stop(self) -> None:
         self._end_pause()
@@ -74,9 +75,9 @@ class Stopwatch:
             self._frames, self._frames_s, self._retimed_s = 0, 0.0, 0.0
 
     def _end_pause(self) -> None:
-        if (since_s := self._paused_since_s) is not None:
+        since_s, self._paused_since_s = self._paused_since_s, None
+        if since_s is not None and self._last_s > since_s:
             self._note("pause", since_s, duration_s=self._last_s - since_s)
-            self._paused_since_s = None
 
     def _note(self, kind: EntryKind, clock_s: float, **details: Any) -> None:
         self._write(Entry(kind=kind, time_s=self._time_s, clock_s=clock_s, **details))

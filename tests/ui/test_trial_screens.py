@@ -112,6 +112,8 @@ def test_a_participant_goes_from_id_to_report_and_a_key_delay_comes_back(window,
     plain, helped = _rows(folder, "runs", participant="Zoë")
     horn = _rows(folder, "events", run=plain["run"], event="aws_horn")[0]
     assert float(horn["reaction_time_s"]) == pytest.approx(0.7, abs=2 * FRAME_S)
+    assert float(horn["reaction_resolution_s"]) == pytest.approx(FRAME_S, abs=1e-5)
+    assert not _rows(folder, "events", run=helped["run"], event="pause")
     assert (plain["kss"], plain["tlx"], plain["sound_check"]) == ("4.0", "50.0", "heard")
     assert float(plain["paused_s"]) == pytest.approx(3, abs=0.2)
     assert float(plain["longest_stall_s"] or 0) < 1
