@@ -1,9 +1,10 @@
 """The real window: its events, its clock and its pixels."""
 
 import os
+import signal
 import time
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
 import pygame
@@ -26,8 +27,9 @@ def open_window(start: Callable[["App"], object]) -> None:
     """Run the app, from whichever screen `start` shows, until it is closed."""
     _find_display()
     settings, complaint = load_settings_or_defaults()
-    with closing(Display(settings)) as display:
+    with closing(Display(settings)) as display, _terminating_politely():
         load_with_progress(display)
+        pygame.event.clear((pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN))  # meant for no screen
         from railsim.ui.app import App  # loaded by now
 
         with closing(App(display.surface().size, settings)) as app:
@@ -54,6 +56,16 @@ def _run(app: "App", display: "Display") -> None:
         clock.tick(FRAMES_PER_S)
 
 
+@contextmanager
+def _terminating_politely() -> Iterator[None]:
+    """Being asked to end, as at logout, is the same as having the window closed."""
+    usual = signal.signal(signal.SIGTERM, lambda *_: pygame.event.post(pygame.Event(pygame.QUIT)))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, usual)
+
+
 def _find_display() -> None:
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
     os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1")
@@ -61,6 +73,8 @@ def _find_display() -> None:
     try:
         pygame.display.init()
         driver = pygame.display.get_driver()
+        if driver == "x11":  # shared memory is quicker there than going by way of OpenGL
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         if driver not in _UNSEEN_DRIVERS or driver == os.environ.get("SDL_VIDEODRIVER"):
             return
         cause = "no display was found"
