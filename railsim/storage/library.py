@@ -11,6 +11,9 @@ from railsim.storage.library_entry import Entry, Home, champions_dir, check_full
 from railsim.storage.recording import RECORDING_SUFFIX, recordings_dir
 
 Stamp = tuple[int, int]
+"""When a file last changed, and its size."""
+MOST_BYTES_CHECKED_UNASKED = 2 * 2**20
+"""A larger file would stall a frame, so it is checked when it is selected."""
 
 
 class Library:
@@ -46,7 +49,9 @@ class Library:
             else:
                 self._unread.append((path, stamp, home))
         self._unread.sort(key=lambda file: (file[2] is Home.BUNDLED, file[1]))
-        self._unchecked = [entry for entry in self.entries if not entry.is_checked]
+        self._unchecked = []
+        for stamp, entry in self._known.values():
+            self._queue_check(stamp, entry)
 
     def read(self, budget_s: float) -> bool:
         """List more files for about this long, and return whether there were any."""
@@ -55,18 +60,23 @@ class Library:
             path, stamp, home = self._unread.pop()
             entry = read_entry(Path(path), home)
             self._known[path] = stamp, entry
-            if entry and not entry.is_checked:
-                self._unchecked.append(entry)
+            self._queue_check(stamp, entry)
             if time.perf_counter() > deadline_s:
                 break
         return had_work
 
     def check(self, budget_s: float) -> bool:
-        """Check more files for about this long, and return whether any proved unreadable."""
-        deadline_s, has_found = time.perf_counter() + budget_s, False
+        """Check more files for about this long, and return whether there is news of any."""
+        deadline_s, has_news = time.perf_counter() + budget_s, False
         while self._unchecked and time.perf_counter() <= deadline_s:
-            has_found |= check_fully(self._unchecked.pop()) is None
-        return has_found
+            entry = self._unchecked.pop()
+            score = entry.score  # an interrupted drive has none until its trace is read
+            has_news |= check_fully(entry) is None or entry.score != score
+        return has_news
+
+    def _queue_check(self, stamp: Stamp, entry: Entry | None) -> None:
+        if entry and not entry.is_checked and stamp[1] <= MOST_BYTES_CHECKED_UNASKED:
+            self._unchecked.append(entry)
 
 
 def _stamp(path: str) -> Stamp:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict
 
+from railsim.driving.scorecard import Scorecard
 from railsim.files.checking import check
 from railsim.files.errors import UserError
 from railsim.files.reading import read_json
@@ -56,6 +57,10 @@ class Entry:
             return None
         return self.path.parent if self.path.name == "champion.json" else self.path.parent.parent
 
+    def take_figures(self, card: Scorecard) -> None:
+        self.score, self.clean_share = card.score, float(card.clean)
+        self.stops_share = card.stops_made / max(1, card.stops_total)
+
 
 class _Named(BaseModel):
     name: str
@@ -90,9 +95,8 @@ def read_entry(path: Path, home: Home) -> Entry | None:
             header = load_recording_header(path)
             entry.name, entry.created = header.name, header.created
             entry.experiment = header.experiment.name
-            if card := header.scorecard:
-                entry.score, entry.clean_share = card.score, float(card.clean)
-                entry.stops_share = card.stops_made / max(1, card.stops_total)
+            if header.scorecard:
+                entry.take_figures(header.scorecard)
             return entry
         data = read_json(path)
         kind = str(data.get("format"))
@@ -122,9 +126,7 @@ def check_fully(entry: Entry) -> Champion | Recording | None:
         return None
     entry.problem = ""
     if isinstance(content, Recording) and content.was_interrupted:
-        card = content.scorecard()
-        entry.score, entry.clean_share = card.score, float(card.clean)
-        entry.stops_share = card.stops_made / max(1, card.stops_total)
+        entry.take_figures(content.scorecard())
     return content
 
 

@@ -138,3 +138,18 @@ def test_a_runs_champion_keeps_its_new_name_when_it_is_beaten(window, bundled, t
     folder.save_champion(bundled.model_copy(update={"name": "Second", "generation": 2}))
     window.click("Former champions")
     assert sorted(own_names(screen)) == ["Favourite", "Second"]
+
+
+def test_a_file_opens_to_replay_to_race_and_to_inspect(window, files):
+    def press_on(name, button):
+        window.show("Library")
+        window.choose(TABLE, name)
+        window.click(button)
+        return window.screen
+
+    assert press_on("Ada", "Replay").replay.name == "Ada" and window.app.tab == "Watch"
+    assert "Morning" in press_on("Morning", "Replay").replay.blurb
+    assert press_on("bob", "Race").options.ghost.name == "bob"
+    assert "recorded" in press_on("Morning", "Race").options.ghost.name
+    press_on("Ada", "Inspect")
+    assert window.app.tab == "Inspect" and not window.messages

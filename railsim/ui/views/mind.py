@@ -57,7 +57,7 @@ def _paint(image: pygame.Surface, scale: float, moment: Moment) -> None:
     gap = 8 * scale
     area = pygame.FRect(image.get_rect()).inflate(-2.5 * gap, -2 * gap)
     signals, gauges = area.copy(), area.copy()
-    if area.width > 520 * scale and area.width > 2.6 * area.height:
+    if area.width > 520 * scale and area.height < 150 * scale:
         signals.width = 290 * scale
         signals.height = min(area.height, 70 * scale)
         signals.centery = area.centery
@@ -69,7 +69,7 @@ def _paint(image: pygame.Surface, scale: float, moment: Moment) -> None:
         gauges.bottom = area.bottom
     _draw_signals(image, signals, scale, moment)
 
-    columns = 1 if gauges.height > 4 * 40 * scale else 2
+    columns = 1 if gauges.height > 0.6 * gauges.width else 2
     columns = 4 if gauges.height < 62 * scale else columns
     width = (gauges.width + 1.5 * gap) / columns
     height = (gauges.height + gap / 2) * columns / 4

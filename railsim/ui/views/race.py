@@ -10,7 +10,7 @@ from railsim.ui import theme
 from railsim.ui.text import draw_text, label, shortened
 from railsim.ui.theme import Colour
 from railsim.ui.views import paint
-from railsim.ui.views.charts.axes import GRID, Axis, draw_legend
+from railsim.ui.views.charts.axes import GRID, Axis
 from railsim.ui.views.track.trains import car_sprite
 
 if TYPE_CHECKING:
@@ -63,8 +63,8 @@ class RaceView:
         # Beginners get nowhere, so the course is only as long as the best of them needs.
         furthest_m = max(racer.positions_m[-1] for racer in race.racers)
         stop = min(int(race.stops_m.searchsorted(furthest_m)), len(race.stops_m) - 1)
-        x = Axis(0.0, race.stops_m[stop], 40 * scale, max(41 * scale, surface.width - 62 * scale))
-        lanes = Axis(-1, len(race.racers) - 1, 41 * scale, surface.height - 4 * scale)
+        x = Axis(0.0, race.stops_m[stop], 52 * scale, max(53 * scale, surface.width - 62 * scale))
+        lanes = Axis(-1, len(race.racers) - 1, 40 * scale, surface.height - 4 * scale)
         key = id(race), race.generation
         self._course.show(
             surface, key, lambda image, _: _paint_course(image, race, x, lanes, scale)
@@ -80,7 +80,10 @@ def _paint_course(image: pygame.Surface, race: "Race", x: Axis, lanes: Axis, sca
     heading = f"Generation {race.generation:,} on one route"
     title = draw_text(image, heading, 12 * scale, bold=True, topleft=(10 * scale, 6 * scale))
     room = pygame.FRect(title.topright, (image.width - title.right - 10 * scale, title.height))
-    draw_legend(image, [("stop made", theme.GOOD), ("red passed", theme.DANGER)], room, scale)
+    corner = room.midright
+    for text, colour in (("× red passed", theme.DANGER), ("● stop made", theme.GOOD)):
+        place = draw_text(image, text, 11 * scale, colour, midright=corner)
+        corner = place.left - 14 * scale, place.centery
     caption = (
         "The leaders of its species, fittest first, then some newborn. Each species has a colour."
     )

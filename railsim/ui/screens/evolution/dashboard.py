@@ -110,7 +110,7 @@ class Dashboard:
         self._charts.draw(surface, self.chart_places, scale, cursor)
 
     def _draw_heading(self, surface: pygame.Surface, scale: float) -> None:
-        showcase, place, title = self.showcase, self._heading_place, "No champion yet"
+        showcase, place, title = self.showcase, self._heading_place, "No champion"
         if showcase.path:
             number = f"Champion {showcase.index + 1} of {len(self.evolution.champions)}"
             title = f"{number}, from generation {generation_of(showcase.path)}"

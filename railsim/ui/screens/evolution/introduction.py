@@ -15,12 +15,15 @@ from railsim.ui.widgets.base import draw_panel
 from railsim.ui.widgets.layout import centred, columns, cut_bottom, cut_top
 
 _SUMMARY = "Nobody teaches these drivers. They are bred, by a method called NEAT."
+_STARTING = "Getting the first generation ready. The very first run also compiles the simulator."
 _INVITATION = (
     "Press Start. Evolution goes on while you use the other screens, and is saved as it goes."
 )
 
 
-def paint_introduction(image: pygame.Surface, scale: float, population: int) -> None:
+def paint_introduction(
+    image: pygame.Surface, scale: float, population: int, is_starting: bool
+) -> None:
     image.fill(theme.BACKGROUND)
     draw_panel(image, image.get_rect(), scale)
     rest = centred(image.get_rect(), round(image.width - 64 * scale), round(540 * scale))
@@ -29,7 +32,13 @@ def paint_introduction(image: pygame.Surface, scale: float, population: int) -> 
     below = draw_text(image, title, theme.TITLE_SIZE * scale, bold=True, midtop=head.midtop)
     draw_text(image, _SUMMARY, 16 * scale, theme.MUTED, midtop=below.move(0, 8 * scale).midbottom)
     foot = cut_bottom(rest, round(60 * scale))
-    draw_text(image, _INVITATION, 15 * scale, theme.ACCENT, midbottom=foot.midbottom)
+    draw_text(
+        image,
+        _STARTING if is_starting else _INVITATION,
+        15 * scale,
+        theme.ACCENT,
+        midbottom=foot.midbottom,
+    )
     steps: list[tuple[str, str, Callable[[pygame.Surface, pygame.Rect, float], None]]] = [
         (
             "1  Start at random",

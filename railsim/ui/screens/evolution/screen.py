@@ -40,6 +40,7 @@ class EvolutionScreen(Screen):
         self.setup = SetupForm(self)
         self.dashboard: Dashboard | None = None
         self._introduction = CachedPicture()
+        self._has_history = False  # until the run has some, the introduction stays
 
     @property
     def is_busy(self) -> bool:  # type: ignore[override]
@@ -73,7 +74,9 @@ class EvolutionScreen(Screen):
             return
         if not (self.dashboard and self.dashboard.evolution is evolution):
             self.dashboard, self.status = Dashboard(self, evolution), Status(evolution)
-        self.dashboard.build(self._main.copy())
+        self._has_history = bool(evolution.rows)
+        if self._has_history:
+            self.dashboard.build(self._main.copy())
         left, right = columns(cut_bottom(lower, height, px(2)), 2, px(6))
         self._go = form.button(left, "Pause", self._pause_or_go_on, icon="pause")
         self._stop = form.button(right, "Stop", evolution.stop, icon="stop")
@@ -82,7 +85,7 @@ class EvolutionScreen(Screen):
         if is_key(event, pygame.K_SPACE) and self.is_busy:
             self._pause_or_go_on()
             return True
-        return bool(self.dashboard and self.dashboard.handle(event))
+        return bool(self.dashboard and self._has_history and self.dashboard.handle(event))
 
     def open_file(self, path: Path) -> bool:
         """Champions and recordings are left to the app, which replays them."""
@@ -99,7 +102,10 @@ class EvolutionScreen(Screen):
         if not self.dashboard:
             return
         evolution = self.dashboard.evolution
-        self.dashboard.update(elapsed_s)
+        if self._has_history:
+            self.dashboard.update(elapsed_s)
+        elif evolution.rows:
+            self.rebuild()
         self.status.update(self.app.now_s)
         is_going = evolution.is_running and not evolution.is_paused
         self._go.text = "Pause" if is_going else "Resume" if evolution.is_running else "Continue"
@@ -112,14 +118,17 @@ class EvolutionScreen(Screen):
             draw_panel(surface, panel, self.app.scale)
         if self.dashboard:
             self.status.draw(surface, self._status_place, self.app.scale)
+        if self.dashboard and self._has_history:
             self.dashboard.draw(surface)
-        else:
-            size = self.setup.choices.base.evolution.population
-            self._introduction.show(
-                surface.subsurface(self._main),
-                size,
-                lambda image, _: paint_introduction(image, self.app.scale, size),
-            )
+            return
+        evolution = self.app.evolution if self.is_busy else None
+        experiment = evolution.plan.experiment if evolution else self.setup.choices.base
+        facts = experiment.evolution.population, self.is_busy
+        self._introduction.show(
+            surface.subsurface(self._main),
+            facts,
+            lambda image, _: paint_introduction(image, self.app.scale, *facts),
+        )
 
     def _start(self) -> None:
         workers = self.setup.workers()

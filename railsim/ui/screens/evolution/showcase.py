@@ -28,7 +28,7 @@ class Showcase:
         self.chosen: int | None = None  # none follows the newest
         self.path: Path | None = None
         self.champion: Champion | None = None
-        self.caption = "The first champion is chosen when generation 1 has driven."
+        self.caption = "This run's folder holds none."
         self.shown_for_s = 0.0
         self._journey = open_journey(evolution.plan.experiment, SHOWCASE_SEED)
         self.time_s = 0.0
@@ -83,10 +83,14 @@ def describe(card: Scorecard) -> str:
     if card.distance_m < 10:
         return "On this route it never gets going."
     deeds = [f"makes {card.stops_made} of {_count(card.stops_total, 'stop')}"]
-    if card.signals_passed_at_danger:
-        deeds.append(f"passes {_count(card.signals_passed_at_danger, 'red')}")
-    if card.aws_missed:
-        deeds.append(f"misses {_count(card.aws_missed, 'horn')}")
+    faults = {
+        f"passes {_count(card.signals_passed_at_danger, 'red')}": card.signals_passed_at_danger,
+        f"misses {_count(card.aws_missed, 'horn')}": card.aws_missed,
+        f"brakes in emergency {_count(card.emergency_brakes, 'time')}": card.emergency_brakes,
+        "speeds": card.overspeed_s > 10,
+        "jabs the AWS button": card.false_presses > 10,
+    }
+    deeds += [words for words, is_true in faults.items() if is_true][:2]
     endings = {
         "arrived": f"is {card.lateness_s / 60:.0f} min late"
         if card.lateness_s >= 60
@@ -94,7 +98,7 @@ def describe(card: Scorecard) -> str:
         "crashed": "crashes",
     }
     ending = endings.get(card.outcome, f"gets {card.distance_m / 1000:.1f} km")
-    return f"On this route it {', '.join(deeds)} and {ending}: score {card.score:.0f}."
+    return f"It scores {card.score:.0f} here: it {', '.join(deeds)} and {ending}."
 
 
 def _count(number: int, noun: str) -> str:

@@ -41,7 +41,7 @@ class Status:
         if evolution.is_paused:
             return "Paused.", theme.WARNING
         if not evolution.has_begun:
-            return "Getting ready. The very first run also compiles the simulator.", theme.MUTED
+            return "Getting ready…", theme.MUTED
         if left <= 0:
             return "Testing the champion on new routes…", theme.GOOD
         if len(self._samples) < 5:

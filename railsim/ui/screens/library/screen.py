@@ -50,6 +50,7 @@ class LibraryScreen(Screen):
         return ("↑ ↓", "Select"), ("Enter", "Replay"), ("F2", "Rename"), ("Delete", "Delete")
 
     def enter(self) -> None:
+        self._seen_of_evolution = self._evolution_news()
         self.library.refresh(self._with_former)
         self.library.read(FIRST_READING_S)
         self._list()
@@ -92,6 +93,8 @@ class LibraryScreen(Screen):
         return True
 
     def update(self, elapsed_s: float) -> None:
+        if self._seen_of_evolution != self._evolution_news():
+            self.enter()
         if self.library.read(READING_PER_FRAME_S) or self.library.check(CHECKING_PER_FRAME_S):
             self._list()
         entry = self.table.selected
@@ -111,6 +114,10 @@ class LibraryScreen(Screen):
         count, unread = len(self.table.rows), self.library.unread_count
         text = f"Reading {unread:,} more…" if unread else f"{count:,} file{'s' * (count != 1)}"
         draw_text(surface, text, self.px(theme.SMALL_SIZE), theme.MUTED, midright=self._count_at)
+
+    def _evolution_news(self) -> object:
+        evolution = self.app.evolution
+        return evolution and (len(evolution.champions), evolution.is_running)
 
     def _list(self) -> None:
         """Bundled champions come first and then the newest, until the user sorts otherwise."""

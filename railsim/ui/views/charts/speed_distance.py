@@ -101,7 +101,7 @@ class SpeedDistanceChart:
         room = pygame.FRect(title.topright, (plot.right - title.right, title.height))
         draw_legend(image, entries, room, scale)
         draw_levels(image, plot, y, scale)
-        speed_plot.draw_limits(image, self._journey, x, y, scale)
+        speed_plot.draw_limits(image, self._journey, x, y, scale, are_labelled=False)
         self._paint_stations(image, plot, scale)
         self._paint_signals(image, plot.bottom + 13 * scale, scale)
         speed_plot.draw_distances(image, self._journey, x, plot.bottom + 24 * scale, scale)
@@ -134,8 +134,8 @@ class SpeedDistanceChart:
         shown = np.flatnonzero((self._x.low <= places_m) & (places_m <= self._x.high))
         room_px = (self._x.high_px - self._x.low_px) / max(1, len(shown))
         for index in shown[np.argsort(-met[shown], kind="stable")]:  # reds go on top
-            is_plain = met[index] in (Aspect.GREEN, aspects.UNSEEN)
-            size_px = min(16 * scale, max(6 * scale, 0.7 * room_px)) if is_plain else 16 * scale
+            least_px = (13 if met[index] in (Aspect.RED, aspects.DARK) else 5) * scale
+            size_px = min(16 * scale, max(least_px, 0.7 * room_px))
             badge = aspects.aspect_badge(int(met[index]), round(size_px))
             paint.blit_at(image, badge, center=(self._x.px(places_m[index]), y))
 
@@ -144,7 +144,8 @@ class SpeedDistanceChart:
         texts = [(each.text, theme.DANGER) for each in self._incidents if each.tick == tick]
         position_m = self._trace[tick].position_m if texts else self._x.value_at(pixel_x)
         x, top = self._x.px(position_m), self._y.high_px
-        texts.insert(0, (f"{position_m / 1000:.2f} km", theme.TEXT))
+        limit_kmh = self._journey.route.limits_mps.step_at(np.array(position_m)) * KMH_PER_MPS
+        texts.insert(0, (f"{position_m / 1000:.2f} km, limit {limit_kmh:.0f}", theme.TEXT))
         for curve in self._curves:
             if position_m <= curve.trace[-1].position_m:
                 state = curve.trace[_tick_reaching(curve.trace, position_m)]

@@ -40,7 +40,14 @@ def limit_steps(journey: Journey, x: Axis) -> tuple[Floats, Floats]:
     return x.px(edges_m), limits_mps * KMH_PER_MPS
 
 
-def draw_limits(surface: pygame.Surface, journey: Journey, x: Axis, y: Axis, scale: float) -> None:
+def draw_limits(
+    surface: pygame.Surface,
+    journey: Journey,
+    x: Axis,
+    y: Axis,
+    scale: float,
+    are_labelled: bool = True,
+) -> None:
     edges, limits_kmh = limit_steps(journey, x)
     lefts, tops = edges.round().tolist(), y.px(limits_kmh).round().tolist()
     outline = []
@@ -48,6 +55,8 @@ def draw_limits(surface: pygame.Surface, journey: Journey, x: Axis, y: Axis, sca
         surface.fill(LIMIT_FILL, (left, top, right - left, y.low_px - top))
         outline += [(left, top), (right, top)]
     pygame.draw.lines(surface, LIMIT_LINE, False, outline, max(1, int(scale)))
+    if not are_labelled:
+        return
     free_x, before_kmh, is_crowded = 0.0, 0.0, len(tops) * 50 * scale > surface.width
     for left, right, top, kmh in zip(lefts, lefts[1:], tops, limits_kmh.tolist(), strict=False):
         if right - left > 28 * scale:

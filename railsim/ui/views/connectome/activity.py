@@ -59,7 +59,8 @@ class Activity:
                 filled = bar.move_to(width=bar.width * max(0.0, level))
                 self._bars += [(theme.LINE, bar), (theme.GOOD, filled)]
         if levels:
-            carried = np.abs(diagram.strengths * [levels[link.source] for link in diagram.links])
+            sources = [levels[link.source] for link in diagram.links]
+            carried = np.abs(diagram.strengths * diagram.leads_anywhere * sources)
             for index in carried.argsort()[-PULSING_LINKS:].tolist():
                 if (shade := round(_SHADES * carried.item(index) ** 0.5)) >= _FAINTEST_PULSE:
                     colour = colour_of(diagram.links[index])
@@ -76,6 +77,6 @@ class Activity:
             )
             x, y = curve[int(point)].lerp(curve[int(point) + 1], share)
             dots.append((dot, (x - dot.width / 2 + 0.5, y - dot.height / 2 + 0.5)))
-        surface.fblits(dots + self._nodes)
+        surface.fblits(dots + self._diagram.plates + self._nodes)
         for colour, bar in self._bars:
             surface.fill(colour, bar)

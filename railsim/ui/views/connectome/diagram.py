@@ -49,6 +49,8 @@ class Diagram:
         self.curves = [[pygame.Vector2(point) for point in curve] for curve in curves]
         sizes = np.abs([link.weight for link in self.links])
         self.strengths: Floats = sizes / sizes.max(initial=1e-9)
+        self.leads_anywhere = np.array([nodes[link.target].is_live for link in self.links], bool)
+        self.plates: list[tuple[pygame.Surface, pygame.Rect]] = []  # words that go over links
         crowding = min(1.0, 3.5 / max(1, len(brain.hidden)) ** 0.5)
         shares = {"sensor": 1.0, "hidden": 1.25 * crowding, "output": 1.5}
         self.diameters = {
@@ -56,7 +58,7 @@ class Diagram:
         }
 
     def paint(self, image: pygame.Surface, selected: Selection, brightness: float) -> None:
-        """Links, names and the key. Nodes are drawn over this by the view."""
+        """Links, names and the key. `plates` and nodes go over this, and over any pulses."""
         chosen = [selected in (link, link.source, link.target) for link in self.links]
         fineness = 2 if self.scale < 2.5 else 1
         large = pygame.Surface((image.width * fineness, image.height * fineness), 0, image)
@@ -68,14 +70,17 @@ class Diagram:
             share = brightness * (faintest + (1 - faintest) * strength)
             if selected is not None:
                 share = 1.0 if chosen[index] else 0.13
-            elif not self.layout.nodes[link.target].is_live:
+            elif not self.leads_anywhere[index]:
                 share *= 0.5
             width_px = max(1, round(fineness * max(0.7 * self.scale, boldest_px * strength)))
             colour = theme.blend(theme.PANEL, colour_of(link), share)
             self._paint_link(large, index, colour, width_px)
         pygame.transform.smoothscale(large, image.get_size(), image)
+        self.plates = []
         self._paint_names(image, selected)
-        self._paint_weights(image, np.flatnonzero(chosen).tolist())
+        room_for = int(self.area.w * self.area.h / (105 * self.scale) ** 2)
+        strongest = np.flatnonzero(self.leads_anywhere)[::-1][:room_for]
+        self._place_weights((np.flatnonzero(chosen)[::-1] if selected else strongest).tolist())
         self._paint_key(image)
 
     def _name(self, name: str) -> str:
@@ -115,19 +120,22 @@ class Diagram:
             elif has_room or name == selected:
                 small = round(0.82 * size)
                 plate = paint.chip(shortened(text, small, 9 * small, True), small, tone)
-                paint.blit_at(image, plate, midtop=(x, y + gap - 2 * self.scale))
+                self.plates.append((plate, plate.get_rect(midtop=(x, y + gap - 2 * self.scale))))
 
-    def _paint_weights(self, image: pygame.Surface, indexes: list[int]) -> None:
-        """Each weight goes at the first spot along its link that no other has taken."""
-        taken: list[pygame.Rect] = []
-        for index in reversed(indexes):
+    def _place_weights(self, indexes: list[int]) -> None:
+        """Each weight goes at the first spot along its link that nothing else has taken."""
+        taken = [place for _, place in self.plates]
+        for name, diameter in self.diameters.items():
+            taken.append(pygame.Rect(0, 0, diameter, diameter).move_to(center=self.places[name]))
+        for index in indexes:
             link = self.links[index]
             text = f"{link.weight:+.2f}".replace("-", "−")
-            plate = paint.chip(text, round(0.9 * self.text_px), colour_of(link), theme.BACKGROUND)
+            plate = paint.chip(text, round(0.82 * self.text_px), colour_of(link), theme.BACKGROUND)
             spots = [self.curves[index][point] for point in (12, 8, 16, 5, 19, 3)]
             for place in (plate.get_rect(center=spot) for spot in spots):
                 if place.collidelist(taken) < 0:
-                    taken.append(image.blit(plate, place))
+                    taken.append(place)
+                    self.plates.append((plate, place))
                     break
 
     def _paint_key(self, image: pygame.Surface) -> None:
