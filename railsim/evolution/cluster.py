@@ -1,5 +1,6 @@
 """Somewhere to run independent tasks: this machine's processes, or a Dask cluster."""
 
+import logging
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
@@ -29,12 +30,13 @@ def cluster_workers(scheduler: str) -> Iterator[Workers]:
         from distributed import Client, KilledWorker
     except ImportError:
         raise UserError("--scheduler needs Dask: pip install 'railsim[cluster]'") from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # failures are told once, below
     try:
         client = Client(scheduler, timeout=CONNECT_TIMEOUT_S, set_as_default=False)
     except (OSError, ValueError) as error:
         raise UserError(f"--scheduler: cannot reach '{scheduler}': {error}") from None
 
-    def count() -> int:
+    def present() -> int:
         if client.status != "running":
             raise CancelledError
         try:
@@ -44,8 +46,10 @@ def cluster_workers(scheduler: str) -> Iterator[Workers]:
 
     with client:
         try:
-            yield Workers(client.get_executor(pure=False), count)
+            yield Workers(client.get_executor(pure=False), present)
         except KilledWorker:
             raise UserError("one task killed several workers, perhaps for lack of memory") from None
+        except ImportError as error:
+            raise UserError(f"the cluster needs this same railsim installed: {error}") from None
         except CancelledError:
             raise UserError(f"lost the Dask scheduler at '{scheduler}'") from None

@@ -39,8 +39,12 @@ def generations_done(folder: RunFolder) -> int:
 def relay(
     folders: Iterable[RunFolder], workers: Workers, stint_s: float = STINT_S
 ) -> Iterator[tuple[RunFolder, int]]:
-    """Finish unfinished runs, earliest first. Yields a run and its generation at each saving."""
+    """Finish unfinished runs, earliest first. Yields a run and its generation at each saving.
+
+    A run that fails does not hold up the others: its error is raised once they are done.
+    """
     waiting = deque(folders)
+    failures: list[BaseException] = []
     running: dict[Future[Stint], RunFolder] = {}
     while waiting or running:
         places = max(1, workers.present())
@@ -49,11 +53,17 @@ def relay(
             task = workers.executor.submit(_evolve, folder.plan(), folder.checkpoint(), stint_s)
             running[task] = folder
         for task in wait(running, _LOOK_FOR_WORKERS_EVERY_S, FIRST_COMPLETED).done:
-            folder, stint = running.pop(task), task.result()
-            _store(folder, stint)
+            folder = running.pop(task)
+            if failure := task.exception():
+                failure.add_note(f"while evolving {folder.path}")
+                failures.append(failure)
+                continue
+            _store(folder, stint := task.result())
             if stint.checkpoint.generation < folder.plan().generations:
                 waiting.appendleft(folder)
             yield folder, stint.checkpoint.generation
+    if failures:
+        raise failures[0]
 
 
 def _evolve(plan: RunPlan, checkpoint: Checkpoint | None, stint_s: float) -> Stint:

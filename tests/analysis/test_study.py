@@ -20,6 +20,7 @@ from railsim.evolution.cluster import Workers, cluster_workers
 from railsim.evolution.relay import generations_done
 from railsim.evolution.runs import plan_run
 from railsim.evolution.trainer import Trainer
+from railsim.files.errors import UserError
 from railsim.scenarios.experiment import load_experiment
 from railsim.storage.champion import Champion
 
@@ -113,6 +114,15 @@ def test_a_study_cut_short_resumes_within_a_run_to_the_plain_result(
     Trainer(plain).run(1)
     assert folder.log() == plain.log()
     assert folder.checkpoint() == plain.checkpoint()
+
+
+def test_a_run_that_fails_does_not_hold_up_the_others(tmp_path, tiny_experiment, threads):
+    (arm,) = add_arms(tmp_path, [arm_of(tiny_experiment, "own", [0, 1])], 1)
+    broken = plan_run(arm.experiment, 0, out=arm.run_folder(tmp_path, 0).path)
+    broken.save_plan(broken.plan().model_copy(update={"physics_version": 0}))
+    with pytest.raises(UserError, match="another version"):
+        evolve_missing(tmp_path, [arm], threads._replace(present=lambda: 1), lambda _: None)
+    assert generations_done(arm.run_folder(tmp_path, 1)) == 1
 
 
 def test_only_what_is_missing_is_evolved(cli, local_study, experiment_files, tmp_path, threads):
