@@ -54,7 +54,7 @@ class Sky:
         if air.sun_height > -0.12:
             sun = (x, eye.horizon_px - focal_px * (0.06 + 0.42 * air.sun_height))
             warmth = min(1.0, max(0.0, air.sun_height) * 3)
-            canvas.halo(sun, 0.3 * focal_px, (255, 196 + 50 * warmth, 130 + 90 * warmth), 0.75)
+            canvas.halo(sun, 0.24 * focal_px, (255, 196 + 50 * warmth, 130 + 90 * warmth), 0.75)
             canvas.disc(sun, 0.021 * focal_px, (255, 240 + 14 * warmth, 200 + 40 * warmth))
             return
         night = min(1.0, (-0.12 - air.sun_height) * 6)

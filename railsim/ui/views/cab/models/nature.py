@@ -28,7 +28,7 @@ def broadleaf(leaves: int, seed: int) -> Model:
     clumps += [(-0.9, 8.1, 2.0, 1.12), (0.1, 5.6, 1.7, 0.94), (-1.9, 6.9, 1.4, 1.16)]
     for order, (x, y, radius, gain) in enumerate(clumps):
         centre = (x + random.uniform(-0.4, 0.4), y + random.uniform(-0.4, 0.4))
-        _clump(model, centre, radius, dimmed(leaves, gain), 2.0 if order in (2, 3) else 4.5)
+        _clump(model, centre, radius, dimmed(leaves, gain), 3.0 if order in (2, 3) else 7.0)
     return model
 
 

@@ -113,7 +113,7 @@ class Countryside:
         self._pave(Layer.FIELD, (BOUNDARY_M, 300), 0x4E7A3C)
         for family, share in (("conifer", pine_share), (self._tree, 1 - pine_share)):
             self._scatter(family, 8 * share, (12, 22), 1100, (0.8, 1.45))
-            self._scatter(family, 12 * share, (22, 90), 900, (1.1, 1.8))
+            self._scatter(family, 10 * share, (22, 90), 750, (1.1, 1.8))
 
     def _town(self) -> None:
         start_m = self._plot.start_m

@@ -1,0 +1,104 @@
+import sys
+
+import imageio_ffmpeg
+import numpy as np
+import pygame
+import pytest
+
+from railsim.files.errors import UserError
+from railsim.storage.recording import recording_of
+from railsim.ui.export import VideoExport
+
+SMALL = ("--size", "480x270")
+
+
+def pixels_of(path):
+    return pygame.surfarray.array3d(pygame.image.load(path)).astype(int)
+
+
+def test_each_view_and_weather_gives_its_own_picture(cli, tmp_path):
+    choices = [
+        ("--view", view, "--weather", "clear") for view in ("cab", "track", "brain", "overview")
+    ]
+    pictures = []
+    for number, options in enumerate([*choices, ("--weather", "fog")]):
+        out = tmp_path / "new folder" / f"{number}.png"
+        assert cli("render", "champion", "--at", 30, "--out", out, *options).status == 0
+        pictures.append(pixels_of(out))
+        assert pictures[-1].shape == (1280, 720, 3) and pictures[-1].std() > 8
+    assert len({picture.tobytes() for picture in pictures}) == 5
+
+
+def test_a_recording_renders_as_the_run_it_holds(cli, tmp_path, tiny_experiment_file):
+    from railsim.ui.replay import Trip
+
+    replay = Trip("reference", 4, tiny_experiment_file).replay()
+    recording_of(replay.run, replay.experiment, "a", "b").save(drive := tmp_path / "a.drive")
+    live = ("reference", "--seed", 4, "--experiment", tiny_experiment_file)
+    for name, subject in (("live.png", live), ("saved.png", (drive,))):
+        assert cli("render", *subject, "--at", 41.3, "--out", tmp_path / name, *SMALL).status == 0
+    assert np.array_equal(pixels_of(tmp_path / "live.png"), pixels_of(tmp_path / "saved.png"))
+
+
+@pytest.mark.parametrize(
+    ("options", "named"),
+    [
+        (("--at", -1), "--at"),
+        (("--at", "nan"), "--at"),
+        (("--at", 1e6), "after the end of the run"),
+        (("--view", "roof"), "--view"),
+        (("--weather", "snow"), "--weather"),
+        (("--size", "big"), "--size"),
+        (("--size", "99999x720"), "--size"),
+        (("--out", "frame.txt"), "--out"),
+        (("--until", 9), "--until"),
+        (("--out", "film.mp4", "--until", 1), "--until"),
+        (("--route", "missing.json"), "missing.json"),
+        (("--out", "taken/frame.png", *SMALL), "cannot write"),
+        (("--out", "taken/film.mp4", *SMALL), "cannot write"),
+    ],
+)
+def test_bad_options_are_named_and_write_nothing(cli, tmp_path, monkeypatch, options, named):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "taken").touch()
+    result = cli("render", "reference", "--at", 5, "--out", "frame.png", *options)
+    assert result.status == 2 and named in result.err
+    assert [path.name for path in tmp_path.iterdir()] == ["taken"]
+
+
+def test_a_video_has_the_frames_asked_for(cli, tmp_path):
+    out = tmp_path / "film.mp4"
+    options = ("--at", 30, "--until", 32, "--rate", 4, "--size", "321x181")
+    assert cli("render", "reference", "--out", out, *options).status == 0
+    details, *frames = imageio_ffmpeg.read_frames(str(out))
+    assert details["size"] == (320, 180) and len(frames) == 15 and frames[0] != frames[-1]
+    assert list(tmp_path.iterdir()) == [out]
+
+
+def test_a_video_without_its_extra_says_what_to_install(cli, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "imageio_ffmpeg", None)
+    result = cli("render", "reference", "--at", 0, "--out", tmp_path / "film.mp4")
+    assert result.status == 2 and "pip install imageio-ffmpeg" in result.err
+    assert not list(tmp_path.iterdir())
+
+
+def paint_noise(surface, time_s):
+    pygame.surfarray.pixels3d(surface)[:] = np.random.default_rng(int(time_s * 99)).integers(
+        255, size=(64, 64, 3)
+    )
+
+
+def test_a_cancelled_video_leaves_the_old_file_alone(tmp_path):
+    (out := tmp_path / "film.mp4").write_text("old")
+    video = VideoExport(out, paint_noise, (0, 1), (64, 64))
+    video.advance(15)
+    assert video.progress == 0.5 and not video.is_done
+    video.cancel()
+    assert list(tmp_path.iterdir()) == [out] and out.read_text() == "old"
+
+
+def test_a_video_cut_short_by_a_full_disk_is_an_error(tmp_path, full_disk):
+    video = VideoExport(tmp_path / "film.mp4", paint_noise, (0, 0.3), (64, 64))
+    with full_disk(2000), pytest.raises(UserError, match="cannot write"):
+        video.advance(99)
+    assert not list(tmp_path.iterdir())
