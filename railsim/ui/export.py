@@ -2,8 +2,9 @@
 
 import io
 import math
+import subprocess
 import uuid
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -45,11 +46,13 @@ class VideoExport:
         self._start_s, self._step_s = span_s[0], rate / frames_per_s
         self.frame_count = max(1, math.ceil((span_s[1] - span_s[0]) / self._step_s - 1e-9))
         self._frames_written = 0
-        self._frame = pygame.Surface((size[0] // 2 * 2, size[1] // 2 * 2), depth=32)  # for H.264
+        even_size = size[0] // 2 * 2, size[1] // 2 * 2  # as H.264 needs
+        self._frame = pygame.Surface(even_size, 0, 32, (0xFF0000, 0xFF00, 0xFF, 0))
         self._scratch = path.parent / f".{uuid.uuid4().hex}{VIDEO_SUFFIX}"
-        self._encoder = _open_encoder(self._scratch, self._frame.size, frames_per_s)
+        command = _encoding_command(self._scratch, self._frame.size, frames_per_s)
         with writing_to(path):
             self._scratch.touch()
+        self._encoder = subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE)
 
     @property
     def progress(self) -> float:
@@ -70,36 +73,40 @@ class VideoExport:
 
     def cancel(self) -> None:
         """Give up, leaving no file. It does nothing to a finished video."""
-        self._encoder.close()
+        if self._encoder.returncode is None:
+            self._encoder.kill()
+            self._encoder.communicate()
         with suppress(OSError):
             self._scratch.unlink()
 
     def _write_frame(self) -> None:
-        if not self._frames_written:
-            next(self._encoder)
+        assert self._encoder.stdin
         self._draw(self._frame, self._start_s + self._frames_written * self._step_s)
-        self._encoder.send(pygame.image.tobytes(self._frame, "RGB"))
+        try:
+            self._encoder.stdin.write(self._frame.get_buffer().raw)
+        except OSError:
+            self._wait_for_encoder()  # it has stopped, and knows why
+            raise
         self._frames_written += 1
         if self.is_done:
-            self._encoder.close()
+            self._wait_for_encoder()
             self._scratch.replace(self.path)
 
+    def _wait_for_encoder(self) -> None:
+        _, complaint = self._encoder.communicate()
+        if status := self._encoder.returncode:
+            reason = complaint.decode(errors="replace").strip().rpartition("\n")[2]
+            raise OSError(reason or f"the video encoder stopped with status {status}")
 
-def _open_encoder(
-    path: Path, size: tuple[int, int], frames_per_s: int
-) -> Generator[None, bytes, None]:
+
+def _encoding_command(path: Path, size: tuple[int, int], frames_per_s: int) -> list[str]:
+    """imageio-ffmpeg's own writer ignores the exit status, so a full disk would go unnoticed."""
     try:
-        from imageio_ffmpeg import write_frames
-    except ImportError:
+        from imageio_ffmpeg import get_ffmpeg_exe
+
+        program = get_ffmpeg_exe()
+    except (ImportError, RuntimeError):
         raise UserError("saving a video needs an extra: pip install imageio-ffmpeg") from None
-    encoder: Generator[None, bytes, None] = write_frames(
-        str(path.absolute()),
-        size,
-        fps=frames_per_s,
-        codec="libx264",
-        quality=None,
-        macro_block_size=2,
-        ffmpeg_log_level="error",
-        output_params=["-preset", "veryfast", "-crf", "21", "-movflags", "+faststart"],
-    )
-    return encoder
+    source = f"-f rawvideo -pix_fmt bgr0 -s {size[0]}x{size[1]} -r {frames_per_s} -i -"
+    encoding = "-c:v libx264 -preset veryfast -crf 21 -pix_fmt yuv420p -movflags +faststart"
+    return [program, "-y", "-v", "error", *source.split(), *encoding.split(), str(path.absolute())]

@@ -8,6 +8,7 @@ import pytest
 from railsim.files.errors import UserError
 from railsim.storage.recording import recording_of
 from railsim.ui.export import VideoExport
+from railsim.ui.replay import Trip
 
 SMALL = ("--size", "480x270")
 
@@ -30,8 +31,6 @@ def test_each_view_and_weather_gives_its_own_picture(cli, tmp_path):
 
 
 def test_a_recording_renders_as_the_run_it_holds(cli, tmp_path, tiny_experiment_file):
-    from railsim.ui.replay import Trip
-
     replay = Trip("reference", 4, tiny_experiment_file).replay()
     recording_of(replay.run, replay.experiment, "a", "b").save(drive := tmp_path / "a.drive")
     live = ("reference", "--seed", 4, "--experiment", tiny_experiment_file)
@@ -73,6 +72,14 @@ def test_a_video_has_the_frames_asked_for(cli, tmp_path):
     details, *frames = imageio_ffmpeg.read_frames(str(out))
     assert details["size"] == (320, 180) and len(frames) == 15 and frames[0] != frames[-1]
     assert list(tmp_path.iterdir()) == [out]
+    assert (
+        cli(
+            "render", "reference", "--out", tmp_path / "a.png", "--at", 30, "--size", "320x180"
+        ).status
+        == 0
+    )
+    first = np.frombuffer(frames[0], np.uint8).reshape(180, 320, 3).swapaxes(0, 1)
+    assert np.abs(first - pixels_of(tmp_path / "a.png")).mean() < 8
 
 
 def test_a_video_without_its_extra_says_what_to_install(cli, tmp_path, monkeypatch):
@@ -98,7 +105,6 @@ def test_a_cancelled_video_leaves_the_old_file_alone(tmp_path):
 
 
 def test_a_video_cut_short_by_a_full_disk_is_an_error(tmp_path, full_disk):
-    video = VideoExport(tmp_path / "film.mp4", paint_noise, (0, 0.3), (64, 64))
     with full_disk(2000), pytest.raises(UserError, match="cannot write"):
-        video.advance(99)
+        VideoExport(tmp_path / "film.mp4", paint_noise, (0, 0.3), (64, 64)).advance(99)
     assert not list(tmp_path.iterdir())

@@ -26,8 +26,9 @@ class Sound:
             return
         names = ("motor", *LOOPS, *STRIKES)
         pygame.mixer.set_num_channels(len(names))
-        rate_hz, *_ = pygame.mixer.get_init() or ()
-        self._synthesiser = Synthesiser(rate_hz)
+        mixer_format = pygame.mixer.get_init()
+        assert mixer_format
+        self._synthesiser = Synthesiser(rate_hz=mixer_format[0])
         self._channels = {name: pygame.Channel(number) for number, name in enumerate(names)}
         self._clips = {name: self._clip(getattr(self._synthesiser, name)()) for name in names[1:]}
 
