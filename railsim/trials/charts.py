@@ -39,8 +39,8 @@ def _driver_colours(dataset: Dataset) -> dict[str, str]:
 
 def _legend(figure: Figure, colours: dict[str, str]) -> None:
     handles = [Line2D([], [], color=colour, linewidth=2.5) for colour in colours.values()]
-    labels = [textwrap.shorten(name, 32, placeholder="…") for name in colours]
-    figure.legend(handles, labels, loc="outside upper left", ncols=5)
+    labels = [textwrap.fill(name, 36, max_lines=2, placeholder="…") for name in colours]
+    figure.legend(handles, labels, loc="outside upper left", ncols=4)
 
 
 def _with_people(dataset: Dataset) -> dict[str, str]:

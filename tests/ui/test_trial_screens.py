@@ -47,12 +47,17 @@ def _arrive(window, participant_id):
     window.click("Run participant")
 
 
-def _reach_the_cab(window):
+def _pass_the_check(window):
     for key in ("w", "s", "s", "backspace", "space"):
         assert not window.widget("Continue").is_enabled
         window.press(key)
     window.choose("Heard", "Yes")
-    for button in ("Continue", "Continue", "Start driving"):
+    window.click("Continue")
+
+
+def _reach_the_cab(window):
+    _pass_the_check(window)
+    for button in ("Continue", "Start driving"):
         window.click(button)
     assert isinstance(window.screen, TimedDrive)
     return window.screen
@@ -165,6 +170,17 @@ def test_a_drive_that_cannot_be_saved_waits_for_another_try(window, desk, monkey
     window.click("Try again")
     [attempt] = TrialFolder(desk.checkup.path).find("P1").records().attempts
     assert attempt.status == "completed" and "sleepy" in window.screen.title
+
+
+def test_long_instructions_are_read_a_leaf_at_a_time(window, desk, tmp_path):
+    (tmp_path / "long.toml").write_text(PROTOCOL.replace("Drive <b>well</b>.", "Line\\n" * 30))
+    window.drop(tmp_path / "long.toml")
+    _arrive(window, "P1")
+    _pass_the_check(window)
+    for button in ("More", "Back", "More", "Continue"):
+        assert window.screen.title == "Instructions"
+        window.click(button)
+    assert window.screen.title == "Drive 1 of 2"
 
 
 def test_a_bad_protocol_or_id_is_explained(window, desk, tmp_path):
