@@ -22,6 +22,8 @@ from railsim.ui.views.cab.scenery.stage import Scene, Stage
 from railsim.ui.views.cab.sky import Sky
 
 GRASS_ROUGHNESS = 130
+MIN_RANGE_M = 620.0
+"""Holds the whole of any tunnel whose mouth shows through fog."""
 BOARD_RANGE_M = 450.0
 MAX_BLUR_M = 3.0
 BLUR_KEPT = 0.8
@@ -31,7 +33,7 @@ BLUR_KEPT = 0.8
 class World:
     def __init__(self, journey: Journey) -> None:
         self.land = Landscape(journey)
-        self._stage = Stage(self.land, visible_range_m(self.land))
+        self._stage = Stage(self.land, max(MIN_RANGE_M, visible_range_m(self.land)))
         self._sky = Sky(journey.seed, journey.weather)
         self._last_m: float | None = None
         self._blur_m = 0.0

@@ -26,7 +26,8 @@ def tunnel_ring(has_lamp: bool) -> Model:
     bore = [(BORE_M, 0.0), *ARCH, (-BORE_M, 0.0)]
     for start, end in pairwise(bore):
         tone = dimmed(lining, 1.0 - 0.035 * (start[1] + end[1]))
-        model.sheet(end, start, (0, PIECE_M), tone, tiles=True)
+        lapped = (1.05 * end[0] - 0.05 * start[0], max(0, 1.05 * end[1] - 0.05 * start[1]))
+        model.sheet(lapped, start, (0, PIECE_M), tone, tiles=True)
         model.sheet(end, start, (0, 0.5), dimmed(tone, 0.7), min_scale=12)
     for y in (1.5, 1.8):
         model.sheet((-BORE_M, y), (-BORE_M, y + 0.07), (0, PIECE_M), 0x1E2024)

@@ -11,6 +11,7 @@ from railsim.ui.views.cab.paint.space import LAMP_TINT, Eye, Light, light_at, pr
 GRAIN_SIZE = 512
 GRAINS_PER_M = 24.0
 SLEEPER_SHARE = 0.36
+TUNNEL_FLOOR_M = 12.0
 
 
 class Patch:
@@ -133,4 +134,14 @@ def light_ground(
             cell, share = place >> 16 & GRAIN_SIZE - 1, np.float32((place & 65535) / 65536)
             grain[column] = line[cell] + (line[cell + 1] - line[cell]) * share
             place += step
-        _shade_row(pixels[row], grain, light_at(eye, slices, near_m, True), track_px, scale)
+        outside, inside = light_at(eye, slices, near_m, False), light_at(eye, slices, near_m, True)
+        left = right = len(grain)
+        if inside.ambient[0] < 0.99 * outside.ambient[0]:  # a tunnel darkens only its own floor
+            left = int(clamp(track_px - TUNNEL_FLOOR_M * scale, 0.0, len(grain)))
+            right = int(clamp(track_px + TUNNEL_FLOOR_M * scale, 0.0, len(grain)))
+        for start, end, light in (
+            (0, left, outside),
+            (left, right, inside),
+            (right, len(grain), outside),
+        ):
+            _shade_row(pixels[row, start:end], grain[start:end], light, track_px - start, scale)

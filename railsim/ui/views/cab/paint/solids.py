@@ -19,6 +19,7 @@ from railsim.ui.views.cab.paint.space import (
 
 MAX_CORNERS = 32
 FADE_SHARE = 0.25
+EVENLY_LIT_M = 6.5
 WINDOW_LIGHT = 0xFFD48A
 
 
@@ -126,10 +127,11 @@ def paint_props(
         column, _, scale = project(eye, slices, prop.x_m, 0.0, depth_m + length_m)
         spare_px = abs(column - eye.centre_px) - scale * shape.reach_m * abs(prop.width)
         light = light_at(eye, slices, depth_m + length_m / 2, bool(prop.is_sheltered))
-        if spare_px > 1.2 * eye.centre_px or light.clarity <= 0.0:
+        # Fog in a tunnel is dark, so its lining stays, or the sky would show through.
+        presence = 1.0 if prop.is_sheltered else min(1.0, light.clarity * 50)
+        if spare_px > 1.2 * eye.centre_px or presence <= 0.0:
             continue
-        opacity = prop.opacity * min(1.0, (1.0 - depth_m / prop.range_m) / FADE_SHARE)
-        opacity *= min(1.0, light.clarity * 50)
+        opacity = presence * prop.opacity * min(1.0, (1.0 - depth_m / prop.range_m) / FADE_SHARE)
         visible = pixels[: _rows_above_crest(slices, depth_m)]
         origin, origin_along_m = project(eye, slices, 0.0, prop.y_m, depth_m), 0.0
         for number in range(shape.first_face, shape.first_face + shape.face_count):
@@ -154,7 +156,9 @@ def paint_props(
                 deepest_m = max(deepest_m, depth_m + along_m)
             if deepest_m > NEAR_M:
                 share = opacity * shown * face.opacity
-                _fill_face(visible, eye, light, face, prop, outline, middle_m / len(outline), share)
+                # The faces of one wall share a brightness, or the headlight would show them up.
+                offset_m = max(abs(middle_m) / len(outline), min(EVENLY_LIT_M, shape.reach_m))
+                _fill_face(visible, eye, light, face, prop, outline, offset_m, share)
 
 
 @painter

@@ -68,13 +68,17 @@ def _build_tunnel(
     plot.pave(Layer.VERGE, (MIDDLE_M - BORE_M - 1, MIDDLE_M + BORE_M + 1), 0x686058, 230, along_m)
     if position_m == tunnel.start_m:
         plot.put("portal", position_m - 0.1, MIDDLE_M, 2400)
-        for _ in range(150):
-            x_m, share = random.triangular(-128, 128), min(1.0, random.uniform(0, 1.3))
-            y_m = portal_hill_height_m(x_m) * share - 1
-            if abs(x_m) > 17 or y_m > 10:
-                family = random.choice(("conifer", f"{land.season} tree"))
-                at_m, size = position_m - 0.2 - 8 * (1 - share), random.uniform(0.6, 1.0)
-                plot.put(family, at_m, MIDDLE_M + x_m, 1800, int(y_m), y_m=y_m, size=size)
+        for number in range(210):
+            is_tree = number < 140
+            x_m = random.triangular(-128, 128) if is_tree else random.uniform(-48, 48)
+            share = min(1.0, random.uniform(0, 1.3 if is_tree else 0.7))
+            y_m = portal_hill_height_m(x_m) * share - 0.5
+            if abs(x_m) > 17 or y_m > 10.5 or (not is_tree and abs(x_m) + y_m > 18.5):
+                trees = ("conifer", f"{land.season} tree")
+                family = random.choice(trees) if is_tree else f"{land.season} bush"
+                size = random.uniform(0.6, 1.0) * (1 if is_tree else 2.2)
+                at_m, range_m = position_m - 0.2 - 3 * (1 - share), 1800 if is_tree else 400
+                plot.put(family, at_m, MIDDLE_M + x_m, range_m, number, y_m=y_m, size=size)
 
 
 def _build_river(
