@@ -81,10 +81,10 @@ def library(count: int) -> dict[str, float]:
     assert champion
     with open_rig() as rig:
         champions_dir().mkdir()
-        data = champion.to_data()
+        folder, model = champions_dir(), json.dumps(champion.to_data() | {"name": "@"}, indent=1)
         for number in range(count):
-            text = json.dumps(data | {"name": f"Champion {number}"}, indent=1)
-            (champions_dir() / f"{number}.json").write_text(text, encoding="utf-8")
+            text = model.replace('"@"', f'"Champion {number}"')
+            (folder / f"{number}.json").write_text(text, encoding="utf-8")
         rig.app.show("Watch")
         rig.frame()
         started_s = time.perf_counter()

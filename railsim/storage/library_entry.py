@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import Enum
 from pathlib import Path
+from typing import Literal
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict
+from pydantic import AwareDatetime, BaseModel, ConfigDict, ValidationError
 
 from railsim.driving.scorecard import Scorecard
-from railsim.files.checking import check
 from railsim.files.errors import UserError
-from railsim.files.reading import read_json
+from railsim.files.reading import read_bytes, read_json
 from railsim.files.writing import claim, file_stem, write_atomically
 from railsim.paths import saves_dir
 from railsim.storage.champion import Champion
@@ -75,8 +75,9 @@ class _Figures(BaseModel):
 
 
 class _Glance(_Named):
-    """The little of a champion that a list shows. Checking the rest takes ten times as long."""
+    """The little of a champion that a list shows. Checking the rest takes far longer."""
 
+    format: Literal["railsim-champion"]
     created: AwareDatetime | None = None
     generation: int | None = None
     test: _Figures | None = None
@@ -98,13 +99,8 @@ def read_entry(path: Path, home: Home) -> Entry | None:
             if header.scorecard:
                 entry.take_figures(header.scorecard)
             return entry
-        data = read_json(path)
-        kind = str(data.get("format"))
-        if kind != f"railsim-{Champion.KIND}":
-            if kind.startswith("railsim-"):
-                return None
-            Champion.from_data(data, path)  # says what is wrong
-        glance = check(_Glance, data, path)
+        if (glance := _glance_at(path)) is None:
+            return None
     except UserError as error:
         entry.problem, entry.is_checked = str(error), True
         return entry
@@ -114,6 +110,16 @@ def read_entry(path: Path, home: Home) -> Entry | None:
         entry.score, entry.clean_share = test.mean_score, test.clean_share
         entry.stops_share = test.stops_share
     return entry
+
+
+def _glance_at(path: Path) -> _Glance | None:
+    with suppress(ValidationError):
+        return _Glance.model_validate_json(read_bytes(path))
+    data = read_json(path)  # only a full reading can say what is wrong, if anything is
+    kind = str(data.get("format"))
+    if kind.startswith("railsim-") and kind != f"railsim-{Champion.KIND}":
+        return None
+    return _Glance.model_validate(Champion.from_data(data, path).to_data())
 
 
 def check_fully(entry: Entry) -> Champion | Recording | None:

@@ -117,6 +117,12 @@ def test_bad_files_are_shown_as_such_and_hide_nothing(window, files, bundled):
     assert window.widget("Delete").is_enabled
 
 
+def test_a_champion_resaved_by_a_windows_editor_lists_the_same(window, files):
+    files["Ada"].write_bytes(b"\xef\xbb\xbf" + files["Ada"].read_bytes().replace(b"\n", b"\r\n"))
+    entry = next(each for each in window.show("Library").table.rows if each.path == files["Ada"])
+    assert (entry.name, entry.score, entry.problem) == ("Ada", 9.0, "")
+
+
 def test_an_interrupted_drive_has_its_figures_too(window, short_run, short_experiment):
     Recorder(new_recording_path("Cut off"), short_run, short_experiment, "Cut off", "reference")
     screen = window.show("Library")

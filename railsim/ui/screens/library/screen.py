@@ -23,7 +23,8 @@ if TYPE_CHECKING:
     from railsim.ui.app import App
 
 FIRST_READING_S = 0.4
-READING_PER_FRAME_S, CHECKING_PER_FRAME_S = 0.03, 0.002
+READING_PER_FRAME_S, CHECKING_PER_FRAME_S = 0.05, 0.002
+RELIST_S = 1.0
 _SHELVES = {"all": "All", "champions": "Champions", "drives": "Drives"}
 
 
@@ -95,7 +96,10 @@ class LibraryScreen(Screen):
     def update(self, elapsed_s: float) -> None:
         if self._seen_of_evolution != self._evolution_news():
             self.enter()
-        if self.library.read(READING_PER_FRAME_S) or self.library.check(CHECKING_PER_FRAME_S):
+        if self.library.read(READING_PER_FRAME_S):
+            if not self.library.unread_count or self.app.now_s > self._listed_s + RELIST_S:
+                self._list()
+        elif self.library.check(CHECKING_PER_FRAME_S):
             self._list()
         entry = self.table.selected
         if entry is not (self.details and self.details.entry):
@@ -122,7 +126,7 @@ class LibraryScreen(Screen):
     def _list(self) -> None:
         """Bundled champions come first and then the newest, until the user sorts otherwise."""
         words, table = self._search.casefold().split(), self.table
-        entries = self.library.entries
+        entries, self._listed_s = self.library.entries, self.app.now_s
         if self._shelf != "all":
             entries = [each for each in entries if each.is_drive == (self._shelf == "drives")]
         for word in words:
