@@ -20,6 +20,13 @@ if TYPE_CHECKING:
 
 FRAMES_PER_S = 60
 MIN_SIZE = (960, 540)
+_SDL_HINTS = {
+    "SDL_WINDOWS_DPI_AWARENESS": "permonitorv2",
+    "SDL_WINDOWS_DPI_SCALING": "1",
+    "SDL_MOUSE_FOCUS_CLICKTHROUGH": "1",
+    "SDL_VIDEO_X11_WMCLASS": "railsim",
+    "SDL_VIDEO_WAYLAND_WMCLASS": "railsim",
+}
 _UNSEEN_DRIVERS = ("dummy", "offscreen", "evdev")
 
 
@@ -67,9 +74,8 @@ def _terminating_politely() -> Iterator[None]:
 
 
 def _find_display() -> None:
-    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
-    os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1")
-    os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
+    for name, value in _SDL_HINTS.items():
+        os.environ.setdefault(name, value)
     try:
         pygame.display.init()
         driver = pygame.display.get_driver()

@@ -25,6 +25,14 @@ _ASPECTS = {
 }
 
 
+def briefing(keymap: Keymap) -> tuple[str, str]:
+    """For someone who has skipped the lesson."""
+    return f"Hold {keymap.label(Action.POWER)} to set off", (
+        f"The clock starts when you do. Answer each horn with {keymap.label(Action.ACKNOWLEDGE)}. "
+        f"Stop within {HOLD_ZONE_M:.0f} m of a red, and within {POOR_STOP_M:.0f} m of a stop board."
+    )
+
+
 def advice(moment: Moment, keymap: Keymap) -> tuple[str, str]:
     """A heading and a sentence or two."""
     heading, text = _emergencies(moment) or _stopping(moment) or _running(moment)
@@ -84,7 +92,8 @@ def _stopping(moment: Moment) -> tuple[str, str] | None:
 def _running(moment: Moment) -> tuple[str, str]:
     state = moment.state
     if state.speed_mps < 3:
-        heading = "The signal has cleared" if state.reds_approached else "Set off"
+        is_released = state.released_signal == state.signal_index
+        heading = "The signal has cleared" if is_released else "Set off"
         return heading, "Hold {power} to take power."
     limit = f"{state.limit_mps * KMH_PER_MPS:.0f} km/h"
     if state.limit_mps - state.speed_mps < CLOSE_TO_LIMIT_MPS and state.throttle > 0.2:

@@ -7,6 +7,7 @@ import pygame
 
 from railsim.driving.drivers import Driver
 from railsim.scenarios.experiment import Experiment
+from railsim.sim.ending import STALLED_AFTER_S
 from railsim.storage.catalogue import BEST_CHAMPION, open_driver
 from railsim.storage.recording import Recorder, new_recording_path, recording_of
 from railsim.ui import theme
@@ -14,6 +15,7 @@ from railsim.ui.input.actions import Action
 from railsim.ui.moment import Moment
 from railsim.ui.replay import Replay
 from railsim.ui.screens.debrief import DebriefScreen
+from railsim.ui.screens.drive import coach
 from railsim.ui.screens.drive.cab_screen import DriveOptions, DriveScreen
 from railsim.ui.widgets.cards import Line, draw_card
 from railsim.ui.widgets.layout import cut_right
@@ -21,6 +23,7 @@ from railsim.ui.widgets.layout import cut_right
 if TYPE_CHECKING:
     from railsim.ui.app import App
 
+PROMPT_AFTER_S = 6.0
 HandBack = Callable[[Replay, float], object]
 
 
@@ -86,11 +89,15 @@ class OwnDrive(DriveScreen):
     def draw_cards(self, surface: pygame.Surface, moment: Moment) -> None:
         super().draw_cards(surface, moment)
         if self._is_waiting:
-            key = self.app.keymap.label(Action.POWER)
-            lines = [Line(f"Hold {key} to set off", theme.HEADING_SIZE, bold=True)]
-            lines.append(Line("The clock starts when you do", colour=theme.MUTED))
-            at = self.stage.panes["cab"].move(0, self.px(10)).midtop
-            draw_card(surface, lines, 400, self.app.scale, midtop=at)
+            heading, text = coach.briefing(self.app.keymap)
+        elif moment.state.standing_s > PROMPT_AFTER_S and not moment.state.emergency_applied:
+            heading, text = coach.advice(moment, self.app.keymap)
+            text += f" The run ends after {STALLED_AFTER_S / 60:.0f} minutes at a needless stand."
+        else:
+            return
+        lines = [Line(heading, theme.HEADING_SIZE, bold=True), Line(text, colour=theme.MUTED)]
+        at = self.stage.panes["cab"].move(0, self.px(10)).midtop
+        draw_card(surface, lines, 600, self.app.scale, midtop=at)
 
     def shortcuts(self) -> Sequence[tuple[str, str]]:
         swap = self.app.keymap.shortcuts(Action.SWAP_DRIVER) if self._hand_back_to else []

@@ -20,6 +20,7 @@ from railsim.ui.widgets.layout import cut_bottom, cut_right, cut_top
 if TYPE_CHECKING:
     from railsim.ui.app import App
 
+FRAMES_AT_ONCE = 4
 _LENGTHS_S = {10.0: "Next 10 s", 60.0: "Next minute", 300.0: "Next 5 min", 0.0: "Whole run"}
 _SIZES = {(1280, 720): "720p", (1920, 1080): "1080p"}
 
@@ -55,7 +56,7 @@ class VideoDialog(Dialog):
     def update(self, elapsed_s: float) -> None:
         if export := self._export:
             try:
-                export.advance()
+                export.advance(FRAMES_AT_ONCE)
             except BaseException:
                 self.back()
                 raise
