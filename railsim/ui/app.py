@@ -100,6 +100,8 @@ class App(ScreenStack):
                     self._handle(event)
         if self.evolution:
             self.evolution.poll()
+            if error := self.evolution.take_error():
+                self.toast(error, is_error=True)
         self.sound.volume, self.sound.is_muted = self.settings.volume, self.settings.is_muted
         self._save_settings_by(self.now_s)
         self.toasts.update(min(frame_s, LONGEST_STEP_S))

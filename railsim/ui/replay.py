@@ -96,6 +96,14 @@ class Trip:
         entrant, experiment = self.read_files()
         return replay_of(entrant, experiment, open_journey(experiment, self.seed))
 
+    def recorded(self) -> Replay | None:
+        """The recording that was named in place of a driver, if one was."""
+        if not is_recording(self.driver):
+            return None
+        if self != Trip(self.driver):
+            raise UserError(f"{self.driver}: a recording has its own route, weather and train")
+        return recorded_replay(Path(self.driver).expanduser())
+
     def next_route(self) -> "Trip":
         return replace(self, seed=(self.seed + 1) % (MAX_SEED + 1))
 
@@ -111,6 +119,8 @@ class Trip:
             ):
                 return replace(self, train=path)
             return replace(self, experiment=path)
+        if is_recording(path):
+            raise UserError(f"{path}: close this dialog first to play a recording")
         raise UserError(
             f"{path}: expected a champion or route (.json), a train or experiment (.toml), "
             f"or a recording ({RECORDING_SUFFIX})"

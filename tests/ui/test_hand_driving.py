@@ -232,6 +232,15 @@ def test_doing_as_the_instructor_says_gives_a_clean_run(window):
     assert window.app.settings.has_had_lesson
 
 
+def test_a_diverging_route_can_be_driven(window):
+    replay = Trip("reference", experiment="night-shift").replay()
+    for junction in replay.run.journey.junctions:
+        tick = replay.run.trace["position_m"].searchsorted(junction.start_m - 300)
+        drive = window.push(OwnDrive(window.app, replay, replay.time_of(tick)))
+        assert drive.moment().position_m == pytest.approx(junction.start_m - 300, abs=20)
+    assert any(junction.diverges for junction in replay.run.journey.junctions)
+
+
 def test_a_drive_goes_on_when_it_cannot_be_saved(window, drive, saves):
     (saves / "recordings").touch()
     window.key_down("w")

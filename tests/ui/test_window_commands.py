@@ -5,6 +5,7 @@ import sys
 import pygame
 import pytest
 
+import railsim
 from railsim.storage.recording import recording_of
 from railsim.storage.settings import Settings
 from railsim.ui.app import App
@@ -40,6 +41,10 @@ def launch(cli, monkeypatch):
 )
 def test_each_command_opens_its_screen(launch, arguments, screen):
     assert type(launch(*arguments)).__name__ == screen
+
+
+def test_version(cli):
+    assert cli("--version").out == f"railsim {railsim.__version__}\n"
 
 
 def test_options_choose_the_run(launch):

@@ -1,10 +1,10 @@
 """`railsim`, `railsim drive` and `railsim replay`: the commands that open the window."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from railsim import __version__
 from railsim.cli import options
 from railsim.files.errors import UserError
 
@@ -22,12 +22,22 @@ def register(app: typer.Typer) -> None:
     app.command()(replay)
 
 
+def _print_version(is_wanted: bool) -> None:
+    if is_wanted:
+        print(f"railsim {__version__}")
+        raise typer.Exit
+
+
 def window(
     context: typer.Context,
     attract: Annotated[
         bool, typer.Option("--attract", help="Loop unattended, and again after each visitor.")
     ] = False,
     saves_dir: options.SavesDirOption = None,
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
 ) -> None:
     """A railway on which train drivers evolve. With no command, it opens the window."""
     if context.invoked_subcommand:
@@ -90,14 +100,11 @@ def replay(
     saves_dir: options.SavesDirOption = None,
 ) -> None:
     """Watch a driver, or play a recorded drive."""
-    from railsim.ui.replay import Trip, is_recording, recorded_replay
+    from railsim.ui.replay import Trip
     from railsim.ui.window import open_window
 
     trip = Trip(subject, seed, experiment, weather, route, train, behind)
-    if is_recording(subject):
-        if trip != Trip(subject):
-            raise UserError(f"{subject}: a recording has its own route, weather and train")
-        recorded = recorded_replay(Path(subject).expanduser())
+    if recorded := trip.recorded():
         open_window(lambda app: app.show("Watch").show(recorded))
     else:
         trip.read_files()
