@@ -8,6 +8,7 @@ from railsim.analysis.bench import Bench
 from railsim.analysis.layout import display_name
 
 POINTS = 13
+_LEVELS = {"aws_alert": 2, "at_station": 2, "signal_aspect": 4}  # nothing lies between these
 FLAT = 0.01
 _UNITS = {
     **dict.fromkeys(("current_speed", "speed_limit", "next_speed_limit", "speed_headroom"), "m/s"),
@@ -43,7 +44,8 @@ def response_curves(bench: Bench) -> list[Curve]:
     chosen = moving if moving.any() else ~moving
     curves = []
     for sensor, (zero, one) in bench.brain.sensors.items():
-        readings = np.linspace(min(zero, one), max(zero, one), POINTS).tolist()
+        points = _LEVELS.get(sensor, POINTS)
+        readings = np.linspace(min(zero, one), max(zero, one), points).tolist()
         responses = [bench.respond({sensor: reading}) for reading in readings]
         seen = zero + bench.activity[sensor] * (one - zero)
         for control in bench.controls:

@@ -1,11 +1,13 @@
 """Somewhere to run independent tasks: this machine's processes, or a Dask cluster."""
 
 import logging
+import pkgutil
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from railsim import __version__
 from railsim.evolution.processes import process_pool
 from railsim.files.errors import UserError
 
@@ -45,11 +47,23 @@ def cluster_workers(scheduler: str) -> Iterator[Workers]:
             raise CancelledError from None
 
     with client:
+        _refuse_another_railsim(client)
         try:
             yield Workers(client.get_executor(pure=False), present)
         except KilledWorker:
             raise UserError("one task killed several workers, perhaps for lack of memory") from None
-        except ImportError as error:
-            raise UserError(f"the cluster needs this same railsim installed: {error}") from None
         except CancelledError:
             raise UserError(f"lost the Dask scheduler at '{scheduler}'") from None
+
+
+def _refuse_another_railsim(client: Any) -> None:
+    ask = pkgutil.resolve_name, "railsim:__version__"
+    try:
+        versions = {client.run_on_scheduler(*ask), *client.run(*ask).values()}
+    except ImportError:
+        versions = {"none"}
+    if others := versions - {__version__}:
+        raise UserError(
+            f"--scheduler: the scheduler and every worker need railsim {__version__} installed, "
+            f"but one has {min(others)}"
+        )

@@ -137,9 +137,9 @@ class ResponsePage(Page):
         self.note = "No sensor moves any control."
         if self._charts:
             self.note = (
-                "Each control as one sensor is swept, in situations from real drives: the mean, "
-                "between the quartiles. Dots mark the lowest and highest readings met. The handle "
-                "is throttle less brake."
+                "Each control as one sensor is swept, in situations from real drives: the mean "
+                "in blue, quartiles in grey. Yellow dots span the readings met. The handle is "
+                "throttle less brake."
             )
 
     def build(self, area: pygame.Rect) -> None:
