@@ -37,6 +37,10 @@ def _driver_colours(dataset: Dataset) -> dict[str, str]:
     return dict(zip(names, (INK, *COLOURS[1:]), strict=False))
 
 
+def _opacity(marks: int) -> float:
+    return min(0.9, 2 / math.sqrt(marks + 1))
+
+
 def _legend(figure: Figure, colours: dict[str, str]) -> None:
     handles = [Line2D([], [], color=colour, linewidth=2.5) for colour in colours.values()]
     labels = [textwrap.fill(name, 36, max_lines=2, placeholder="…") for name in colours]
@@ -58,7 +62,7 @@ def speed_overlay(dataset: Dataset, course_number: int, journey: Journey) -> Mar
         edges_km = np.minimum(np.append(sections["start_m"] / 1000, length_km), length_km)
         axes.stairs(sections["limit_mps"] * KMH_PER_MPS, edges_km, fill=True, color="#eef1f6")
         lines = LineCollection(curves, colors=PEOPLE, linewidths=1.1, zorder=2)
-        lines.set_alpha(min(0.9, 1.6 / math.sqrt(len(curves) + 1)))
+        lines.set_alpha(_opacity(len(curves)))
         lines.set_rasterized(len(curves) > MAX_DRAWN_LINES)
         axes.add_collection(lines)
         colours = _driver_colours(dataset).values()
@@ -96,7 +100,9 @@ def _distribution(axes: Axes, dataset: Dataset, measure: Measure) -> None:
     for place, courses in enumerate(conditions.values()):
         means = list(means_over(values, courses).values())
         offsets = np.linspace(-0.3, -0.04, len(means) + 2)[1:-1]
-        axes.plot(place + offsets, means, "o", color=PEOPLE, alpha=0.45, markersize=4, mew=0)
+        axes.plot(
+            place + offsets, means, "o", color=PEOPLE, alpha=_opacity(len(means)), ms=5, mew=0
+        )
         if supports_an_interval(means):
             estimate = mean_interval(means)
             reach = estimate.high - estimate.value

@@ -41,6 +41,8 @@ class TrialFolder:
         cls, path: Path, design: Design, benchmarks: Benchmarks | None = None
     ) -> "TrialFolder":
         """Open the folder if it holds this very trial, or else set it up."""
+        if path.is_file():
+            raise UserError(f"{path} is a file, but a trial needs a folder")
         with _locked(path, "trial", f"{path} is busy", _WAIT_S):
             if not is_trial(path):
                 _set_up(path, design, benchmarks or partial(drive_benchmarks, design))

@@ -83,8 +83,11 @@ def preview_of(design: Design, benchmarks: Benchmarks | None = None) -> Preview:
             )
         )
         place = f"'{course.condition.name}' (seed {course.seed})"
-        if not reference.clean:
-            warnings.append(f"The reference driver is not clean in {place}: try another seed.")
+        warnings += [
+            f"'{run.header.driver}' does not drive {place} cleanly, so it is a weak comparison."
+            for run in runs
+            if not run.scorecard().clean
+        ]
         if not horns and not course.is_practice:
             warnings.append(f"No AWS horn sounds in {place}, so it may give no reaction times.")
     driving_s = sum(course.timetable_s for course in courses)

@@ -46,6 +46,13 @@ def test_the_full_example_has_practice_ratings_and_one_break():
     assert preview.duration_s > sum(course.timetable_s for course in preview.courses) + 5 * 60
 
 
+def test_the_check_warns_of_a_drive_that_cannot_be_finished(tmp_path):
+    (tmp_path / "brief.toml").write_text("[world]\nmax_ticks = 4")
+    text = f'champions = []\n{ONE}experiment = "brief.toml"'
+    unclean, silent = preview_of(design_from(write_protocol(tmp_path, text))).warnings
+    assert "'reference' does not drive 'A'" in unclean and "No AWS horn" in silent
+
+
 def test_a_condition_sets_the_railway_and_may_follow_a_driver(tmp_path):
     text = ONE + 'experiment = "night-shift"\nlength_km = 12\nweather = "FOG"\nfollow = "reference"'
     design = design_from(write_protocol(tmp_path, text + '\ntime_of_day = "2:30"'))
