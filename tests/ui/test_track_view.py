@@ -136,6 +136,22 @@ def test_each_hardship_changes_the_picture(short_experiment):
     assert len(pictures) == len(variants)
 
 
+def test_a_person_is_shown_a_diverging_route_once_its_signal_is_in_sight(short_experiment):
+    experiment = short_experiment.varied(
+        signalling={"junctions_per_50_km": 20}, world={"weather": "fog"}
+    )
+    run = ReferenceDriver().drive(journey := open_journey(experiment, 0))
+    junction = journey.junctions[-1]
+
+    def pictures(distance_m):
+        moment = moment_at(run, tick_before(run, junction.start_m - distance_m), hands=Controls())
+        settings = [(junction._replace(diverges=diverges),) for diverges in (False, True)]
+        moments = [replace(moment, journey=replace(journey, junctions=each)) for each in settings]
+        return {drawn(TrackView(), each).tobytes() for each in moments}
+
+    assert len(pictures(500)) == 1 and len(pictures(100)) == 2
+
+
 def test_a_restriction_of_a_few_metres_survives_on_a_long_line(short_journey):
     limits = [(100.0 * step, 40 + step % 2) for step in range(2000)]
     limits[1001:1001] = [(100_050.0, 5.0), (100_053.0, 40.0)]

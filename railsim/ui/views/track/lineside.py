@@ -85,7 +85,7 @@ def draw_junctions(stage: Stage) -> None:
 def _is_known(stage: Stage, signal_index: int) -> bool:
     moment = stage.moment
     seen_up_to = moment.state.signal_index + moment.state.signal_in_sight
-    return not moment.is_hand_driven or signal_index < seen_up_to
+    return not moment.is_hand_driven or bool(signal_index < seen_up_to)
 
 
 def signals_shown(stage: Stage, indexes: range) -> list[int]:
