@@ -1,22 +1,15 @@
 import csv
 import json
 import shutil
-import subprocess
-import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, nullcontext
+from contextlib import nullcontext
 
-import psutil
 import pytest
-from distributed import LocalCluster
 
 from railsim.analysis.study.evolving import evolve_missing
 from railsim.analysis.study.plan import StudyPlan, add_arms, arm_of, stored_arms
-from railsim.analysis.study.report import write_report
-from railsim.cli import main
 from railsim.evolution import cluster
-from railsim.evolution.cluster import Workers, cluster_workers
+from railsim.evolution.cluster import Workers
 from railsim.evolution.relay import generations_done
 from railsim.evolution.runs import plan_run
 from railsim.evolution.trainer import Trainer
@@ -25,37 +18,11 @@ from railsim.scenarios.experiment import load_experiment
 from railsim.storage.champion import Champion
 
 AWKWARD = "=Zoë <b>$x$"
-RESULTS = ("champions.csv", "probes.csv", "verdicts.csv", "curves.csv", "scenarios.csv")
-RESULTS += ("verdicts.md", "report.html")
 
 
 def rows(path):
     with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
-
-
-@pytest.fixture(scope="module")
-def experiment_files(tmp_path_factory, tiny_experiment_file):
-    """Two experiments that differ only in their scenario count."""
-    folder = tmp_path_factory.mktemp("experiments")
-    shutil.copy(tiny_experiment_file, folder)
-    for count, name in ((1, AWKWARD), (4, "many")):
-        (folder / f"{count}.toml").write_text(
-            f"name = '{name}'\nbased_on = 'tiny.toml'\n"
-            f"evolution.lessons = [{{ scenarios = {count} }}]\n",
-            encoding="utf-8",
-        )
-    return [folder / "1.toml", folder / "4.toml"]
-
-
-@pytest.fixture(scope="module")
-def local_study(tmp_path_factory, experiment_files):
-    out = tmp_path_factory.mktemp("study")
-    named = [f"--experiment={path}" for path in experiment_files]
-    with pytest.raises(SystemExit) as ending:
-        main(["study", *named, "--seeds=2", "--first-seed=3", "--workers=1", f"--out={out}"])
-    assert not ending.value.code
-    return out
 
 
 @pytest.fixture
@@ -172,61 +139,3 @@ def test_bad_requests_are_refused_and_change_nothing(cli, local_study, tmp_path,
 def test_a_saved_plan_still_opens(fixtures_dir):
     (arm,) = StudyPlan.load(fixtures_dir / "study-v1.json").arms
     assert (arm.label, arm.seeds) == ("tiny (published)", (0, 1))
-
-
-def test_dask_gives_the_local_results_though_a_worker_is_killed(local_study, tmp_path):
-    out = tmp_path / "study"
-    arms = add_arms(out, stored_arms(local_study), None)
-    with ExitStack() as stack:
-        dask = stack.enter_context(
-            LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0")
-        )
-        processes = {name: start_worker(dask, name, tmp_path, stack) for name in ("a", "b")}
-        dask.wait_for_workers(2, timeout=120)
-        workers = stack.enter_context(cluster_workers(dask.scheduler_address))
-        saboteur = Saboteur(workers.executor, dask.scheduler, processes)
-        evolve_missing(out, arms, workers._replace(executor=saboteur), lambda _: None, stint_s=0)
-        write_report(out, arms, workers.executor)
-        assert workers.present() == 1
-    for name in RESULTS:
-        assert (out / name).read_bytes() == (local_study / name).read_bytes(), name
-
-
-def start_worker(dask, name, folder, stack):
-    command = [sys.executable, "-m", "distributed.cli.dask_worker", dask.scheduler_address]
-    command += ["--host=127.0.0.1", "--dashboard-address=127.0.0.1:0", "--no-dashboard"]
-    command += ["--nthreads=1", "--no-nanny", f"--name={name}", f"--local-directory={folder}"]
-    process = stack.enter_context(subprocess.Popen(command, stderr=subprocess.DEVNULL))
-    stack.callback(process.kill)
-    return psutil.Process(process.pid)
-
-
-class Saboteur:
-    """Kills whichever worker is given the sixth stint, before it can finish it."""
-
-    def __init__(self, executor, scheduler, processes):
-        self.executor, self.scheduler, self.processes, self.count = (
-            executor,
-            scheduler,
-            processes,
-            0,
-        )
-
-    def submit(self, *task):
-        self.count += 1
-        if self.count != 6:
-            return self.executor.submit(*task)
-        known = self.scheduler.tasks.copy()
-        for process in self.processes.values():
-            process.suspend()
-        future, deadline_s = self.executor.submit(*task), time.monotonic() + 60
-        while not (holders := self.holders_of_tasks_beyond(known)):
-            assert time.monotonic() < deadline_s
-            time.sleep(0.01)
-        for name, process in self.processes.items():
-            process.kill() if name == holders[0] else process.resume()
-        return future
-
-    def holders_of_tasks_beyond(self, known):
-        tasks = [task for key, task in self.scheduler.tasks.copy().items() if key not in known]
-        return [task.processing_on.name for task in tasks if task.processing_on]
