@@ -52,6 +52,7 @@ def main() -> None:
                     print(json.dumps([label, [*command, str(Path(scratch, name))]]), file=listing)
             os._exit(0)
         os.waitpid(writer, 0)
+        print(f"{'(--help, for comparison)':36}{_cost_of(['--help'], scratch)}")
         for entry in Path(scratch, "cases").read_text(encoding="utf-8").splitlines():
             label, command = json.loads(entry)
             print(f"{label:36}{_cost_of(command, scratch)}")

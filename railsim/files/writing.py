@@ -3,6 +3,7 @@
 import itertools
 import os
 import re
+import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,6 +12,7 @@ from pathlib import Path
 from railsim.files.errors import UserError
 
 _SCRATCH_SUFFIX = ".railsim-tmp"
+_REPLACE_WAITS_S = (0.01, 0.03, 0.1, 0.3, 1.0)
 
 
 @contextmanager
@@ -32,7 +34,7 @@ def write_atomically(path: Path, content: bytes | str) -> None:
                 file.write(content.encode() if isinstance(content, str) else content)
                 file.flush()
                 os.fsync(file.fileno())
-            scratch.replace(path)
+            _replace(scratch, path)
     except BaseException:
         with suppress(OSError):
             scratch.unlink()
@@ -40,6 +42,16 @@ def write_atomically(path: Path, content: bytes | str) -> None:
             if not path.stat().st_size and path.is_file():  # claimed, and now never to be filled
                 path.unlink()
         raise
+
+
+def _replace(scratch: Path, path: Path) -> None:
+    """Windows refuses while anything has the file open, as the window or a virus scanner may."""
+    for wait_s in _REPLACE_WAITS_S:
+        with suppress(PermissionError):
+            scratch.replace(path)
+            return
+        time.sleep(wait_s)
+    scratch.replace(path)
 
 
 def remove_scratch_files(folder: Path) -> None:

@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -69,6 +70,19 @@ def test_a_full_disk_leaves_the_old_file_and_no_litter(tmp_path, full_disk):
     with full_disk(100), pytest.raises(UserError):
         write_atomically(claim(tmp_path / "file"), "new" * 100)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_save_waits_for_a_reader_that_holds_the_file(tmp_path, monkeypatch):
+    refusals, replace = [PermissionError(), PermissionError()], Path.replace
+
+    def as_on_windows(scratch, path):
+        if refusals:
+            raise refusals.pop()
+        replace(scratch, path)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    write_atomically(tmp_path / "file", "new")
+    assert (tmp_path / "file").read_text() == "new" and not refusals
 
 
 def test_a_drive_catches_up_once_the_disk_has_room(
