@@ -87,7 +87,7 @@ def _read_with_bases(path: Path, descendants: tuple[Path, ...]) -> dict[str, Any
         data = _with_files_read(data, path.parent)
     except UserError as error:
         raise UserError(f"{path}: {error}") from None
-    if path == find_file("experiment", DEFAULT_EXPERIMENT):
+    if path.resolve() == find_file("experiment", DEFAULT_EXPERIMENT).resolve():
         return data
     base = find_file("experiment", str(data.pop("based_on", DEFAULT_EXPERIMENT)), path.parent)
     return _merged(_read_with_bases(base, (*descendants, path.resolve())), data)
