@@ -80,7 +80,9 @@ class TextField(Widget):
     def draw(self, surface: pygame.Surface, pointer: tuple[int, int]) -> None:
         if self.is_focused:
             radius = round(0.75 * theme.RADIUS * self._scale)
-            pygame.draw.rect(surface, theme.ACCENT, self.rect, 1, border_radius=radius)
+            pygame.draw.rect(
+                surface, theme.ACCENT, self.rect, max(1, round(self._scale)), border_radius=radius
+            )
         elif not self.text:
             start = self.rect.move(10 * self._scale, 0).midleft
             draw_text(

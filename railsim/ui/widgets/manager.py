@@ -60,7 +60,8 @@ def _theme_at(text_px: int) -> UIAppearanceTheme:
         selected_bg=theme.ACCENT,
         text_cursor=theme.ACCENT,
     )
-    field_shape = shape | {"border_width": "1", "padding": f"{round(5 * scale)},0"}
+    border_px = max(1, round(scale))
+    field_shape = shape | {"border_width": str(border_px), "padding": f"{round(5 * scale)},0"}
     pygame.font.init()
     loader: Any = BlockingThreadedResourceLoader()  # type: ignore[no-untyped-call]
     loaded = UIAppearanceTheme(loader, "en")

@@ -137,7 +137,7 @@ class DriveScreen(Screen):
             self.back()
         elif action in (Action.SLOWER, Action.FASTER) and self.options.allows_time_acceleration:
             self.rate = next_rate(self.rate, 1 if action is Action.FASTER else -1)
-        elif self.is_paused:
+        elif self.is_paused and event.type != pygame.CONTROLLERAXISMOTION:  # triggers stay true
             return False
         else:
             return self.stage.zoom(event, self.app.pointer) or self.controller.handle(event)

@@ -86,7 +86,7 @@ def _stopping(moment: Moment) -> tuple[str, str] | None:
             "Red: stop before it",
             "Trains take a long way to stop. You will be told when to brake.",
         )
-    return "Station ahead", "Drive on, then stop at the board. The desk counts down the metres."
+    return "Station ahead", "Drive on with {power}. The desk counts down to the stop board."
 
 
 def _running(moment: Moment) -> tuple[str, str]:

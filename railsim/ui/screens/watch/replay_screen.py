@@ -75,7 +75,7 @@ class ReplayScreen(Screen):
         place = cut_left(row, px(84), px(4))
         self._rate = form.choice(place, "Speed", RATE_NAMES, playhead.rate, set_rate)
         self._clock = cut_left(row, px(122), px(4))
-        form.segments(cut_left(row, px(300)), "View", ARRANGEMENTS, self.arrangement, self._arrange)
+        form.segments(cut_left(row, px(336)), "View", ARRANGEMENTS, self.arrangement, self._arrange)
 
     def _build_offers(self, row: pygame.Rect) -> None:
         px, form = self.px, self.form
