@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from graphlib import TopologicalSorter
 from typing import Literal, NamedTuple
 
+from railsim.analysis.anatomy import anatomy_of
 from railsim.driving.brain import Brain, Link
 
 Point = tuple[float, float]
@@ -75,13 +76,14 @@ def lay_out(brain: Brain, with_unused_sensors: bool = True) -> Layout:
             ys |= _spread({name: pull(name) for name in column}, stagger=number % 3 - 1)
         ys |= _evenly(sorted(sensors, key=pull))
 
-    live = _reaching_outputs(brain)
+    anatomy = anatomy_of(brain)
+    dead = {*anatomy.vestigial, *anatomy.unused_sensors}
     nodes: dict[str, PlacedNode] = {
-        name: PlacedNode("sensor", 0.0, ys[name], name in live) for name in sensors
+        name: PlacedNode("sensor", 0.0, ys[name], name not in dead) for name in sensors
     }
     for number, column in enumerate(hidden):
         x = 0.2 + 0.68 * (number + 0.5) / len(hidden)
-        nodes |= {name: PlacedNode("hidden", x, ys[name], name in live) for name in column}
+        nodes |= {name: PlacedNode("hidden", x, ys[name], name not in dead) for name in column}
     nodes |= {name: PlacedNode("output", 1.0, ys[name], True) for name in brain.outputs}
     return Layout(nodes)
 
@@ -116,10 +118,3 @@ def _spread(wanted: dict[str, float], stagger: int) -> dict[str, float]:
     even = _evenly(sorted(wanted, key=wanted.__getitem__))
     nudge = 0.06 * stagger / len(even)  # keeps a chain of nodes off one straight line
     return {name: 0.65 * y + 0.35 * min(wanted[name], 0.95) + nudge for name, y in even.items()}
-
-
-def _reaching_outputs(brain: Brain) -> set[str]:
-    live: set[str] = set(brain.outputs)
-    while more := {link.source for link in brain.links if link.target in live} - live:
-        live |= more
-    return live

@@ -75,7 +75,9 @@ def draw_junctions(stage: Stage) -> None:
         colour = theme.TEXT if is_taken else _POST
         paint.stroke(stage.surface, colour, xs, stage.rail_y(xs) - rises, 1.6 * stage.scale)
         if right - left > 60 * stage.scale:
-            text = ("Loop" if junction.is_loop else "Junction") + (", diverging" if is_taken else "")
+            text = ("Loop" if junction.is_loop else "Junction") + (
+                ", diverging" if is_taken else ""
+            )
             x = (left + right) / 2
             place = x, stage.rail_y(x) - 12 * stage.unit
             plate = paint.chip(text, round(10 * stage.scale), theme.TEXT)
