@@ -43,6 +43,10 @@ def test_verdict_on_a_difference(published, low, high, verdict):
     assert Gap(Measure("", float, published), 0, 0, Estimate(0, low, high, 10)).verdict == verdict
 
 
+def test_too_few_seeds_settle_no_difference():
+    assert Gap(Measure("", float, 4), 0, 0, Estimate(5, 5, 5, 2)).verdict == "unclear"
+
+
 def test_only_champions_that_drive_are_counted():
     def champion(drives, fires):
         performance = type("Performance", (), {"really_drives": drives})

@@ -4,9 +4,7 @@ import time
 import pygame
 import pytest
 
-from railsim.analysis.published import open_brain
 from railsim.evolution.errand import Errand
-from railsim.files.errors import UserError
 from railsim.storage.champion import Champion
 from railsim.storage.library_entry import champions_dir
 
@@ -53,6 +51,6 @@ def test_wiring_shows_at_once_and_measurements_follow(window, tmp_path):
 
 
 def test_an_errand_raises_what_its_call_raised():
-    with pytest.raises(UserError, match="no brain"):
-        Errand(open_brain, "reference").result()
+    with pytest.raises(ValueError, match="not a number"):
+        Errand(int, "not a number").result()
     assert not multiprocessing.active_children()

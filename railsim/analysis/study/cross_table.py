@@ -40,12 +40,13 @@ def cross_grid(results: Sequence[ArmResult]) -> Grid:
 
 def _row(result: ArmResult) -> list[Cell]:
     logs = [run.log for run in result.runs]
+    has_attention = "attention" in result.arm.experiment.network.outputs
     tests = [champion.performance for champion in result.champions]
     return [
         Cell(result.arm.label),
         mean_cell(max(row.best_fitness for row in log) for log in logs),
         *(mean_cell(each.structure[name] for each in result.champions) for name in _STRUCTURE),
         mean_cell((100 * min(row.idle_rate for row in log) for log in logs), ".0f"),
-        mean_cell((test.summary.mean_attention for test in tests), ".2f"),
+        mean_cell((test.summary.mean_attention for test in tests if has_attention), ".2f"),
         *(mean_cell((test.per_run[name] for test in tests), ".2f") for name in _COUNTS),
     ]

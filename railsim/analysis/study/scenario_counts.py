@@ -9,13 +9,14 @@ from typing import NamedTuple
 from railsim.analysis.intervals import Estimate, mean_interval
 from railsim.analysis.study.measuring import ArmResult, Measured, StoredRun, measure
 from railsim.analysis.study.plan import Arm, differences
-from railsim.analysis.study.verdicts import Verdict
+from railsim.analysis.study.verdicts import FEWEST_DRIVERS, Verdict
 from railsim.storage.champion import Champion
 
 RULES = (
     "Runs are paired by seed, and every champion counts. A difference is reproduced when its "
     "interval lies wholly on the paper's side of zero, not reproduced when the interval falls "
-    "short of the paper's difference, and otherwise unclear."
+    "short of the paper's difference, and otherwise, "
+    f"or with under {FEWEST_DRIVERS} seeds, unclear."
 )
 
 
@@ -46,6 +47,8 @@ class Gap(NamedTuple):
     def verdict(self) -> Verdict | None:
         if (published := self.measure.published) is None:
             return None
+        if self.difference.samples < FEWEST_DRIVERS:
+            return Verdict.UNCLEAR
         sign = 1 if published > 0 else -1
         ends = sign * self.difference.low, sign * self.difference.high
         if min(ends) > 0:

@@ -95,7 +95,7 @@ def contest_grid(contest: Contest) -> Grid:
     ]
     for gap in contest.gaps:
         published = "–" if gap.measure.published is None else f"{gap.measure.published:+g}"
-        figures = (f"{gap.few:.1f}", f"{gap.many:.1f}", gap.difference.text("+z.1f"), published)
+        figures = (f"{gap.few:.2f}", f"{gap.many:.2f}", gap.difference.text("+z.2f"), published)
         rows.append([Cell(gap.measure.title), *map(Cell, figures), Cell("", "", gap.verdict)])
     counts = [f"{scenario_count(arm)} a generation" for arm in (contest.few, contest.many)]
     return Grid(
