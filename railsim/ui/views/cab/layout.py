@@ -10,6 +10,7 @@ CONTROLS: tuple[Control, ...] = get_args(Control)
 # Sizes are in desk units, which are pixels at 1280x720.
 DESK_HEIGHT = 190
 INSTRUMENT_TOP, INSTRUMENT_HEIGHT, GAP = 20, 160, 12
+MAX_EXTRA_GAP = 26
 WIDTHS = {
     "emergency": 84,
     "brake": 80,
@@ -41,11 +42,13 @@ class Layout:
         self.desk = Rect(0, height - desk_px, width, desk_px)
         self.windscreen = Rect(0, 0, width, self.desk.top)
         self.places: dict[str, Rect] = {}
-        left = (width / self.unit - span) / 2 + GAP
+        spare = width / self.unit - span
+        extra_gap = min(MAX_EXTRA_GAP, spare / (len(names) + 1))
+        left = (spare - extra_gap * (len(names) - 1)) / 2 + GAP
         for name in names:
             box = (left, INSTRUMENT_TOP, WIDTHS[name], INSTRUMENT_HEIGHT)
             self.places[name] = Rect([round(n * self.unit) for n in box]).move(self.desk.topleft)
-            left += WIDTHS[name] + GAP
+            left += WIDTHS[name] + GAP + extra_gap
 
     def lever_ends(self, lever: Control) -> tuple[float, float]:
         off_y, full_y = (self.places[lever].top + y * self.unit for y in LEVER_TRAVEL[lever])

@@ -1,0 +1,139 @@
+"""Remakes the pictures in this folder from the real app: `python -m docs.images.remake`.
+
+Each scene is found by its place on the line, so the script outlives changes to the champions.
+"""
+
+import argparse
+import time
+from pathlib import Path
+
+import numpy as np
+import pygame
+from PIL import Image
+
+from benchmarks.app_rig import Rig, open_rig
+from railsim.evolution.background import BackgroundEvolution, background_workers
+from railsim.evolution.runs import plan_run
+from railsim.scenarios.experiment import load_experiment
+from railsim.ui.replay import OPENING_TRIP, Trip
+from railsim.ui.screens.debrief import DebriefScreen
+from railsim.ui.screens.watch import WatchScreen
+from railsim.ui.stage import Arrangement
+from railsim.ui.views.cab.scenery.landscape import Kind, Landscape
+
+FOLDER = Path(__file__).parent
+MAX_STILL_BYTES, MAX_FILM_BYTES = 400_000, 3_000_000
+FILM_SIZE, FILM_FRAMES, FILM_FRAME_MS, FILM_RATE = (960, 540), 120, 50, 4.0
+
+
+def trip_at(clock_h: tuple[float, float], weather: str = "clear") -> Trip:
+    """The first route that sets off between two times of day."""
+    trip = Trip(weather=weather)
+    while not clock_h[0] < trip.replay().run.journey.clock_h(0) < clock_h[1]:
+        trip = trip.next_route()
+    return trip
+
+
+def watch(rig: Rig, trip: Trip, arrangement: Arrangement) -> WatchScreen:
+    screen: WatchScreen = rig.app.show("Watch")
+    screen.arrangement = arrangement
+    screen.take_trip(trip)
+    return screen
+
+
+def go_to(rig: Rig, screen: WatchScreen, position_m: float) -> None:
+    trace = screen.replay.run.trace
+    screen.playhead.seek(float(np.interp(position_m, trace["position_m"], trace["time_s"])))
+    for _ in range(30):  # until the blur of the jump has gone
+        rig.frame(0.0)
+
+
+def first_m(screen: WatchScreen, kind: Kind) -> float:
+    features = Landscape(screen.replay.run.journey).features
+    return next(feature.start_m for feature in features if feature.kind == kind)
+
+
+def picture(rig: Rig) -> Image.Image:
+    return Image.frombytes("RGB", rig.surface.size, pygame.image.tobytes(rig.surface, "RGB"))
+
+
+def save(image: Image.Image, name: str, limit_bytes: int, qualities: range, **how: object) -> None:
+    """At the best quality that fits the limit."""
+    for quality in qualities:
+        image.save(FOLDER / name, quality=quality, **how)
+        if (size := (FOLDER / name).stat().st_size) < limit_bytes:
+            print(f"{name}: {size // 1000} kB")
+            return
+    raise RuntimeError(f"{name} does not fit in {limit_bytes} bytes")
+
+
+def still(rig: Rig, name: str) -> None:
+    save(picture(rig), f"{name}.jpg", MAX_STILL_BYTES, range(92, 60, -4), subsampling=0)
+
+
+def film(rig: Rig) -> None:
+    """The champion's run into its first station."""
+    screen = watch(rig, OPENING_TRIP, "overview")
+    trace = screen.replay.run.trace
+    stopped_s = trace["time_s"][trace["station_index"].searchsorted(1)]
+    screen.playhead.seek(stopped_s + 2 - FILM_RATE * FILM_FRAMES * FILM_FRAME_MS / 1000)
+    screen.playhead.rate = FILM_RATE
+    frames = []
+    for _ in range(FILM_FRAMES):
+        rig.frame(FILM_FRAME_MS / 1000)
+        frames.append(picture(rig).resize(FILM_SIZE, Image.Resampling.LANCZOS))
+    screen.playhead.rate = 1.0
+    timing = {"save_all": True, "append_images": frames[1:], "duration": FILM_FRAME_MS}
+    save(frames[0], "arrival.webp", MAX_FILM_BYTES, range(55, 10, -12), method=3, **timing)
+
+
+def stills(rig: Rig) -> None:
+    screen = watch(rig, OPENING_TRIP, "overview")
+    go_to(rig, screen, first_m(screen, "lake") + 230)
+    still(rig, "watch")
+    rig.app.push(DebriefScreen(rig.app, screen.replay))
+    rig.frame()
+    still(rig, "debrief")
+    rig.app.pop(rig.app.screen)
+
+    screen = watch(rig, trip_at((18.6, 19.1)), "cab")
+    go_to(rig, screen, first_m(screen, "river") - 55)
+    still(rig, "dusk")
+
+    screen = watch(rig, trip_at((10, 15), "rain"), "brain")
+    signals = screen.replay.run.journey.signals
+    go_to(rig, screen, signals[signals["hold_s"] > 0][0].position_m - 60)
+    still(rig, "brain")
+
+    screen = watch(rig, Trip(experiment="night-shift", weather="clear"), "cab")
+    go_to(rig, screen, screen.replay.run.journey.stations[0].stop_m - 115)
+    still(rig, "night")
+
+
+def evolution(rig: Rig, generations: int) -> None:
+    """A real run on the default settings."""
+    rig.app.evolution = running = BackgroundEvolution(plan_run(load_experiment(), 0))
+    running.start(background_workers())
+    rig.app.show("Evolve").rebuild()
+    while running.generation < generations:
+        time.sleep(0.1)
+        rig.frame(0.1)
+    still(rig, "evolve")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=("stills", "film", "evolve"))
+    parser.add_argument("--generations", type=int, default=80, help="for the evolution screen")
+    arguments = parser.parse_args()
+    with open_rig() as rig:
+        if arguments.only in (None, "stills"):
+            stills(rig)
+        if arguments.only in (None, "film"):
+            film(rig)
+        if arguments.only in (None, "evolve"):
+            evolution(rig, arguments.generations)
+
+
+if __name__ == "__main__":
+    main()
