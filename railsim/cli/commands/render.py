@@ -78,7 +78,7 @@ def render(
     from railsim.cli.output import console, with_progress
     from railsim.ui.export import PICTURE_SUFFIXES, VIDEO_SUFFIX, VideoExport, save_screenshot
     from railsim.ui.offscreen import painter_of, picture_of
-    from railsim.ui.replay import Trip, is_recording, recorded_replay
+    from railsim.ui.replay import Trip
 
     pixels, is_video = _pixels(size), out.suffix.lower() == VIDEO_SUFFIX
     if not is_video and out.suffix.lower() not in PICTURE_SUFFIXES:
@@ -88,9 +88,7 @@ def render(
     if until is not None and until <= at:
         raise UserError(f"--until: {until:g} s is not after --at")
     trip = Trip(subject, seed, experiment, weather, route, train, behind)
-    if is_recording(subject) and trip != Trip(subject):
-        raise UserError(f"{subject}: a recording has its own route, weather and train")
-    replay = recorded_replay(Path(subject).expanduser()) if is_recording(subject) else trip.replay()
+    replay = trip.recorded() or trip.replay()
     if at > replay.end_s:
         raise UserError(f"--at: {at:g} s is after the end of the run, at {replay.end_s:g} s")
 
