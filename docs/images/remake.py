@@ -118,6 +118,8 @@ def evolution(rig: Rig, generations: int) -> None:
     while running.generation < generations:
         time.sleep(0.1)
         rig.frame(0.1)
+    for _ in range(40):  # the charts catch up in turn, and the race gets under way
+        rig.frame(0.1)
     still(rig, "evolve")
 
 
