@@ -49,11 +49,14 @@ def test_the_courses_hold_what_they_promise():
 
 
 def test_the_clock_and_the_recording_wait_for_the_driver(window, drive, saves):
+    window.press("backspace")
+    window.press("space")
     window.wait(200)
     assert drive.time_s == 0 and recordings(saves) == []
     window.key_down("w")
     window.wait(5)
     assert drive.desk.throttle == 1 and drive.run.state.speed_mps > 1
+    assert drive.run.state.false_presses == 0
     (so_far,) = recordings(saves)
     assert so_far.was_interrupted and len(so_far.trace) == len(drive.run.trace)
     window.app.close()

@@ -156,7 +156,7 @@ class Menu(Screen, Generic[Value]):
 
     def draw(self, surface: pygame.Surface) -> None:
         edge = self._table.rect.inflate(self.px(6), self.px(6))
-        draw_panel(surface, edge, self.app.scale, edge=theme.LINE)
+        draw_panel(surface, edge, self.app.scale, edge=theme.MUTED)
 
     def _choose(self, option: tuple[Value, str]) -> None:
         self.app.pop(self)

@@ -25,6 +25,8 @@ def _worst_stop(card: Scorecard) -> str:
 
 
 def _lateness(card: Scorecard) -> str:
+    if abs(card.lateness_s) < 1:
+        return "On time"
     return (
         f"{minutes_and_seconds(abs(card.lateness_s))} {'late' if card.lateness_s > 0 else 'early'}"
     )

@@ -80,7 +80,9 @@ class OwnDrive(DriveScreen):
         return super().handle(event)
 
     def update(self, elapsed_s: float) -> None:
-        self._is_waiting &= self.desk.throttle == 0
+        if self._is_waiting:
+            self._is_waiting = self.desk.throttle == 0
+            self.desk.take()  # trying the buttons before the start costs nothing
         was_driven = self.run.tick > self._first_tick
         super().update(elapsed_s)
         if self.run.tick > self._first_tick and not was_driven:
