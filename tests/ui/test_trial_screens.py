@@ -148,7 +148,7 @@ def test_leaving_keeps_the_drive_and_the_same_id_asks_before_resuming(window, de
 
 
 def test_evolution_waits_for_the_participant(window, desk, monkeypatch):
-    evolution = MagicMock(status="")
+    evolution = MagicMock(status="", take_error=lambda: None)
     monkeypatch.setattr(window.app, "evolution", evolution)
     _arrive(window, "P1")
     assert (evolution.hold.call_count, evolution.release.call_count) == (1, 0)

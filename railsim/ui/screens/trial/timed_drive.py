@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+import pygame
+
 from railsim.driving.ghost import Ghost
 from railsim.trials.attempts import LiveAttempt
 from railsim.trials.journal import Audio, Entry
@@ -31,9 +33,20 @@ class TimedDrive(DriveScreen):
         )
         super().__init__(session.app, attempt.run, options)
         self._session, self._attempt = session, attempt
+        self._is_drawn = False
         self._stopwatch = Stopwatch(self._note, lambda: self.app.now_s)
 
+    def is_held(self) -> bool:
+        """The first picture is slow to make, so the drive and its timing begin after it."""
+        return not self._is_drawn
+
+    def draw(self, surface: pygame.Surface) -> None:
+        super().draw(surface)
+        self._is_drawn = True
+
     def on_frame(self, moment: Moment) -> None:
+        if self.is_held():
+            return
         self._stopwatch.frame(self.time_s, moment.state, self._audio(), self.rate, self.is_paused)
         with self.app.reporting():  # a full disk must not stop the train
             self._attempt.keep_up()
