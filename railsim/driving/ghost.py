@@ -14,6 +14,8 @@ class Ghost:
         self.run = run
         self._times_s = np.ascontiguousarray(run.trace["time_s"])
         self._positions_m = np.maximum.accumulate(run.trace["position_m"])
+        has_stopped = (run.trace["speed_mps"] == 0) & (self._positions_m > 0)
+        self._stands_m = np.unique(self._positions_m[has_stopped])
 
     def position_m(self, time_s: float) -> float:
         return float(np.interp(time_s, self._times_s, self._positions_m))
@@ -23,7 +25,10 @@ class Ghost:
 
         Trains that stand a few metres apart at one platform or signal count as level.
         """
-        slack_m = SAME_STOP_M * max(0.0, 1 - speed_mps / ROLLING_MPS)
+        is_at_its_stop = bool(np.any(np.abs(self._stands_m - position_m) < SAME_STOP_M))
+        slack_m = is_at_its_stop * SAME_STOP_M * max(0.0, 1 - speed_mps / ROLLING_MPS)
+        if position_m <= 0:
+            return max(0.0, time_s - self._time_at_s(0.0))  # it may not have set off either
         if position_m - slack_m > self._positions_m[-1]:
             return None
         arrived_s = self._time_at_s(position_m - slack_m)

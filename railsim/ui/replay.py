@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from railsim.driving.drivers import Driver, ReferenceDriver
+from railsim.driving.drivers import Driver, NetworkDriver, ReferenceDriver
 from railsim.driving.ghost import Ghost
 from railsim.driving.incidents import Incident, incidents_of
 from railsim.driving.run import Run
@@ -43,6 +43,11 @@ class Replay:
     def incidents(self) -> list[Incident]:
         return incidents_of(self.run.journey, self.run.trace)
 
+    @cached_property
+    def has_brain(self) -> bool:
+        """A network that can be shown drove at least a part."""
+        return isinstance(self.driver, NetworkDriver) and not self.run.trace["by_person"][1:].all()
+
     @property
     def where(self) -> str:
         journey = self.run.journey
@@ -67,8 +72,9 @@ class Replay:
         """A network is compared with the reference driver, and anyone else with the champion."""
         if self.rival:
             return self.rival
-        is_network = self.driver and not isinstance(self.driver, ReferenceDriver)
-        return self.raced_by(ReferenceDriver() if is_network else open_driver(BEST_CHAMPION).driver)
+        return self.raced_by(
+            ReferenceDriver() if self.has_brain else open_driver(BEST_CHAMPION).driver
+        )
 
 
 @dataclass(frozen=True)

@@ -57,11 +57,15 @@ class Stage:
         self.panes: Panes = {}
         self.caption = pygame.Rect()
 
-    def arrange(self, arrangement: Arrangement, area: pygame.Rect, scale: float) -> None:
+    def arrange(
+        self, arrangement: Arrangement, area: pygame.Rect, scale: float, has_brain: bool = True
+    ) -> None:
         """Leave a strip along the top for a caption, and share out the rest."""
         rest = area.copy()
         self.caption = cut_top(rest, round(CAPTION_HEIGHT * scale))
         self.panes = _arranged(arrangement, rest, scale)
+        if arrangement == "overview" and not has_brain:
+            self.panes["mind"].union_ip(self.panes.pop("connectome"))
 
     def draw(self, surface: pygame.Surface, moment: Moment, advice: float | None = None) -> None:
         for name, pane in self.panes.items():

@@ -30,6 +30,12 @@ def test_the_gap_is_how_much_later_the_same_place_is_passed(short_run, late_s):
     assert lead_s == pytest.approx(late_s)
 
 
+def test_a_slow_start_shows_in_the_gap(short_run):
+    ghost, state = Ghost("", short_run), short_run.trace[10]
+    assert ghost.lead_s(0.0, 0.0, 0.0) == 0
+    assert ghost.lead_s(state.time_s + 2, state.position_m, state.speed_mps) == pytest.approx(2)
+
+
 def test_trains_standing_at_one_platform_are_level(short_run):
     state = short_run.trace[np.flatnonzero(short_run.trace["dwell_left_s"])[20]]
     for error_m in (-8, 8):

@@ -65,6 +65,13 @@ def test_a_table_sorts_and_opens_rows_and_survives_a_resize(window, sampler):
     assert sampler.heard == [998, 997]
 
 
+def test_a_click_elsewhere_takes_the_keyboard_from_a_field(window, sampler):
+    window.click("Seed")
+    window.click(sampler.table.row_rect(1).center)
+    window.press("return")
+    assert sampler.heard == [1]
+
+
 def test_a_dangerous_confirmation_needs_a_click(window, sampler):
     for answer in ("Cancel", "Delete"):
         window.app.dialogs.confirm("Sure?", "", "Delete", lambda: sampler.heard.append(1), "danger")

@@ -133,6 +133,11 @@ class Form:
             focused = [index for index, field in enumerate(fields) if field.is_focused]
             fields[(focused[0] + step) % len(fields) if focused else 0].focus()
             return True
+        if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+            for field in self.fields:
+                if field.is_focused and not field.rect.collidepoint(event.pos):
+                    self._manager.set_focus_set(None)
+                    self._manager.wake()
         if not self.is_typing and self.focus.press(event):
             return True
         if any(widget.handle(event) for widget in reversed(self.widgets)):

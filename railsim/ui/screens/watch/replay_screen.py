@@ -37,8 +37,7 @@ class ReplayScreen(Screen):
 
     def __init__(self, app: "App", replay: Replay, time_s: float = 0.0) -> None:
         super().__init__(app)
-        has_brain = not replay.run.trace["by_person"][1:].all()
-        self.arrangement: Arrangement = "overview" if has_brain else "track"
+        self.arrangement: Arrangement = "overview"
         self.stage = Stage()
         self.show(replay, time_s)
 
@@ -51,7 +50,7 @@ class ReplayScreen(Screen):
     def build(self) -> None:
         px, rest = self.px, self.area.copy()
         bar = cut_bottom(rest, px(74)).inflate(-px(2 * theme.GAP), 0)
-        self.stage.arrange(self.arrangement, rest, self.app.scale)
+        self.stage.arrange(self.arrangement, rest, self.app.scale, self.replay.has_brain)
         line = cut_top(bar, px(32))
         self.timeline = self.form.add(Timeline(line, self.app.scale, self.replay, self.playhead))
         row = cut_top(bar, px(theme.CONTROL_HEIGHT))
@@ -74,8 +73,8 @@ class ReplayScreen(Screen):
         set_rate = partial(setattr, playhead, "rate")
         place = cut_left(row, px(84), px(4))
         self._rate = form.choice(place, "Speed", RATE_NAMES, playhead.rate, set_rate)
-        self._clock = cut_left(row, px(122), px(4))
-        form.segments(cut_left(row, px(336)), "View", ARRANGEMENTS, self.arrangement, self._arrange)
+        self._clock = cut_left(row, px(126), px(4))
+        form.segments(cut_left(row, px(320)), "View", ARRANGEMENTS, self.arrangement, self._arrange)
 
     def _build_offers(self, row: pygame.Rect) -> None:
         px, form = self.px, self.form

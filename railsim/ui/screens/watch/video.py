@@ -84,7 +84,9 @@ class VideoDialog(Dialog):
 
     def _start(self) -> None:
         stage, scale = Stage(), theme.scale_for(self.size)
-        stage.arrange(self._arrangement, pygame.Rect((0, 0), self.size), scale)
+        stage.arrange(
+            self._arrangement, pygame.Rect((0, 0), self.size), scale, self._replay.has_brain
+        )
 
         def draw_at(frame: pygame.Surface, time_s: float) -> None:
             frame.fill(theme.BACKGROUND)
