@@ -9,6 +9,7 @@ from railsim.sim.state import Outcome
 
 ACCEPTABLE_STOP_CREDIT = 0.85
 POOR_STOP_CREDIT = 0.6
+CRITICAL_OUTCOMES = (Outcome.SERVICE_FAILED, Outcome.CRASHED)
 
 
 def score_items(final: Any, setup: Any) -> dict[str, Any]:
@@ -70,5 +71,5 @@ def _rail_002_items(final: Any, setup: Any) -> dict[str, Any]:
         "punctuality": 15 * final["punctuality_credit"] / stops,
         "stops": (stop_bonus - 3.0 * (stops - final["stops_made"])) / stops,
         "penalties": -final["penalty_points"],
-        "service_failure": -50.0 * (final["outcome"] == Outcome.SERVICE_FAILED),
+        "service_failure": -50.0 * np.isin(final["outcome"], CRITICAL_OUTCOMES),
     }

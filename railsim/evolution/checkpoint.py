@@ -4,18 +4,23 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from railsim.evolution.genome import Genes
+from railsim.driving.brain import MAX_WEIGHT
+from railsim.evolution.genes import Genes
 from railsim.files.checking import Checked
 from railsim.files.versioned import Document
 from railsim.sim.activations import Activation
 from railsim.sim.sensors import SENSOR_COUNT
+from railsim.sim.wiring import LinkSpec, evaluation_order
 
 _Word = Annotated[int, Field(ge=0, lt=2**32)]
+_Node = Annotated[int, Field(ge=SENSOR_COUNT, lt=2**31)]
+_Activation = Annotated[int, Field(ge=0, lt=len(Activation))]
+_Weight = Annotated[float, Field(ge=-MAX_WEIGHT, le=MAX_WEIGHT)]
 
 
 class SavedGenes(Checked):
-    nodes: list[tuple[int, int, float]]  # number, activation, bias
-    links: list[tuple[int, int, bool, float]]  # source, target, delayed, weight
+    nodes: list[tuple[_Node, _Activation, _Weight]]  # the weight is its bias
+    links: list[tuple[int, int, bool, _Weight]]  # source, target, delayed, weight
 
     @classmethod
     def of(cls, genes: Genes) -> "SavedGenes":
@@ -30,10 +35,16 @@ class SavedGenes(Checked):
 
     @model_validator(mode="after")
     def _is_wired(self) -> Self:
-        nodes = {node for node, activation, _ in self.nodes if 0 <= activation < len(Activation)}
-        for source, target, _, _ in self.links:
-            if target not in nodes or not (source in nodes or 0 <= source < SENSOR_COUNT):
+        sources: dict[int, list[LinkSpec]] = {node: [] for node, _, _ in self.nodes}
+        for source, target, is_delayed, _ in self.links:
+            is_sensed = 0 <= source < SENSOR_COUNT and not is_delayed
+            if target not in sources or not (source in sources or is_sensed):
                 raise ValueError(f"the link from {source} to {target} has a missing end")
+            sources[target].append((source, target, is_delayed))
+        try:
+            evaluation_order(list(sources), sources)
+        except RecursionError:
+            raise ValueError("links that are not delayed form a cycle") from None
         return self
 
 
@@ -64,6 +75,8 @@ class SavedPopulation(Checked):
         for species in self.species:
             if not self.genomes.keys() >= {species.representative, *species.members}:
                 raise ValueError(f"species {species.key} names a genome that is not there")
+        if any(row[0] >= self.next_node for genes in self.genomes.values() for row in genes.nodes):
+            raise ValueError("next_node is already in use")
         return self
 
 

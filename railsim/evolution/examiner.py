@@ -7,7 +7,7 @@ import numpy as np
 
 from railsim.driving.score import score
 from railsim.evolution.fitness import FITNESS
-from railsim.evolution.genome import Genes
+from railsim.evolution.genes import Genes
 from railsim.scenarios.experiment import Experiment
 from railsim.sim.batch import final_states
 from railsim.sim.packing import Batch, batch_of
@@ -56,8 +56,14 @@ class Examiner:
     def validate(self, genomes: Sequence[Genes]) -> Table:
         """Results on the fixed validation routes, each driven to its end."""
         if self._validation is None:
-            seeds = range(self._experiment.evolution.validation_routes)
-            journeys = [open_journey(self._experiment, seed, "validation") for seed in seeds]
+            settings = self._experiment.evolution
+            experiments = (self._experiment, *self._lessons)
+            counts = [each.validation_routes for each in (settings, *settings.lessons)]
+            journeys = [
+                open_journey(experiment, seed, "validation")
+                for experiment, count in zip(experiments, counts, strict=True)
+                for seed in range(count)
+            ]
             self._validation = batch_of([journey.scenario for journey in journeys])
         return self._examine(genomes, self._validation, np.inf)
 

@@ -16,19 +16,20 @@ def professional(final: Table, setup: Table) -> Floats:
     stopping = made + (0.6 * final["near_stop_credit"] - 0.03 * final["stop_error_sum_m"]) / stops
     pace = np.where(final["outcome"] == Outcome.ARRIVED, setup["timetable_s"] / final["time_s"], 0)
     per_leg = (
-        2.0 * np.sqrt(final["overspeed_s"] / stops + 0.3 * final["overspeed_m"] / stops)
+        4.0 * np.sqrt(final["overspeed_s"] / stops + 0.3 * final["overspeed_m"] / stops)
         + 3.0 * np.log1p(final["false_presses"] / stops)
         + 10.0 * np.sqrt(final["aws_missed"] / stops)
-        + 3.0 * np.sqrt(final["emergency_brakes"] / stops)
+        + 15.0 * np.sqrt(final["emergency_brakes"] / stops)
         + 10.0 * np.sqrt((final["tpws_trips"] + final["vigilance_trips"]) / stops)
     )
     danger = (
-        20.0 * np.sqrt(final["signals_passed_at_danger"])
+        50.0 * np.sqrt(final["signals_passed_at_danger"])
         + 10.0 * (final["outcome"] == Outcome.CRASHED)
-        + 5.0 * np.maximum(final["closest_call"] - 0.8, 0.0)
+        + 10.0 * np.maximum(final["closest_call"] - 0.8, 0.0)
     )
-    earned = 25 * progress(final, setup) + 35 * stopping + 40 * pace * made
-    fitness: Floats = earned - per_leg - danger
+    earned = 25 * progress(final, setup) + 35 * stopping + 40 * pace * pace * pace * made
+    # Faults take a share, not a sum, or a young driver's best plan would be to stand still.
+    fitness: Floats = earned * np.exp(-(per_leg + danger) / 80)
     return fitness
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from railsim.evolution.examiner import RESULT, Examiner
-from railsim.evolution.genome import Genes
+from railsim.evolution.genes import Genes
 from railsim.evolution.processes import process_pool
 from railsim.scenarios.experiment import Experiment
 from railsim.sim.records import Table

@@ -7,17 +7,30 @@ from itertools import count
 from types import SimpleNamespace
 from typing import Any
 
+from neat import reproduction
 from neat.reporting import ReporterSet
 from neat.reproduction import DefaultReproduction
 from neat.species import Species
 from neat.stagnation import DefaultStagnation
 
 from railsim.evolution.checkpoint import SavedGenes, SavedPopulation, SavedSpecies
-from railsim.evolution.genome import Genome, GenomeConfig
+from railsim.evolution.genes import CHANCE, GenomeConfig
+from railsim.evolution.genome import Genome
 from railsim.evolution.species import SpeciesSet
 from railsim.scenarios.experiment import Experiment
 
 PROTECTED_SPECIES = 2
+
+# neat-python would draw from the global generator, where one stray call changes the run.
+reproduction.random = CHANCE
+
+
+class _Reproduction(DefaultReproduction):  # type: ignore[misc]
+    def _adjust_spawn_exact(self, amounts: list[int], size: int, least: int) -> list[int]:
+        """neat-python takes one child too many from each species at most, and then raises."""
+        while sum(amounts) - size > sum(amount > least for amount in amounts) > 0:
+            amounts = [amount - (amount > least) for amount in amounts]
+        return list(super()._adjust_spawn_exact(amounts, size, least))
 
 
 class Population:
@@ -36,7 +49,7 @@ class Population:
             survival_threshold=neat.survival_share,
             min_species_size=2,
         )
-        self._reproduction = DefaultReproduction(
+        self._reproduction = _Reproduction(
             breeding, reporters, DefaultStagnation(stagnation, reporters)
         )
         self._species = SpeciesSet(neat)
@@ -73,14 +86,9 @@ class Population:
 
     @contextmanager
     def _own_randomness(self) -> Iterator[None]:
-        """neat-python draws from the global generator, which other code may also use."""
-        outside = random.getstate()
-        random.setstate(self._random_state)
-        try:
-            yield
-        finally:
-            self._random_state = random.getstate()
-            random.setstate(outside)
+        CHANCE.setstate(self._random_state)
+        yield
+        self._random_state = CHANCE.getstate()
 
     def save(self) -> SavedPopulation:
         next_genome = next(self._reproduction.genome_indexer)

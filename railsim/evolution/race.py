@@ -6,7 +6,7 @@ import numpy as np
 
 from railsim.driving.drivers import NetworkDriver
 from railsim.driving.incidents import ticks_where_it_rises
-from railsim.evolution.genome import brain_of
+from railsim.evolution.genes import brain_of
 from railsim.evolution.population import Population
 from railsim.scenarios.experiment import Experiment
 from railsim.scenarios.journey import Journey

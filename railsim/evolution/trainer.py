@@ -6,13 +6,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 from railsim.driving.drivers import NetworkDriver
 from railsim.driving.scorecard import scorecard_of, summarise
 from railsim.evolution.checkpoint import Checkpoint, Leader, SavedGenes
 from railsim.evolution.examiner import Examiner
-from railsim.evolution.genome import Genome, brain_of
+from railsim.evolution.genes import brain_of, hidden_among
+from railsim.evolution.genome import Genome
 from railsim.evolution.panel import Panel, open_panel
 from railsim.evolution.population import Population
 from railsim.evolution.run_folder import LogRow, RunFolder
@@ -74,10 +73,11 @@ class Trainer:
     def _advance(self, panel: Panel) -> Progress:
         genomes = self.population.genomes
         results = panel.examine(Examiner.train, [each.genes for each in genomes], self.generation)
+        neat = self.experiment.evolution.neat
         for genome, fitness in zip(genomes, results["fitness"].tolist(), strict=True):
-            genome.fitness = fitness
+            genome.fitness = fitness - genome.upkeep(neat)
         self.ticks += int(results["ticks"].sum())
-        ranking = np.argsort(-results["fitness"], kind="stable").tolist()
+        ranking = sorted(range(len(genomes)), key=lambda index: -genomes[index].fitness)
 
         new_champion = None
         is_due = (self.generation + 1) % self.experiment.evolution.validate_every == 0
@@ -141,13 +141,13 @@ class Trainer:
         own = results[best_index]
         return LogRow(
             generation=self.generation + 1,
-            best_fitness=best.fitness,
+            best_fitness=own["fitness"],
             mean_fitness=results["fitness"].mean(),
             species=self.population.species_count,
             survival=results["survival"].mean(),
             idle_rate=results["idle_rate"].mean(),
             nodes=len(self.experiment.network.sensors) + len(best.nodes),
-            hidden_nodes=len(best.hidden_nodes()),
+            hidden_nodes=len(hidden_among(best.nodes)),
             links=len(best.links),
             champion_fitness=self._leader.validation_fitness if self._leader else 0.0,
             ticks=self.ticks,

@@ -63,6 +63,10 @@ class NeatSettings(Checked):
     perturb_share: Share
     perturb_power: tuple[Annotated[float, Field(gt=0, le=100)], ...] = Field(min_length=1)
     replace_share: Share
+    one_node_share: Share = 0
+    graft_share: Share = 0
+    gene_cost: float = Field(0, ge=0, le=100)
+    weight_cost: float = Field(0, ge=0, le=100)
     species_threshold: float = Field(gt=0, le=1000)
     target_species: int = Field(ge=0, le=1000)
     survival_share: float = Field(gt=0, le=1)
@@ -74,7 +78,8 @@ class Lesson(Checked):
     """Some of each generation's scenarios: the experiment's own, with `changes` made."""
 
     scenarios: int = Field(ge=1, le=1000)
-    drawn_from: int = Field(1000, ge=1, le=5000)  # how many different ones there are
+    drawn_from: int = Field(250, ge=1, le=5000)  # how many different ones there are
+    validation_routes: int = Field(0, ge=0, le=2000)  # others like them, to choose champions on
     from_generation: int = Field(0, ge=0)
     until_generation: int = Field(MAX_GENERATIONS, ge=0)
     changes: dict[str, Any] = Field(default_factory=dict)

@@ -49,7 +49,9 @@ def test_passing_a_red_never_outscores_a_safe_run_with_poor_stops_two_minutes_la
 
 
 def test_rail_002_fails_the_service_after_fifty_penalty_points():
-    run = Run(make_journey(bundled("rail-002").varied(route={"limits_kmh": [40]}), 0))
+    run = Run(
+        make_journey(bundled("rail-002").varied(route={"limits_kmh": [40], "length_km": 5}), 0)
+    )
     state = hold_until(run, POWER, lambda state: state.outcome)
     assert state.outcome == Outcome.SERVICE_FAILED
     assert (card_of(run).items["service_failure"], card_of(run).score) == (-50, 0)

@@ -13,7 +13,7 @@ from railsim.analysis.probes.probe import Finding
 from railsim.analysis.road_test import Performance, RoadTest
 from railsim.analysis.study.plan import Arm
 from railsim.driving.brain import Brain
-from railsim.evolution.genome import brain_of
+from railsim.evolution.genes import brain_of
 from railsim.evolution.population import Population
 from railsim.evolution.relay import generations_done
 from railsim.evolution.run_folder import LogRow, RunFolder
