@@ -17,6 +17,12 @@ def _use_saves_dir(folder: Path | None) -> Path | None:
     return folder
 
 
+def _refuse_blank(name: str | None) -> str | None:
+    if name is not None and not name.strip():  # as an unset shell variable leaves it
+        raise typer.BadParameter("it is blank")
+    return name
+
+
 def _check_weather(weather: str | None) -> str | None:
     if weather is not None and weather.strip().lower() not in ("clear", "rain", "fog", "mixed"):
         raise typer.BadParameter(f"'{weather}' is not clear, rain, fog or mixed")
@@ -32,7 +38,10 @@ DriverArgument = Annotated[
 ExperimentOption = Annotated[
     str | None,
     typer.Option(
-        "--experiment", metavar="NAME_OR_FILE", help="A bundled experiment or a TOML file."
+        "--experiment",
+        metavar="NAME_OR_FILE",
+        help="A bundled experiment or a TOML file.",
+        callback=_refuse_blank,
     ),
 ]
 SeedOption = Annotated[int, typer.Option("--seed", min=0, max=MAX_SEED, help="Which test route.")]

@@ -19,8 +19,9 @@ _REPLACE_WAITS_S = (0.01, 0.03, 0.1, 0.3, 1.0)
 def writing_to(path: Path) -> Iterator[None]:
     """Make the file's folder, and turn a full disk or a read-only folder into a UserError."""
     try:
-        with suppress(FileExistsError):  # a file is in the way, which the write reports better
-            path.parent.mkdir(parents=True, exist_ok=True)
+        if path.parent.is_file():
+            raise UserError(f"cannot write in {path.parent}: it is a file, not a folder")
+        path.parent.mkdir(parents=True, exist_ok=True)
         yield
     except OSError as error:
         raise UserError(f"cannot write {path}: {error.strerror or error}") from None

@@ -1,21 +1,15 @@
 """Finds a file by its path, or by the name of one that comes with railsim."""
 
-import os
 from pathlib import Path
 
 from railsim.files.checking import unknown
 from railsim.files.errors import UserError
-from railsim.paths import ASSETS_DIR
+from railsim.paths import ASSETS_DIR, typed_path
 
 
 def bundled_files(kind: str) -> dict[str, Path]:
     """The files in `assets/<kind>s`, by name."""
     return {path.stem: path for path in sorted((ASSETS_DIR / f"{kind}s").glob("[!.]*.*"))}
-
-
-def typed_path(path: str | Path) -> Path:
-    """With `~` expanded. Path's own method raises on a name such as `~draft.toml`."""
-    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def find_file(kind: str, name_or_path: str | Path, relative_to: Path = Path()) -> Path:

@@ -9,7 +9,8 @@ from pydantic import Field
 from railsim.files.checking import Checked, check
 from railsim.files.errors import UserError
 from railsim.files.reading import read_toml
-from railsim.scenarios.bundled import bundled_files, find_file, typed_path
+from railsim.paths import typed_path
+from railsim.scenarios.bundled import bundled_files, find_file
 from railsim.scenarios.evolution_settings import EvolutionSettings, NetworkSettings
 from railsim.scenarios.route_file import RouteFile, load_route_file
 from railsim.scenarios.settings import (

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from railsim.files.errors import UserError
 from railsim.files.writing import file_stem
-from railsim.paths import saves_dir
+from railsim.paths import saves_dir, typed_path
 from railsim.trials.design import Design
 from railsim.trials.folder import TrialFolder, is_trial
 from railsim.trials.preparing import Benchmarks, design_from, protocol_names
@@ -38,7 +38,7 @@ def folder_for(protocol_path: Path, design: Design) -> Path:
 
 
 def open_source(protocol_or_folder: str) -> Source:
-    path = Path(protocol_or_folder).expanduser()
+    path = typed_path(protocol_or_folder)
     if protocol_or_folder.strip().lower() not in protocol_names() and is_trial(path):
         trial = TrialFolder(path)
         return Source(trial.design, trial.benchmarks, path)

@@ -10,6 +10,7 @@ from railsim.driving.drivers import ReferenceDriver
 from railsim.files.checking import check
 from railsim.files.errors import UserError
 from railsim.files.reading import read_bytes
+from railsim.paths import typed_path
 from railsim.scenarios.builder import make_journey
 from railsim.scenarios.bundled import bundled_files, find_file
 from railsim.scenarios.experiment import Experiment, load_experiment
@@ -112,7 +113,7 @@ def _condition(name: str, defaults: DriveSettings, own: DriveSettings, path: Pat
 
 def _experiment(settings: DriveSettings, folder: Path) -> Experiment:
     experiment = load_experiment(find_file("experiment", settings.experiment, folder)).overridden(
-        route=folder / Path(settings.route).expanduser() if settings.route else None,
+        route=folder / typed_path(settings.route) if settings.route else None,
         train=find_file("train", settings.train, folder) if settings.train else None,
         weather=settings.weather,
     )

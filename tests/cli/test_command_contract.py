@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -38,6 +39,7 @@ READING_COMMANDS = [
     "trial run BAD --participant a --stand-in reference",
 ]
 BAD_OPTIONS = [
+    "evaluate reference --experiment ''",
     "evaluate reference --routes 0",
     "evaluate reference --seed -1",
     "evaluate reference --weather snow",
@@ -74,7 +76,7 @@ def test_a_bad_file_is_named_and_nothing_is_written(cli, command, tmp_path, save
     monkeypatch.chdir(tmp_path)
     Path("garbled [1].json").write_bytes(b"\x00\xff{")
     Path("folder.toml").mkdir()
-    for bad in ("missing é.toml", "garbled [1].json", "folder.toml", "long" * 80 + ".json"):
+    for bad in ("~missing é.toml", "garbled [1].json", "folder.toml", "long" * 80 + ".json"):
         status, out, said = cli(*(bad if word == "BAD" else word for word in command.split()))
         assert (status, out) == (2, "") and bad[:100] in said
     assert len(list(tmp_path.rglob("*"))) == 2 and not list(saves.iterdir())
@@ -82,7 +84,7 @@ def test_a_bad_file_is_named_and_nothing_is_written(cli, command, tmp_path, save
 
 @pytest.mark.parametrize("command", BAD_OPTIONS)
 def test_a_bad_option_is_named(cli, command):
-    status, out, said = cli(*command.split())
+    status, out, said = cli(*shlex.split(command))
     assert (status, out) == (2, "") and command.split()[-2] in said
 
 
