@@ -11,6 +11,7 @@ from railsim.driving.run import Run
 from railsim.driving.scorecard import Scorecard, scorecard_of
 from railsim.files.errors import UserError
 from railsim.files.reading import read_json, read_toml
+from railsim.paths import typed_path
 from railsim.scenarios.experiment import Experiment, load_experiment
 from railsim.scenarios.journey import Journey
 from railsim.scenarios.train import Train
@@ -108,7 +109,7 @@ class Trip:
             return None
         if self != Trip(self.driver):
             raise UserError(f"{self.driver}: a recording has its own route, weather and train")
-        return recorded_replay(Path(self.driver).expanduser())
+        return recorded_replay(typed_path(self.driver))
 
     def next_route(self) -> "Trip":
         return replace(self, seed=(self.seed + 1) % (MAX_SEED + 1))

@@ -76,7 +76,7 @@ def test_a_bad_file_is_named_and_nothing_is_written(cli, command, tmp_path, save
     monkeypatch.chdir(tmp_path)
     Path("garbled [1].json").write_bytes(b"\x00\xff{")
     Path("folder.toml").mkdir()
-    for bad in ("~missing é.toml", "garbled [1].json", "folder.toml", "long" * 80 + ".json"):
+    for bad in ("~missing é.drive", "garbled [1].json", "folder.toml", "long" * 80 + ".json"):
         status, out, said = cli(*(bad if word == "BAD" else word for word in command.split()))
         assert (status, out) == (2, "") and bad[:100] in said
     assert len(list(tmp_path.rglob("*"))) == 2 and not list(saves.iterdir())

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from railsim.files.errors import UserError
+from railsim.paths import typed_path
 from railsim.ui import theme
 from railsim.ui.screens.dialogs import Dialog
 from railsim.ui.widgets.layout import cut_left, cut_top
@@ -80,7 +81,7 @@ class FilePicker(Dialog):
 
     def _accept(self) -> None:
         typed = self._field.text.strip().strip("\"'")  # file managers copy paths with quotes
-        path = self._folder / os.path.expanduser(typed)  # noqa: PTH111 (Path's raises on a typo)
+        path = self._folder / typed_path(typed)
         (self._go if self._suffixes else self._pick)(path)
 
     def _go(self, path: Path) -> None:
