@@ -58,7 +58,7 @@ class Examiner:
         if self._validation is None:
             settings = self._experiment.evolution
             experiments = (self._experiment, *self._lessons)
-            counts = [each.validation_routes for each in (settings, *settings.lessons)]
+            counts = [settings.validation_routes, *(x.validation_routes for x in settings.lessons)]
             journeys = [
                 open_journey(experiment, seed, "validation")
                 for experiment, count in zip(experiments, counts, strict=True)

@@ -46,7 +46,7 @@ def advance(setup: Setup, here: Lineside, state: State, available_mps2: float) -
     new_speed_mps = speed_mps + net_mps2 * setup.tick_s
     is_moving = new_speed_mps > 0.0
     run_m = 0.5 * (speed_mps + new_speed_mps) * setup.tick_s
-    run_to_stand_m = where(speed_mps > 0.0, -0.5 * speed_mps * speed_mps / net_mps2, 0.0)
+    run_to_stand_m = -0.5 * speed_mps * speed_mps / where(net_mps2 < 0.0, net_mps2, -1.0)
     state.position_m += where(is_moving, run_m, run_to_stand_m)
     state.speed_mps = where(is_moving, new_speed_mps, 0.0)
     state.acceleration_mps2 = where(is_moving, net_mps2, -speed_mps / setup.tick_s)

@@ -1,0 +1,142 @@
+"""Evolution's speed beside stock neat-python's, its use of two cores, its memory and its scaling.
+
+python -m benchmarks.evolution [--seed 0] [--scaling]
+"""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from benchmarks.evolution.stock_network import stock_genome, stock_network
+from benchmarks.evolution.stock_run import sample_of, workload
+from railsim.evolution.genes import Genes
+from railsim.evolution.run_folder import RunFolder
+from railsim.sim.batch import final_states
+from railsim.sim.network import FIRST_HIDDEN_ROW, Output
+from railsim.sim.packing import batch_of
+from railsim.sim.wiring import wire, wire_inputs
+
+WORKERS = 2
+GENERATIONS = 350
+GOAL_S, GOAL_MACHINE_CALL_US = 35.0, 10.5
+
+
+def evolve(out: Path, experiment: str, generations: int, workers: int, seed: int) -> dict[str, Any]:
+    """The whole command, timed from outside so that starting up counts."""
+    options = {"experiment": experiment, "generations": generations, "workers": workers}
+    words = [f"--{name}={value}" for name, value in (options | {"seed": seed, "out": out}).items()]
+    command = [sys.executable, "-m", "railsim", "evolve", "--tuned", "--json", *words]
+    started_s, worker_mb = time.perf_counter(), 0.0
+    process = psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    while True:
+        with suppress(subprocess.TimeoutExpired):
+            output, _ = process.communicate(timeout=1.0)
+            break
+        with suppress(psutil.NoSuchProcess):
+            sizes_mb = [child.memory_info().rss / 1e6 for child in process.children()]
+            worker_mb = max([worker_mb, *sizes_mb])
+    return json.loads(output) | {"wall_s": time.perf_counter() - started_s, "worker_mb": worker_mb}
+
+
+def stock_call_us(genomes: list[Genes]) -> float:
+    """The mean cost of `activate` alone, on one core with the other idle."""
+    networks = [stock_network(stock_genome(genes)) for genes in genomes]
+    readings, calls = [0.5] * len(networks[0].input_nodes), 30_000 // len(networks)
+    rounds_us = []
+    for _ in range(7):
+        started_s = time.perf_counter()
+        for network in networks:
+            for _ in range(calls):
+                network.activate(readings)
+        rounds_us.append((time.perf_counter() - started_s) / (calls * len(networks)) * 1e6)
+    return statistics.median(rounds_us)
+
+
+def yardstick_genes() -> Genes:
+    """9 nodes and 21 links: the size of network by which the 35 s goal names its machine."""
+    outputs, hidden = [each.value for each in Output], range(FIRST_HIDDEN_ROW, FIRST_HIDDEN_ROW + 4)
+    nodes = [*outputs, *hidden]
+    ends = [*zip(hidden, outputs, strict=False), *((s, nodes[s % 9]) for s in range(17))]
+    return dict.fromkeys(nodes, (0, 0.1)), {(*pair, False): 0.3 for pair in ends}
+
+
+def same_genomes(folder: RunFolder) -> dict[str, Any]:
+    genomes, scenarios = workload(folder)
+    module = "benchmarks.evolution.stock_run"
+    command = [sys.executable, "-m", module, str(folder.path), str(WORKERS)]
+    uncompiled = os.environ | {"NUMBA_DISABLE_JIT": "1"}
+    stock = json.loads(subprocess.check_output(command, env=uncompiled, stderr=subprocess.DEVNULL))
+    inputs = wire_inputs(folder.plan().experiment.network.sensor_ranges())
+    networks = [wire(inputs, *genes)[0] for genes in sample_of(genomes)]
+    return {
+        "mean_links": statistics.fmean(len(links) for _, links in genomes),
+        "sample_ticks_in_railsim": int(final_states(batch_of(scenarios), networks)["tick"].sum()),
+        "sample_ticks_in_stock": stock["ticks"],
+        "stock_ticks_per_s": stock["ticks"] / stock["wall_s"],
+        "stock_call_us": stock_call_us(genomes),
+    }
+
+
+def speed(scratch: Path, seed: int) -> dict[str, Any]:
+    two = evolve(scratch / "two", "rail-003b", GENERATIONS, WORKERS, seed)
+    stock = same_genomes(RunFolder(scratch / "two"))
+    yardstick_us = stock_call_us([yardstick_genes()])
+    one = evolve(scratch / "one", "rail-003b", GENERATIONS, 1, seed)
+    ticks_per_s = two["ticks"] / two["wall_s"]
+    return stock | {
+        "ticks": two["ticks"],
+        "wall_s": two["wall_s"],
+        "ticks_per_s": ticks_per_s,
+        "times_stock": ticks_per_s / stock["stock_ticks_per_s"],
+        "times_stock_network_alone": ticks_per_s * stock["stock_call_us"] / 1e6 / WORKERS,
+        "yardstick_call_us": yardstick_us,
+        "times_yardstick_network_alone": ticks_per_s * yardstick_us / 1e6 / WORKERS,
+        "goal_here_s": GOAL_S * yardstick_us / GOAL_MACHINE_CALL_US,
+        "one_worker_wall_s": one["wall_s"],
+        "two_workers_speed_up": one["wall_s"] / two["wall_s"],
+        "worker_mb": two["worker_mb"],
+        "champion_stops_a_run": 8 * two["test"]["stops_share"],
+    }
+
+
+def scaling(scratch: Path, seed: int) -> dict[str, Any]:
+    crowd = scratch / "crowd.toml"
+    crowd.write_text('based_on = "rail-003b"\nevolution.population = 1500\n', encoding="utf-8")
+    base = evolve(scratch / "base", "rail-003b", 50, WORKERS, seed)
+    larger = {
+        "population": evolve(scratch / "crowd", str(crowd), 50, WORKERS, seed),
+        "generations": evolve(scratch / "long", "rail-003b", 500, WORKERS, seed),
+    }
+    return {
+        f"ten_times_the_{name}": {
+            "wall_ratio": run["wall_s"] / base["wall_s"],
+            "ticks_ratio": run["ticks"] / base["ticks"],
+            "worker_mb": run["worker_mb"],
+        }
+        for name, run in larger.items()
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--scaling", action="store_true", help="time tenfold runs instead")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        evolve(Path(scratch, "warm-up"), "rail-003b", 1, 1, options.seed)  # fills the kernel cache
+        figures = (scaling if options.scaling else speed)(Path(scratch), options.seed)
+    print(json.dumps(figures, indent=2))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,82 @@
+"""What evolution climbs, and that it gets somewhere."""
+
+import numpy as np
+import pytest
+
+from railsim.driving.drivers import FunctionDriver
+from railsim.evolution.examiner import Examiner
+from railsim.evolution.fitness import FITNESS
+from railsim.evolution.population import Population
+from railsim.evolution.runs import plan_run
+from railsim.evolution.trainer import Trainer
+from railsim.scenarios.experiment import load_experiment
+from railsim.sim.packing import batch_of
+from railsim.sim.state import Controls
+from railsim.storage.catalogue import evaluate, open_driver, open_journey
+
+
+def fitness_of(name, run, **changes):
+    final = run.trace[-1:].copy()
+    for column, value in changes.items():
+        final[column] = value
+    return FITNESS[name](final, batch_of([run.journey.scenario]).setups)[0]
+
+
+@pytest.mark.parametrize("name", FITNESS)
+def test_no_fitness_looks_at_attention(name, short_run):
+    columns = ["attention", "attention_sum", "effective_attention", "fatigue", "strain"]
+    assert fitness_of(name, short_run, **dict.fromkeys(columns, 0.0)) == fitness_of(name, short_run)
+
+
+@pytest.mark.parametrize(
+    "fault", ["signals_passed_at_danger", "aws_missed", "emergency_brakes", "overspeed_s"]
+)
+def test_a_fault_costs_fitness_but_never_makes_standing_still_pay(fault, short_run, short_journey):
+    standing = FunctionDriver(lambda _: Controls(brake=1.0)).drive(short_journey)
+    faulty = fitness_of("professional", short_run, **{fault: 50})
+    assert fitness_of("professional", standing) < faulty < fitness_of("professional", short_run)
+
+
+def test_random_networks_learn_to_make_their_stops(tmp_path):
+    lesson = {"scenarios": 4, "drawn_from": 40}
+    experiment = load_experiment().varied(
+        route={"length_km": 3, "stations": 2},
+        evolution={"lessons": [lesson], "validation_routes": 8, "generations": 80},
+    )
+    folder = plan_run(experiment, 1, out=tmp_path)
+    Trainer(folder).run(1)
+    first, last = (open_driver(folder.champion_paths()[end]).champion.test for end in (0, -1))
+    assert first.mean_score < 50
+    assert last.stops_share > 0.95
+    assert last.mean_score > 70
+
+
+def test_a_champion_scores_the_same_in_evolution_as_in_evaluate(tiny_experiment, tmp_path):
+    experiment = tiny_experiment.varied(evolution={"population": 60, "generations": 20})
+    folder = plan_run(experiment, 3, out=tmp_path)
+    Trainer(folder).run(1)
+    cards = list(
+        evaluate(open_driver(folder.champion_path).driver, experiment, [0, 1], "validation")
+    )
+    result = Examiner(experiment, 3).validate([folder.checkpoint().leader.genes.genes()])[0]
+    assert result["score"] == np.mean([card.score for card in cards])
+    assert result["ticks"] == sum(card.running_time_s for card in cards) / experiment.world.tick_s
+
+
+def test_many_small_species_beside_a_large_one_still_breed(tiny_experiment):
+    population = Population(tiny_experiment, 0)
+    amounts = population._reproduction._adjust_spawn_exact([14, 2, 2, 2], 16, 2)
+    assert amounts == [10, 2, 2, 2]
+
+
+@pytest.mark.parametrize("name", ["railsim", "night-shift"])
+def test_every_lesson_makes_journeys(name):
+    experiment = load_experiment(name)
+    for lesson in experiment.evolution.lessons:
+        assert len(open_journey(experiment.varied(**lesson.changes), 0, "training").stations)
+
+
+def test_the_bundled_champion_is_clean_on_unseen_routes():
+    champion = open_driver("champion")
+    cards = list(evaluate(champion.driver, champion.experiment, range(200)))
+    assert all(card.clean and card.stops_made == 8 for card in cards)
