@@ -43,7 +43,7 @@ def evolve(out: Path, experiment: str, generations: int, workers: int, seed: int
             output, _ = process.communicate(timeout=1.0)
             break
         with suppress(psutil.NoSuchProcess):
-            sizes_mb = [child.memory_info().rss / 1e6 for child in process.children()]
+            sizes_mb = [each.memory_info().rss / 1e6 for each in (process, *process.children())]
             worker_mb = max([worker_mb, *sizes_mb])
     return json.loads(output) | {"wall_s": time.perf_counter() - started_s, "worker_mb": worker_mb}
 

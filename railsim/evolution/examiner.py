@@ -39,7 +39,7 @@ class Examiner:
         self._validation: Batch | None = None
 
     def compile(self) -> None:
-        """Compile the kernels into the disk cache, so that each worker need not."""
+        """Load the kernels, or compile them into the disk cache for the other workers."""
         self.train([({}, {})], 0)
 
     def train(self, genomes: Sequence[Genes], generation: int) -> Table:

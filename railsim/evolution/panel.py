@@ -1,7 +1,11 @@
-"""Shares a generation among examiners. The results do not depend on how many there are."""
+"""Shares a generation among examiners. The results do not depend on how many there are.
+
+This process is one of the workers, so that a run keeps exactly as many processes busy as it has
+workers, and with one worker it can itself run in a pool or on a cluster.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor
+from concurrent.futures import Executor, wait
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -14,51 +18,72 @@ from railsim.evolution.processes import process_pool
 from railsim.scenarios.experiment import Experiment
 from railsim.sim.records import Table
 
-MAX_GENOMES_PER_TASK = 250
+Task = Callable[..., Table]
+"""An `Examiner` method that gives a result for each of some genomes."""
 
-_examiners: list[Examiner] = []  # a worker process's own
+MAX_GENOMES_AT_ONCE = 250
+SHARE_STEP = 1.01
+
+_examiners: list[Examiner] = []  # a pool process's own
 
 
 def _appoint(experiment: Experiment, seed: int) -> None:
     _examiners.append(Examiner(experiment, seed))
+    _examiners[0].compile()
 
 
-def _work(task: Callable[..., Table], *arguments: Any) -> Table:
-    return task(_examiners[0], *arguments)
+def _work_in_pool(task: Task, genomes: Sequence[Genes], *more: Any) -> Table:
+    return _work(_examiners[0], task, genomes, *more)
+
+
+def _work(examiner: Examiner, task: Task, genomes: Sequence[Genes], *more: Any) -> Table:
+    results = np.zeros(len(genomes), RESULT)
+    for first in range(0, len(genomes), MAX_GENOMES_AT_ONCE):
+        some = slice(first, first + MAX_GENOMES_AT_ONCE)
+        results[some] = task(examiner, genomes[some], *more)
+    return results
 
 
 class Panel:
-    def __init__(self, examiner: Examiner, pool: Executor | None, workers: int) -> None:
+    def __init__(self, examiner: Examiner, pool: Executor | None = None, size: int = 0) -> None:
         self._examiner = examiner
         self._pool = pool
-        self._workers = workers
+        self._pool_size = size
+        self._starting = [pool.submit(int) for _ in range(size)] if pool else []
+        self._own_weight = 1.0  # this process's share, in shares of a pool process
 
-    def examine(self, task: Callable[..., Table], genomes: Sequence[Genes], *more: Any) -> Table:
-        """The results of an `Examiner` method, one for each genome."""
-        rounds = -(-len(genomes) // (self._workers * MAX_GENOMES_PER_TASK))
-        count = min(len(genomes), self._workers * rounds)
+    def examine(
+        self,
+        task: Task,
+        genomes: Sequence[Genes],
+        *more: Any,
+        chore: Callable[[], None] = lambda: None,
+    ) -> Table:
+        """The chore is any other work of this process's, done while the pool is busy."""
+        if not self._pool or wait(self._starting, timeout=0).not_done:
+            chore()
+            return _work(self._examiner, task, genomes, *more)
         # Dealt like cards, since neighbours are kin and cost about the same.
-        shares = [genomes[first::count] for first in range(count)]
-        if self._pool:
-            futures = [self._pool.submit(_work, task, share, *more) for share in shares]
-            parts = [future.result() for future in futures]
-        else:
-            parts = [task(self._examiner, share, *more) for share in shares]
+        order = np.argsort(np.arange(len(genomes)) % 7, kind="stable")
+        own_count = round(len(order) * self._own_weight / (self._own_weight + self._pool_size))
+        shares = [order[:own_count], *np.array_split(order[own_count:], self._pool_size)]
+        own, *others = ([genomes[index] for index in share.tolist()] for share in shares)
+        futures = [self._pool.submit(_work_in_pool, task, share, *more) for share in others]
+        chore()
+        parts = [_work(self._examiner, task, own, *more)]
+        step = 1 / SHARE_STEP if all(future.done() for future in futures) else SHARE_STEP
+        self._own_weight = min(2.0, max(0.5, self._own_weight * step))  # so that all end together
         results = np.zeros(len(genomes), RESULT)
-        for first, part in enumerate(parts):
-            results[first::count] = part
+        results[order] = np.concatenate([*parts, *(future.result() for future in futures)])
         return results
 
 
 @contextmanager
 def open_panel(experiment: Experiment, seed: int, workers: int) -> Iterator[Panel]:
-    """One worker means this process, so that evolution can itself run in a pool or on a cluster."""
     examiner = Examiner(experiment, seed)
     if workers == 1:
-        yield Panel(examiner, None, 1)
+        yield Panel(examiner)
         return
-    with process_pool(workers, partial(_appoint, experiment, seed)) as pool:
-        for _ in range(workers):
-            pool.submit(int)  # starts each worker now
-        examiner.compile()
-        yield Panel(examiner, pool, workers)
+    examiner.compile()
+    with process_pool(workers - 1, partial(_appoint, experiment, seed)) as pool:
+        yield Panel(examiner, pool, workers - 1)

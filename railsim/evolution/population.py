@@ -58,7 +58,7 @@ class Population:
             self._genomes: dict[int, Genome] = self._reproduction.create_new(
                 Genome, self._genome_config, self._size
             )
-        self._species.speciate(self._config, self._genomes, 0)
+        self._unspeciated_at: int | None = 0
 
     @property
     def genomes(self) -> list[Genome]:
@@ -66,23 +66,32 @@ class Population:
 
     @property
     def species_count(self) -> int:
+        self.speciate()
         return len(self._species.species)
 
     def species_keys(self) -> dict[int, int]:
         """Each genome's species, by the genome's key."""
+        self.speciate()
         return {key: s.key for s in self._species.species.values() for key in s.members}
 
     def breed(self, generation: int) -> None:
         """Replace the genomes, whose fitness has been set, with the next generation."""
+        self.speciate()
         with self._own_randomness():
             self._genomes = self._reproduction.reproduce(
                 self._config, self._species, self._size, generation
             )
-        self._species.speciate(self._config, self._genomes, generation)
+        self._unspeciated_at = generation
         # Both would otherwise grow with every generation. Stagnation reads only the maximum.
         self._reproduction.ancestors.clear()
         for species in self._species.species.values():
             species.fitness_history = sorted(species.fitness_history)[-1:]
+
+    def speciate(self) -> None:
+        """Sort new genomes into species. It needs no fitness, so it can wait for a spare moment."""
+        if self._unspeciated_at is not None:
+            self._species.speciate(self._config, self._genomes, self._unspeciated_at)
+            self._unspeciated_at = None
 
     @contextmanager
     def _own_randomness(self) -> Iterator[None]:
@@ -91,6 +100,7 @@ class Population:
         self._random_state = CHANCE.getstate()
 
     def save(self) -> SavedPopulation:
+        self.speciate()
         next_genome = next(self._reproduction.genome_indexer)
         self._reproduction.genome_indexer = count(next_genome)
         return SavedPopulation(
@@ -117,7 +127,7 @@ class Population:
         self._genomes = {key: Genome(key) for key in saved.genomes}
         for key, genome in self._genomes.items():
             genome.nodes, genome.links = saved.genomes[key].genes()
-        self._species.species = {}
+        self._species.species, self._unspeciated_at = {}, None
         for entry in saved.species:
             species = self._species.species[entry.key] = Species(entry.key, entry.created)
             species.last_improved = entry.last_improved

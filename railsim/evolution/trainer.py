@@ -72,7 +72,8 @@ class Trainer:
 
     def _advance(self, panel: Panel) -> Progress:
         genomes = self.population.genomes
-        results = panel.examine(Examiner.train, [each.genes for each in genomes], self.generation)
+        genes, speciate = [each.genes for each in genomes], self.population.speciate
+        results = panel.examine(Examiner.train, genes, self.generation, chore=speciate)
         neat = self.experiment.evolution.neat
         for genome, fitness in zip(genomes, results["fitness"].tolist(), strict=True):
             genome.fitness = fitness - genome.upkeep(neat)

@@ -5,6 +5,7 @@ import random
 import signal
 import sys
 import time
+from concurrent.futures import wait
 
 import psutil
 import pytest
@@ -60,7 +61,9 @@ def resumed(cli, folder):
     return outcome_of(folder)
 
 
-def test_two_workers_give_the_same_run_as_one(cli, tmp_path, uninterrupted):
+def test_two_workers_give_the_same_run_as_one(cli, tmp_path, uninterrupted, monkeypatch):
+    # A run this short would otherwise be over before the pool had started.
+    monkeypatch.setattr("railsim.evolution.panel.wait", lambda futures, timeout: wait(futures))
     assert cli(*EVOLVE, "--workers", 2, "--out", tmp_path).status == 0
     assert outcome_of(tmp_path) == uninterrupted
 
@@ -91,7 +94,7 @@ def test_ctrl_c_says_how_to_carry_on(tmp_path, evolving, moment):
     if moment == "evolving":
         wait_until((tmp_path / "checkpoint.json").exists, process)
     else:
-        wait_until(lambda: len(workers_of(process)) == 2, process)
+        wait_until(lambda: workers_of(process), process)
         time.sleep(0.1)
     os.killpg(process.pid, signal.SIGINT)  # as a terminal does
     _, said = process.communicate(timeout=60)
