@@ -19,10 +19,6 @@ class Estimate(NamedTuple):
     high: float
     samples: int
 
-    @property
-    def excludes_zero(self) -> bool:
-        return self.low > 0 or self.high < 0
-
     def to_data(self) -> dict[str, float | None]:
         return {name: None if math.isnan(part) else part for name, part in self._asdict().items()}
 
@@ -37,18 +33,11 @@ class Estimate(NamedTuple):
 def mean_interval(values: Iterable[float]) -> Estimate:
     """Student's interval for a mean. For paired samples, pass their differences."""
     sample = [float(value) for value in values]
-    mean = statistics.fmean(sample) if sample else math.nan
-    return _student(mean, _variance_of_mean(sample), len(sample) - 1, len(sample))
-
-
-def difference_interval(first: Iterable[float], second: Iterable[float]) -> Estimate:
-    """Welch's interval for the mean of `first` less the mean of an independent `second`."""
-    samples = [[float(value) for value in values] for values in (first, second)]
-    means = [statistics.fmean(sample) if sample else math.nan for sample in samples]
-    variances = [_variance_of_mean(sample) for sample in samples]
-    spread = sum(v**2 / max(1, len(s) - 1) for v, s in zip(variances, samples, strict=True))
-    freedom = sum(variances) ** 2 / spread if spread else 1.0
-    return _student(means[0] - means[1], sum(variances), freedom, sum(map(len, samples)))
+    if (count := len(sample)) < 2:
+        return Estimate(sample[0] if sample else math.nan, math.nan, math.nan, count)
+    mean, error = statistics.fmean(sample), statistics.stdev(sample) / math.sqrt(count)
+    reach = float(stdtrit(count - 1, _UPPER_TAIL)) * error
+    return Estimate(mean, mean - reach, mean + reach, count)
 
 
 def share_interval(hits: int, total: int) -> Estimate:
@@ -58,15 +47,3 @@ def share_interval(hits: int, total: int) -> Estimate:
     centre = (hits + _Z**2 / 2) / (total + _Z**2)
     reach = _Z * math.sqrt(hits * (total - hits) / total + _Z**2 / 4) / (total + _Z**2)
     return Estimate(hits / total, max(0.0, centre - reach), min(1.0, centre + reach), total)
-
-
-def _variance_of_mean(sample: list[float]) -> float:
-    if len(sample) < 2:
-        return math.nan
-    mean = statistics.fmean(sample)
-    return math.fsum((value - mean) ** 2 for value in sample) / (len(sample) - 1) / len(sample)
-
-
-def _student(value: float, variance: float, freedom: float, samples: int) -> Estimate:
-    reach = float(stdtrit(freedom, _UPPER_TAIL)) * math.sqrt(variance)
-    return Estimate(value, value - reach, value + reach, samples)

@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from railsim.driving.brain import Brain, Link, Node
-from railsim.files.checking import Checked, check, unknown
+from railsim.files.checking import Checked, check
 from railsim.files.errors import UserError
 from railsim.files.reading import read_toml
-from railsim.scenarios.bundled import bundled_files, find_file
+from railsim.scenarios.bundled import bundled_files, find_file, is_bundled
 from railsim.scenarios.experiment import load_experiment
+from railsim.storage.catalogue import is_reference, open_champion
 from railsim.storage.champion import Champion
 
 
@@ -26,16 +27,11 @@ def brain_names() -> list[str]:
 
 def open_brain(name_or_path: str | Path) -> Champion:
     """A champion file, a bundled champion or a published connectome."""
-    name = name_or_path.strip().lower() if isinstance(name_or_path, str) else ""
-    if name in bundled_files("connectome"):
-        return _reconstruct(find_file("connectome", name))
-    if name == "reference":
+    if is_bundled("connectome", name_or_path):
+        return _reconstruct(find_file("connectome", name_or_path))
+    if is_reference(name_or_path):
         raise UserError("the reference driver follows written rules, and has no brain to inspect")
-    try:
-        path = find_file("champion", name_or_path)
-    except UserError:
-        raise UserError(unknown("driver", str(name_or_path), brain_names())) from None
-    return Champion.load(path)
+    return open_champion(name_or_path, brain_names())
 
 
 def _reconstruct(path: Path) -> Champion:

@@ -28,5 +28,7 @@ def _cell(value: object) -> object:
     if isinstance(value, str) and value.lstrip().startswith(_FORMULA_SIGNS):
         return f"'{value}"
     if isinstance(value, float):
-        return round(value, 6) + 0.0 if math.isfinite(value) else None
+        if abs(value) < 0.001:
+            return float(f"{value:.4g}") + 0.0  # six decimals would give a small p as 0
+        return round(value, 6) if math.isfinite(value) else None
     return value

@@ -8,7 +8,8 @@ from railsim.api.evaluation import scorecards
 from railsim.driving.drivers import Driver
 from railsim.driving.scorecard import Scorecard, Summary, summarise
 from railsim.files.errors import UserError
-from railsim.scenarios.experiment import DEFAULT_EXPERIMENT, Experiment, load_experiment
+from railsim.paths import typed_path
+from railsim.scenarios.experiment import DEFAULT_EXPERIMENT, Experiment, load_experiment, railway_of
 from railsim.scenarios.route_file import load_route_file
 from railsim.scenarios.running_time import RunningTime, shortest_running_time
 from railsim.storage import catalogue, recording
@@ -57,23 +58,13 @@ def record(
 
 
 def load_recording(path: NameOrPath) -> Recording:
-    return recording.load_recording(Path(path))
+    return recording.load_recording(typed_path(path))
 
 
 def running_time(route: NameOrPath, train: NameOrPath | None = None) -> RunningTime:
     """The shortest time over a route file, without dwells."""
     stock = load_experiment().overridden(train=train).train
-    return shortest_running_time(load_route_file(Path(route)).to_route(), stock)
-
-
-def railway_of(
-    experiment: Experiment | NameOrPath,
-    route: NameOrPath | None,
-    train: NameOrPath | None,
-    weather: str | None,
-) -> Experiment:
-    base = experiment if isinstance(experiment, Experiment) else load_experiment(experiment)
-    return base.overridden(route=route, train=train, weather=weather)
+    return shortest_running_time(load_route_file(typed_path(route)).to_route(), stock)
 
 
 def _enter(

@@ -6,7 +6,7 @@ import gymnasium
 import numpy as np
 import numpy.typing as npt
 
-from railsim.api.calls import NameOrPath, railway_of
+from railsim.api.calls import NameOrPath
 from railsim.driving.run import Run
 from railsim.driving.score import itemiser_for
 from railsim.driving.scorecard import scorecard_of
@@ -14,7 +14,7 @@ from railsim.driving.sensing import Readings, SensedRun
 from railsim.files.checking import unknown
 from railsim.files.errors import UserError
 from railsim.scenarios.builder import PURPOSES, Purpose
-from railsim.scenarios.experiment import DEFAULT_EXPERIMENT, Experiment
+from railsim.scenarios.experiment import DEFAULT_EXPERIMENT, Experiment, railway_of
 from railsim.sim.network import PRESSED_ABOVE, Output
 from railsim.sim.state import Outcome
 from railsim.storage.catalogue import open_journey

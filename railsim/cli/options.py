@@ -2,11 +2,11 @@
 
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from railsim.paths import SAVES_VARIABLE
+from railsim.paths import SAVES_VARIABLE, typed_path
 
 MAX_SEED = 2**31 - 1
 
@@ -23,6 +23,24 @@ def _refuse_blank(name: str | None) -> str | None:
     return name
 
 
+def _as_path(text: str) -> Path:
+    _refuse_blank(text)
+    return typed_path(text)  # a shell leaves the ~ of --out=~/runs as it is
+
+
+def path_option(metavar: str, help_text: str, **settings: Any) -> Any:
+    return typer.Option(metavar=metavar, help=help_text, parser=_as_path, **settings)
+
+
+def path_argument(metavar: str, help_text: str) -> Any:
+    return typer.Argument(metavar=metavar, help=help_text, parser=_as_path)
+
+
+def name_option(metavar: str, help_text: str) -> Any:
+    """For a bundled name or a file."""
+    return typer.Option(metavar=metavar, help=help_text, callback=_refuse_blank)
+
+
 def _check_weather(weather: str | None) -> str | None:
     if weather is not None and weather.strip().lower() not in ("clear", "rain", "fog", "mixed"):
         raise typer.BadParameter(f"'{weather}' is not clear, rain, fog or mixed")
@@ -32,37 +50,27 @@ def _check_weather(weather: str | None) -> str | None:
 DriverArgument = Annotated[
     str,
     typer.Argument(
-        metavar="DRIVER", help="A champion file, 'champion', 'reference' or another bundled name."
+        metavar="DRIVER", help="A champion file, a run's folder, 'reference' or a bundled name."
     ),
 ]
 ExperimentOption = Annotated[
-    str | None,
-    typer.Option(
-        "--experiment",
-        metavar="NAME_OR_FILE",
-        help="A bundled experiment or a TOML file.",
-        callback=_refuse_blank,
-    ),
+    str | None, name_option("NAME_OR_FILE", "A bundled experiment or a TOML file.")
 ]
 SeedOption = Annotated[int, typer.Option("--seed", min=0, max=MAX_SEED, help="Which test route.")]
 RouteOption = Annotated[
-    Path | None,
-    typer.Option("--route", metavar="FILE", help="A TTOBench route instead of generated ones."),
+    Path | None, path_option("FILE", "A TTOBench route instead of generated ones.")
 ]
-TrainOption = Annotated[
-    str | None,
-    typer.Option("--train", metavar="NAME_OR_FILE", help="A bundled train or a train file."),
-]
+TrainOption = Annotated[str | None, name_option("NAME_OR_FILE", "A bundled train or a train file.")]
+BehindOption = Annotated[str | None, name_option("DRIVER", "Who drives the train ahead.")]
 WeatherOption = Annotated[
     str | None,
     typer.Option("--weather", metavar="clear|rain|fog|mixed", callback=_check_weather),
 ]
 WorkersOption = Annotated[
     int | None,
-    typer.Option("--workers", min=1, max=61, help="Processes to use. [default: one a core]"),
+    typer.Option("--workers", min=1, max=61, help="Processes to use. [default: up to 8]"),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 SavesDirOption = Annotated[
-    Path | None,
-    typer.Option("--saves-dir", metavar="DIR", callback=_use_saves_dir, help="Where saves go."),
+    Path | None, path_option("DIR", "Where saves go.", callback=_use_saves_dir)
 ]

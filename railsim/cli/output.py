@@ -2,18 +2,33 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
+import typer
 from rich.console import Console
 from rich.progress import track
 from rich.table import Table
 
+if TYPE_CHECKING:
+    from railsim.driving.scorecard import Summary
+
+INTERRUPTED_STATUS = 130
 Item = TypeVar("Item")
 
 
 def console(*, stderr: bool = False) -> Console:
     """Users' names and paths are printed as they are, never read as markup."""
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def tell(text: str) -> None:
+    """A line of progress or a warning."""
+    console(stderr=True).print(text, soft_wrap=True)
+
+
+def interrupted(advice: str) -> typer.Exit:
+    tell(f"Interrupted. {advice}")
+    return typer.Exit(INTERRUPTED_STATUS)
 
 
 def print_json(result: dict[str, Any]) -> None:
@@ -25,6 +40,24 @@ def print_table(title: str, rows: Iterable[Sequence[str]], headings: Sequence[st
     for row in rows:
         table.add_row(*row)
     console().print(table)
+
+
+def print_summary(title: str, summary: "Summary") -> None:
+    error_m = summary.median_stop_error_m
+    rows = [
+        ("Test routes", f"{summary.routes:,}"),
+        ("Mean score", f"{summary.mean_score:.1f}"),
+        ("Clean runs", f"{summary.clean_share:.2%}"),
+        ("Runs with a red passed, crash or missed AWS", f"{summary.unsafe_runs:,}"),
+        ("Signals passed at danger", f"{summary.signals_passed_at_danger:,}"),
+        ("Stops made", f"{summary.stops_share:.2%}"),
+        ("Median stop error", "none made" if error_m is None else f"{error_m:.2f} m"),
+        ("Mean overspeed", f"{summary.mean_overspeed_s:.1f} s"),
+        ("Mean running time", f"{summary.mean_running_time_s / 60:.2f} min"),
+        ("Mean lateness at the end", f"{summary.mean_lateness_s / 60:+.1f} min"),
+        ("Mean attention", f"{summary.mean_attention:.2f}"),
+    ]
+    print_table(title, rows)
 
 
 def with_progress(items: Iterable[Item], description: str, total: int) -> Iterable[Item]:

@@ -5,13 +5,14 @@ import os
 import re
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from railsim.files.errors import UserError
 
 _SCRATCH_SUFFIX = ".railsim-tmp"
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 _REPLACE_WAITS_S = (0.01, 0.03, 0.1, 0.3, 1.0)
 
 
@@ -55,6 +56,12 @@ def _replace(scratch: Path, path: Path) -> None:
     scratch.replace(path)
 
 
+def refuse_to_replace(folder: Path, names: Iterable[str], newcomer: str) -> None:
+    """For a folder that is about to be taken over, in which these names will be rewritten."""
+    if clash := next((name for name in names if (folder / name).exists()), None):
+        raise UserError(f"{folder} already has a {clash}, which {newcomer} would replace")
+
+
 def remove_scratch_files(folder: Path) -> None:
     """Those that a kill left. Only for a folder in which nothing else is being written."""
     for scratch in folder.glob(f".*{_SCRATCH_SUFFIX}"):
@@ -82,7 +89,8 @@ class Appender:
 
 def file_stem(name: str) -> str:
     """A user's text as part of a file name that any system takes."""
-    return re.sub(r"[^\w-]+", "-", name)[:48].strip("-") or "unnamed"
+    stem = re.sub(r"[^\w-]+", "-", name)[:48].strip("-") or "unnamed"
+    return f"{stem}_" if _WINDOWS_DEVICE.fullmatch(stem) else stem
 
 
 def claim(wanted: Path, *, folder: bool = False) -> Path:

@@ -12,6 +12,11 @@ def bundled_files(kind: str) -> dict[str, Path]:
     return {path.stem: path for path in sorted((ASSETS_DIR / f"{kind}s").glob("[!.]*.*"))}
 
 
+def is_bundled(kind: str, name_or_path: str | Path) -> bool:
+    """Only text is ever a name: a Path always means a file."""
+    return isinstance(name_or_path, str) and name_or_path.strip().lower() in bundled_files(kind)
+
+
 def find_file(kind: str, name_or_path: str | Path, relative_to: Path = Path()) -> Path:
     bundled = bundled_files(kind)
     if isinstance(name_or_path, str) and (name := name_or_path.strip().lower()) in bundled:

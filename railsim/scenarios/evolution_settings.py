@@ -48,6 +48,12 @@ class NetworkSettings(Checked):
     def sensor_ranges(self) -> dict[str, tuple[float, float]]:
         return {name: self.ranges.get(name, SENSOR_RANGES[name]) for name in self.sensors}
 
+    @model_validator(mode="after")
+    def _names_differ(self) -> Self:
+        for name in set(self.sensors) & set(self.outputs):
+            raise ValueError(f"'{name}' cannot be both a sensor and an output")
+        return self
+
 
 class NeatSettings(Checked):
     """Mutation, weights and species: the part that `--tuned` swaps."""

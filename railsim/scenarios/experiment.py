@@ -7,10 +7,10 @@ from typing import Any
 from pydantic import Field
 
 from railsim.files.checking import Checked, check
-from railsim.files.errors import UserError
+from railsim.files.errors import UserError, blaming
 from railsim.files.reading import read_toml
 from railsim.paths import typed_path
-from railsim.scenarios.bundled import bundled_files, find_file
+from railsim.scenarios.bundled import bundled_files, find_file, is_bundled
 from railsim.scenarios.evolution_settings import EvolutionSettings, NetworkSettings
 from railsim.scenarios.route_file import RouteFile, load_route_file
 from railsim.scenarios.settings import (
@@ -73,21 +73,28 @@ def load_experiment(name_or_path: str | Path = DEFAULT_EXPERIMENT) -> Experiment
     path = find_file("experiment", name_or_path)
     experiment = check(Experiment, _read_with_bases(path, ()), path)
     for index, lesson in enumerate(experiment.evolution.lessons):
-        try:
+        with blaming(f"{path}: evolution.lessons.{index}.changes"):
             experiment.varied(**lesson.changes)
-        except UserError as error:
-            raise UserError(f"{path}: evolution.lessons.{index}.changes: {error}") from None
     return experiment
+
+
+def railway_of(
+    experiment: Experiment | str | Path,
+    route: str | Path | None,
+    train: str | Path | None,
+    weather: str | None,
+) -> Experiment:
+    """What `--experiment`, `--route`, `--train` and `--weather` choose together."""
+    base = experiment if isinstance(experiment, Experiment) else load_experiment(experiment)
+    return base.overridden(route=route, train=train, weather=weather)
 
 
 def _read_with_bases(path: Path, descendants: tuple[Path, ...]) -> dict[str, Any]:
     if path.resolve() in descendants:
         raise UserError(f"{path}: based_on leads back to this file")
     data = {"name": path.stem, "description": ""} | read_toml(path)
-    try:
+    with blaming(path):
         data = _with_files_read(data, path.parent)
-    except UserError as error:
-        raise UserError(f"{path}: {error}") from None
     if path.resolve() == find_file("experiment", DEFAULT_EXPERIMENT).resolve():
         return data
     base = find_file("experiment", str(data.pop("based_on", DEFAULT_EXPERIMENT)), path.parent)
@@ -104,7 +111,23 @@ def _with_files_read(data: Mapping[str, Any], folder: Path) -> dict[str, Any]:
     signalling = data.get("signalling")
     if isinstance(signalling, dict) and isinstance(ahead := signalling.get("trains_ahead"), list):
         read["signalling"] = signalling | {"trains_ahead": [_found(name, folder) for name in ahead]}
+    evolution = data.get("evolution")
+    if isinstance(evolution, dict) and isinstance(lessons := evolution.get("lessons"), list):
+        read["evolution"] = evolution | {"lessons": [_lesson_read(x, folder) for x in lessons]}
     return read
+
+
+def _lesson_read(lesson: Any, folder: Path) -> Any:
+    """A lesson holds its files as plain data, so that its run resumes from any folder."""
+    if not (isinstance(lesson, dict) and isinstance(given := lesson.get("changes"), dict)):
+        return lesson
+    changes = {
+        key: value.model_dump(mode="json") if isinstance(value, Checked) else value
+        for key, value in _with_files_read(given, folder).items()
+    }
+    if isinstance(train := given.get("train"), str) and is_bundled("train", train):
+        changes["train"] = train
+    return lesson | {"changes": changes}
 
 
 def _found(driver: Any, folder: Path) -> Any:

@@ -51,7 +51,7 @@ def real_families(paths: list[Path], train: str | Path | None = None) -> dict[st
     default = load_experiment().overridden(train=train)
     families: dict[str, Experiment] = {}
     for path in paths:
-        files = sorted(path.glob("*.[jJ][sS][oO][nN]")) if path.is_dir() else [path]
+        files = sorted(path.glob("[!.]*.[jJ][sS][oO][nN]")) if path.is_dir() else [path]
         if not files:
             raise UserError(f"{path}: the folder holds no .json route files")
         for file in files:

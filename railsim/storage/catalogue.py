@@ -1,5 +1,6 @@
 """Opens what a user names: a driver, and the journeys of an experiment."""
 
+import os
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -29,15 +30,24 @@ def driver_names() -> list[str]:
     return [*bundled_files("champion"), ReferenceDriver.name]
 
 
-def open_driver(name_or_path: str | Path) -> Entrant:
-    """`reference`, the name of a bundled champion, or a champion file."""
-    if isinstance(name_or_path, str) and name_or_path.strip().lower() == ReferenceDriver.name:
-        return Entrant(ReferenceDriver(), load_experiment(), None)
+def is_reference(name_or_path: str | Path) -> bool:
+    return isinstance(name_or_path, str) and name_or_path.strip().lower() == ReferenceDriver.name
+
+
+def open_champion(name_or_path: str | Path, names_to_offer: list[str]) -> Champion:
+    """A bundled champion, a champion file, or the folder of a run."""
     try:
         path = find_file("champion", name_or_path)
     except UserError:
-        raise UserError(unknown("driver", str(name_or_path), driver_names())) from None
-    champion = Champion.load(path)
+        raise UserError(unknown("driver", str(name_or_path), names_to_offer)) from None
+    is_run = os.path.isdir(path)  # noqa: PTH112 - Path's method raises on a name that is too long
+    return Champion.load(path / "champion.json" if is_run else path)
+
+
+def open_driver(name_or_path: str | Path) -> Entrant:
+    if is_reference(name_or_path):
+        return Entrant(ReferenceDriver(), load_experiment(), None)
+    champion = open_champion(name_or_path, driver_names())
     return Entrant(champion.driver(), champion.experiment, champion)
 
 

@@ -21,7 +21,7 @@ from railsim.files.errors import UserError
 from railsim.files.reading import opened, parse_json
 from railsim.files.versioned import Document
 from railsim.files.writing import Appender, claim, file_stem, write_atomically
-from railsim.paths import saves_dir
+from railsim.paths import saves_dir, typed_path
 from railsim.scenarios.experiment import Experiment
 from railsim.scenarios.journey import Journey
 from railsim.sim import PHYSICS_VERSION
@@ -68,7 +68,7 @@ class Recording:
         return Run(self.journey, self.trace)
 
     def save(self, path: Path | str, name: str | None = None) -> None:
-        path = Path(path)
+        path = typed_path(path)
         changes = {
             "name": name or self.header.name,
             "ticks": len(self.trace) - 1,

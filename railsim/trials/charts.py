@@ -48,7 +48,7 @@ def _legend(figure: Figure, colours: dict[str, str]) -> None:
 
 
 def _with_people(dataset: Dataset) -> dict[str, str]:
-    return {"Stand-ins" if dataset.is_pilot else "People": PEOPLE} | _driver_colours(dataset)
+    return {dataset.who: PEOPLE} | _driver_colours(dataset)
 
 
 def speed_overlay(dataset: Dataset, course_number: int, journey: Journey) -> Markup:

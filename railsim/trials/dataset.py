@@ -72,6 +72,10 @@ class Dataset:
         return "stand_in" if self.is_pilot else "person"
 
     @property
+    def who(self) -> str:
+        return "Stand-ins" if self.is_pilot else "People"
+
+    @property
     def analysed_runs(self) -> list[MeasuredRun]:
         return [run for run in self.runs if run.row.analysed]
 

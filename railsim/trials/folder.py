@@ -8,7 +8,7 @@ from pathlib import Path
 
 from railsim.files.errors import UserError
 from railsim.files.locking import locked
-from railsim.files.writing import write_atomically, writing_to
+from railsim.files.writing import refuse_to_replace, write_atomically, writing_to
 from railsim.storage.recording import RECORDING_SUFFIX, Recording, load_recording
 from railsim.trials.design import Course, Design
 from railsim.trials.labels import label_key
@@ -144,8 +144,7 @@ def _benchmark_path(folder: Path, course: Course, driver: int) -> Path:
 
 
 def _set_up(path: Path, design: Design, benchmarks: Benchmarks) -> None:
-    if clash := next((name for name in REPORT_OUTPUTS if (path / name).exists()), None):
-        raise UserError(f"{path} already has a {clash}, which a trial would replace")
+    refuse_to_replace(path, REPORT_OUTPUTS, "a trial")
     for course in design.courses().values():
         for number, recording in enumerate(benchmarks(course)):
             recording.save(_benchmark_path(path, course, number))

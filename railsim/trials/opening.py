@@ -8,9 +8,10 @@ from typing import NamedTuple
 from railsim.files.errors import UserError
 from railsim.files.writing import file_stem
 from railsim.paths import saves_dir, typed_path
+from railsim.scenarios.bundled import is_bundled
 from railsim.trials.design import Design
 from railsim.trials.folder import TrialFolder, is_trial
-from railsim.trials.preparing import Benchmarks, design_from, protocol_names
+from railsim.trials.preparing import Benchmarks, design_from
 
 
 class Source(NamedTuple):
@@ -39,7 +40,7 @@ def folder_for(protocol_path: Path, design: Design) -> Path:
 
 def open_source(protocol_or_folder: str) -> Source:
     path = typed_path(protocol_or_folder)
-    if protocol_or_folder.strip().lower() not in protocol_names() and is_trial(path):
+    if not is_bundled("protocol", protocol_or_folder) and is_trial(path):
         trial = TrialFolder(path)
         return Source(trial.design, trial.benchmarks, path)
     design = design_from(protocol_or_folder)

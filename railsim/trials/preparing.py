@@ -1,20 +1,19 @@
 """Turns a protocol into a design, and has the compared drivers drive its courses."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from railsim.driving.convoy import behind
 from railsim.driving.drivers import ReferenceDriver
 from railsim.files.checking import check
-from railsim.files.errors import UserError
+from railsim.files.errors import UserError, blaming
 from railsim.files.reading import read_bytes
 from railsim.paths import typed_path
 from railsim.scenarios.builder import make_journey
 from railsim.scenarios.bundled import bundled_files, find_file
 from railsim.scenarios.experiment import Experiment, load_experiment
-from railsim.storage.catalogue import driver_names, open_driver
+from railsim.storage.catalogue import is_reference, open_driver
 from railsim.storage.champion import Champion
 from railsim.storage.recording import Recording, recording_of
 from railsim.trials.design import Condition, Course, Design
@@ -33,7 +32,7 @@ def protocol_names() -> list[str]:
 def design_from(name_or_path: str | Path) -> Design:
     protocol, path = load_protocol(name_or_path)
     defaults = protocol.defaults
-    with _blaming(f"{path}: champions"):
+    with blaming(f"{path}: champions"):
         champions = _named_apart([_champion(name, path.parent) for name in protocol.champions])
     practice = None
     if protocol.practice:
@@ -55,7 +54,7 @@ def drive_benchmarks(design: Design, course: Course) -> list[Recording]:
     """The reference driver's run of a course, then each champion's."""
     condition = course.condition
     ahead = [each.driver() if each else ReferenceDriver() for each in condition.drivers_ahead]
-    with _blaming(f"condition '{condition.name}'"):
+    with blaming(f"condition '{condition.name}'"):
         journey = behind(make_journey(condition.experiment, course.seed), ahead)
     return [
         recording_of(driver.drive(journey), condition.experiment, condition.name, driver.name)
@@ -63,17 +62,8 @@ def drive_benchmarks(design: Design, course: Course) -> list[Recording]:
     ]
 
 
-@contextmanager
-def _blaming(place: str) -> Iterator[None]:
-    try:
-        yield
-    except UserError as error:
-        raise UserError(f"{place}: {error}") from None
-
-
 def _champion(name: str, folder: Path) -> Champion | None:
-    is_bundled = name.strip().lower() in driver_names()
-    return open_driver(name if is_bundled else find_file("champion", name, folder)).champion
+    return None if is_reference(name) else open_driver(find_file("champion", name, folder)).champion
 
 
 def _named_apart(champions: list[Champion | None]) -> list[Champion]:
@@ -95,7 +85,7 @@ def _condition(name: str, defaults: DriveSettings, own: DriveSettings, path: Pat
     elif own.length_km:
         inherited = {"route": None, "stations": None}
     settings = defaults.model_copy(update=inherited | own.given())
-    with _blaming(f"{path}: condition '{name}'"):
+    with blaming(f"{path}: condition '{name}'"):
         experiment = _experiment(settings, path.parent)
         follow = experiment.signalling.trains_ahead if settings.follow is None else settings.follow
         ahead = tuple(_champion(driver, path.parent) for driver in follow)

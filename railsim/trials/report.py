@@ -64,16 +64,15 @@ def write_report(folder: Path, *, traces: bool = False) -> Reported:
 
 
 def _tiles(dataset: Dataset, reported: Reported) -> list[tuple[str, str]]:
-    who = "Stand-ins" if dataset.is_pilot else "People"
     scores: dict[str, list[float]] = {}
     for run in dataset.analysed_runs:
         scores.setdefault(run.row.participant_key, []).append(run.row.score)
-    means = [(who, mean_of(map(mean_of, scores.values())))]
+    means = [(dataset.who, mean_of(map(mean_of, scores.values())))]
     for driver in dataset.design.compared_drivers():
         rows = [run.row for run in dataset.benchmarks if run.row.participant == driver.name]
         means.append((driver.name, mean_of(row.score for row in rows if row.analysed)))
     return [
-        (who, str(reported.participants)),
+        (dataset.who, str(reported.participants)),
         ("Drives analysed", str(reported.drives)),
         *((f"Mean score: {name}", f"{mean:.1f}") for name, mean in means if mean is not None),
     ]

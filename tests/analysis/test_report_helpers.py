@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from railsim.analysis.figures import inline_svg, new_figure
-from railsim.analysis.intervals import difference_interval, mean_interval, share_interval
+from railsim.analysis.intervals import mean_interval, share_interval
 from railsim.analysis.pages import write_page
 from railsim.analysis.spreadsheet import write_csv
 
@@ -19,6 +19,16 @@ def test_csv_keeps_accents_and_numbers_and_disarms_formulas(tmp_path):
     with (tmp_path / "a.csv").open(encoding="utf-8-sig", newline="") as file:
         read = list(csv.reader(file))
     assert read == [["name", "late", "more"], ["Zoë, \n2nd", "-1.5", ""], ["' =1+1", "", "2"]]
+
+
+def test_csv_keeps_a_small_number_apart_from_zero(tmp_path):
+    write_csv(tmp_path / "a.csv", [{"p": p} for p in (3.21987e-9, 0.0123456789, -0.0)])
+    assert (tmp_path / "a.csv").read_text("utf-8-sig").split() == [
+        "p",
+        "3.22e-09",
+        "0.012346",
+        "0.0",
+    ]
 
 
 def test_text_stays_text_in_pages_and_their_charts(tmp_path):
@@ -39,17 +49,14 @@ def test_text_stays_text_in_pages_and_their_charts(tmp_path):
 
 
 def test_intervals_agree_with_scipy():
-    first, second = [1.0, 4.0, 2.5, 7.0], [0.5, 0.7, 0.2]
+    first = [1.0, 4.0, 2.5, 7.0]
     one = stats.ttest_1samp(first, 0).confidence_interval()
-    two = stats.ttest_ind(first, second, equal_var=False).confidence_interval()
     share = stats.binomtest(3, 10).proportion_ci(method="wilson")
     assert mean_interval(first)[1:3] == pytest.approx(tuple(one))
-    assert difference_interval(first, second)[1:3] == pytest.approx(tuple(two))
     assert share_interval(3, 10)[1:3] == pytest.approx(tuple(share))
 
 
 def test_too_few_samples_give_no_interval():
     assert mean_interval([]).text() == share_interval(0, 0).text() == "–"
     assert mean_interval([2]).text() == "2.0"
-    assert not difference_interval([5], [1, 2]).excludes_zero
-    assert difference_interval([5, 5], [1, 1]).text() == "4.0 (4.0 to 4.0)"
+    assert mean_interval([4, 4]).text() == "4.0 (4.0 to 4.0)"

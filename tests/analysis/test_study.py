@@ -1,10 +1,10 @@
-import csv
 import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 
 import pytest
+from csv_tables import table
 
 from railsim.analysis.study.evolving import evolve_missing
 from railsim.analysis.study.plan import StudyPlan, add_arms, arm_of, stored_arms
@@ -20,11 +20,6 @@ from railsim.storage.champion import Champion
 AWKWARD = "=Zoë <b>$x$"
 
 
-def rows(path):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
 @pytest.fixture
 def threads(monkeypatch):
     """Workers that cost nothing to start, also for the command line."""
@@ -35,7 +30,7 @@ def threads(monkeypatch):
 
 
 def test_study_writes_its_results_with_names_kept_as_text(local_study):
-    champions = rows(local_study / "champions.csv")
+    champions = table(local_study, "champions")
     assert [(row["experiment"], row["seed"]) for row in champions] == [
         (name, seed) for name in (f"'{AWKWARD}", "many") for seed in "34"
     ]
@@ -106,8 +101,8 @@ def test_only_what_is_missing_is_evolved(cli, local_study, experiment_files, tmp
 
     earlier = json.loads(cli("study", "--out", out, "--no-evolve", "--generations=4", "--json").out)
     assert earlier["champions"] == 5
-    unchanged = [row for row in rows(out / "champions.csv") if row["seed"] != "5"]
-    assert unchanged == rows(local_study / "champions.csv")
+    unchanged = [row for row in table(out, "champions") if row["seed"] != "5"]
+    assert unchanged == table(local_study, "champions")
 
 
 def test_settings_are_named_for_what_they_are():
@@ -134,6 +129,12 @@ def test_bad_requests_are_refused_and_change_nothing(cli, local_study, tmp_path,
         assert (done.status, cause in done.err) == (2, True), done.err
     assert (local_study / "study.json").read_bytes() == before
     assert "holds no study" in cli("study", "--out", tmp_path / "new").err
+
+
+def test_a_study_does_not_move_in_on_another_report(tmp_path, tiny_experiment):
+    (tmp_path / "report.html").write_text("a trial's")
+    with pytest.raises(UserError, match=r"already has a report\.html"):
+        add_arms(tmp_path, [arm_of(tiny_experiment, "own", [0])], None)
 
 
 def test_a_saved_plan_still_opens(fixtures_dir):

@@ -7,12 +7,9 @@ import psutil
 from distributed import LocalCluster
 
 from railsim.analysis.study.evolving import evolve_missing
-from railsim.analysis.study.plan import add_arms, stored_arms
+from railsim.analysis.study.plan import REPORT_OUTPUTS, add_arms, stored_arms
 from railsim.analysis.study.report import write_report
 from railsim.evolution.cluster import cluster_workers
-
-RESULTS = ("champions.csv", "probes.csv", "verdicts.csv", "curves.csv", "scenarios.csv")
-RESULTS += ("verdicts.md", "report.html")
 
 
 def test_dask_gives_the_local_results_though_a_worker_is_killed(local_study, tmp_path):
@@ -29,7 +26,7 @@ def test_dask_gives_the_local_results_though_a_worker_is_killed(local_study, tmp
         evolve_missing(out, arms, workers._replace(executor=saboteur), lambda _: None, stint_s=0)
         write_report(out, arms, workers.executor)
         assert workers.present() == 1
-    for name in RESULTS:
+    for name in REPORT_OUTPUTS:
         assert (out / name).read_bytes() == (local_study / name).read_bytes(), name
 
 
@@ -46,12 +43,8 @@ class Saboteur:
     """Kills whichever worker is given the sixth stint, before it can finish it."""
 
     def __init__(self, executor, scheduler, processes):
-        self.executor, self.scheduler, self.processes, self.count = (
-            executor,
-            scheduler,
-            processes,
-            0,
-        )
+        self.executor, self.scheduler, self.processes = executor, scheduler, processes
+        self.count = 0
 
     def submit(self, *task):
         self.count += 1

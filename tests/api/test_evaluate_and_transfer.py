@@ -39,6 +39,7 @@ def test_bad_options_are_named(cli, arguments, message):
 
 def test_the_transfer_table_covers_each_driver_family_and_real_line(cli, tmp_path):
     (tmp_path / "level.json").write_text(json.dumps(line_data((3000,))))
+    (tmp_path / "._level.json").write_bytes(b"\0\5\26\7")  # as macOS leaves on a memory stick
     (tmp_path / "wall.json").write_text(json.dumps(line_data(gradients_permil=[(0, 90)])))
     arguments = "transfer", "champion", "reference", "--route", tmp_path, "--train", "express"
     cells = json.loads(cli(*arguments, "--routes", 2, "--json").out)["cells"]

@@ -43,6 +43,8 @@ BAD_OPTIONS = [
     "evaluate reference --routes 0",
     "evaluate reference --seed -1",
     "evaluate reference --weather snow",
+    "evaluate reference --train ''",
+    "evolve --out ''",
     "evolve --generations 0",
     "evolve --generations 1e99",
     "evolve --workers many",
@@ -86,6 +88,21 @@ def test_a_bad_file_is_named_and_nothing_is_written(cli, command, tmp_path, save
 def test_a_bad_option_is_named(cli, command):
     status, out, said = cli(*shlex.split(command))
     assert (status, out) == (2, "") and command.split()[-2] in said
+
+
+def test_a_tilde_that_the_shell_left_is_the_home_folder(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path / "home"))
+    assert cli("export-route", "--out=~/line.json").status == 0
+    assert cli("running-time", "--route=~/line.json").status == 0
+    assert [path.name for path in tmp_path.iterdir()] == ["home"]
+
+
+def test_the_folder_of_a_run_stands_for_its_champion(cli, fixtures_dir):
+    run = fixtures_dir / "run-v1"
+    by_folder, by_file = (cli("evaluate", x, "--routes", 1) for x in (run, run / "champion.json"))
+    assert by_folder == by_file and by_folder.status == 0
 
 
 def test_evolve_prints_only_json_and_can_add_generations(cli, tiny_experiment_file):

@@ -11,7 +11,7 @@ from benchmarks.kills import ROOT, outcome_of
 from railsim.driving.run import controls_in
 from railsim.evolution.runs import plan_run
 from railsim.files.errors import UserError
-from railsim.files.writing import claim, remove_scratch_files, write_atomically
+from railsim.files.writing import claim, file_stem, remove_scratch_files, write_atomically
 from railsim.storage.champion import Champion
 from railsim.storage.library_entry import Home, read_entry, rename
 from railsim.storage.recording import Recorder, load_recording
@@ -70,6 +70,11 @@ def test_a_full_disk_leaves_the_old_file_and_no_litter(tmp_path, full_disk):
     with full_disk(100), pytest.raises(UserError):
         write_atomically(claim(tmp_path / "file"), "new" * 100)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize(("name", "stem"), [("Aux", "Aux_"), ("com1.", "com1_"), ("a/b", "a-b")])
+def test_a_name_becomes_a_file_name_that_windows_takes(name, stem):
+    assert file_stem(name) == stem
 
 
 def test_a_save_waits_for_a_reader_that_holds_the_file(tmp_path, monkeypatch):

@@ -6,7 +6,7 @@ from railway_kit import bundled, line_data
 
 from railsim.files.errors import UserError
 from railsim.scenarios.bundled import find_file
-from railsim.scenarios.experiment import load_experiment
+from railsim.scenarios.experiment import Experiment, load_experiment
 from railsim.storage.catalogue import open_journey
 
 
@@ -31,6 +31,23 @@ def test_files_are_found_beside_the_experiment_that_names_them(tmp_path):
     journey = open_journey(load_experiment(path), 0)
     assert (journey.route.length_m, journey.train_name) == (3000, "Two-car diesel unit")
     assert len(journey.drivers_ahead) == 2
+
+
+def test_a_lesson_finds_its_files_there_too_and_then_needs_them_no_more(tmp_path):
+    (tmp_path / "line.json").write_text(json.dumps(line_data((3000,))))
+    shutil.copy(find_file("train", "railcar"), tmp_path / "unit.toml")
+    changes = 'changes = { train = "unit.toml", line = "line.json" }'
+    (tmp_path / "mine.toml").write_text(f"[[evolution.lessons]]\nscenarios = 1\n{changes}")
+    experiment = load_experiment(tmp_path / "mine.toml")
+    shutil.rmtree(tmp_path)
+    assert Experiment.model_validate_json(experiment.model_dump_json()) == experiment
+    journey = open_journey(experiment.varied(**experiment.evolution.lessons[0].changes), 0)
+    assert (journey.route.length_m, journey.train_name) == (3000, "Two-car diesel unit")
+
+
+def test_attention_cannot_be_both_sensed_and_chosen():
+    with pytest.raises(UserError, match="'attention' cannot be both a sensor and an output"):
+        bundled().varied(network={"sensors": ["current_speed", "attention"]})
 
 
 def test_an_experiment_cannot_be_based_on_itself(tmp_path):

@@ -5,7 +5,8 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from trial_helpers import THREE_CONDITIONS, drive_next, new_trial, pilot, table, write_protocol
+from csv_tables import table
+from trial_helpers import THREE_CONDITIONS, drive_next, new_trial, pilot, write_protocol
 
 from railsim.files.errors import UserError
 from railsim.trials.folder import TrialFolder

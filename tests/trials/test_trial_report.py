@@ -4,8 +4,9 @@ from contextlib import closing
 
 import numpy as np
 import pytest
+from csv_tables import table
 from scipy import special, stats
-from trial_helpers import THREE_CONDITIONS, Dawdler, drive_next, new_trial, pilot, table
+from trial_helpers import THREE_CONDITIONS, Dawdler, drive_next, new_trial, pilot
 
 from railsim.trials.folder import TABLES
 from railsim.trials.ratings import TLX_ITEMS

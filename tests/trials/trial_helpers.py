@@ -1,6 +1,5 @@
 """Small trials, and scripted drivers to put through them."""
 
-import csv
 from contextlib import closing
 from random import Random
 
@@ -65,9 +64,3 @@ def drive_next(sitting, ticks=None):
     for _ in range(ticks or 0):
         attempt.run.advance(Controls())
     sitting.end_drive(attempt)
-
-
-def table(folder, name, **wanted):
-    with (folder / f"{name}.csv").open(encoding="utf-8-sig", newline="") as file:
-        rows = list(csv.DictReader(file))
-    return [row for row in rows if all(row[key] == value for key, value in wanted.items())]

@@ -1,6 +1,5 @@
 """What a study holds: arms, each an experiment under one set of evolution settings, and seeds."""
 
-import re
 import shlex
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -12,10 +11,14 @@ from railsim.evolution.run_folder import RunFolder
 from railsim.files.checking import Checked
 from railsim.files.errors import UserError
 from railsim.files.versioned import Document
+from railsim.files.writing import file_stem, refuse_to_replace
 from railsim.scenarios.experiment import Experiment, load_experiment
 
 Settings = Literal["published", "tuned", "own"]
 PAPER_EXPERIMENTS = ("rail-002", "rail-003", "rail-003b")
+REPORT_NAME, TABLES_NAME = "report.html", "verdicts.md"
+SHEETS = ("champions.csv", "probes.csv", "verdicts.csv", "curves.csv", "scenarios.csv")
+REPORT_OUTPUTS = (REPORT_NAME, TABLES_NAME, *SHEETS)
 
 
 class Arm(Checked):
@@ -29,8 +32,7 @@ class Arm(Checked):
 
     @property
     def folder_name(self) -> str:
-        name = re.sub(r"[^\w-]+", "-", self.experiment.name.casefold())[:60]
-        return f"{name}-{self.settings}"
+        return f"{file_stem(self.experiment.name.casefold())}-{self.settings}"
 
     @property
     def generations(self) -> int:
@@ -84,6 +86,8 @@ def arm_of(experiment: Experiment, settings: Settings, seeds: Iterable[int]) -> 
 def add_arms(study_dir: Path, arms: Iterable[Arm], generations: int | None) -> list[Arm]:
     """Record arms in a new or existing study, and return them with their generations settled."""
     stored = stored_arms(study_dir) if plan_path(study_dir).exists() else ()
+    if not stored:
+        refuse_to_replace(study_dir, REPORT_OUTPUTS, "a study")
     held = {arm.folder_name: arm for arm in stored}
     added = {}
     for arm in arms:

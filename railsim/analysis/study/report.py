@@ -11,15 +11,13 @@ from railsim.analysis.study import scenario_counts, verdicts
 from railsim.analysis.study.charts import behaviour_chart, learning_chart
 from railsim.analysis.study.cross_table import cross_grid
 from railsim.analysis.study.measuring import TEST_ROUTES, ArmResult, measure_arms
-from railsim.analysis.study.plan import Arm
+from railsim.analysis.study.plan import REPORT_NAME, TABLES_NAME, Arm
 from railsim.analysis.study.sheets import write_sheets
 from railsim.analysis.study.tables import claim_grids, contest_grid, driving_grid
 from railsim.files.errors import UserError
 from railsim.files.writing import write_atomically
 from railsim.scenarios import GENERATOR_VERSION
 from railsim.sim import PHYSICS_VERSION
-
-REPORT_NAME = "report.html"
 
 
 def write_report(study_dir: Path, arms: Sequence[Arm], executor: Executor) -> list[ArmResult]:
@@ -32,7 +30,7 @@ def write_report(study_dir: Path, arms: Sequence[Arm], executor: Executor) -> li
     driving, cross = driving_grid(results), cross_grid(results)
     claims, gaps = list(claim_grids(results)), [contest_grid(each) for each in contests]
     grids = (driving, *claims, cross, *gaps)
-    write_atomically(study_dir / "verdicts.md", "\n".join(grid.markdown() for grid in grids))
+    write_atomically(study_dir / TABLES_NAME, "\n".join(grid.markdown() for grid in grids))
 
     by_experiment: dict[str, list[ArmResult]] = {}
     for result in results:

@@ -6,6 +6,7 @@ from pathlib import Path
 from railsim.analysis.spreadsheet import write_csv
 from railsim.analysis.study.charts import learning_curve
 from railsim.analysis.study.measuring import ArmResult
+from railsim.analysis.study.plan import SHEETS
 from railsim.analysis.study.scenario_counts import Contest
 from railsim.analysis.study.verdicts import tallies
 from railsim.evolution.run_folder import LogRow
@@ -16,16 +17,16 @@ Row = dict[str, object]
 def write_sheets(
     study_dir: Path, results: Sequence[ArmResult], contests: Sequence[Contest]
 ) -> None:
-    sheets = {
-        "champions": [row for each in results for row in _champion_rows(study_dir, each)],
-        "probes": [row for each in results for row in _probe_rows(each)],
-        "verdicts": [row for each in results for row in verdict_rows(each)],
-        "curves": [row for each in results for row in _curve_rows(each)],
-        "scenarios": [row for each in contests for row in _contest_rows(each)],
-    }
-    for name, rows in sheets.items():
+    sheets = (
+        [row for each in results for row in _champion_rows(study_dir, each)],
+        [row for each in results for row in _probe_rows(each)],
+        [row for each in results for row in verdict_rows(each)],
+        [row for each in results for row in _curve_rows(each)],
+        [row for each in contests for row in _contest_rows(each)],
+    )
+    for name, rows in zip(SHEETS, sheets, strict=True):
         if rows:
-            write_csv(study_dir / f"{name}.csv", rows)
+            write_csv(study_dir / name, rows)
 
 
 def verdict_rows(result: ArmResult) -> Iterator[Row]:

@@ -14,8 +14,6 @@ from railsim.files.errors import UserError
 if TYPE_CHECKING:
     from railsim.evolution.trainer import Trainer
 
-INTERRUPTED_STATUS = 130
-
 
 def register(app: typer.Typer) -> None:
     app.command()(evolve)
@@ -34,10 +32,10 @@ def evolve(
     ] = None,
     workers: options.WorkersOption = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="[default: a new folder among the saves]")
+        Path | None, options.path_option("DIR", "[default: a new folder among the saves]")
     ] = None,
     resume: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Finish a run, or add --generations to it.")
+        Path | None, options.path_option("DIR", "Finish a run, or add --generations to it.")
     ] = None,
     route: options.RouteOption = None,
     train: options.TrainOption = None,
@@ -47,13 +45,12 @@ def evolve(
 ) -> None:
     """Evolve drivers without a window."""
     started_s = time.perf_counter()
-    from railsim.cli.commands.evaluate import summary_rows
-    from railsim.cli.output import console, print_json, print_table
+    from railsim.cli.output import interrupted, print_json, print_summary
     from railsim.evolution.processes import default_workers
     from railsim.evolution.run_folder import RunFolder
     from railsim.evolution.runs import extend_run, plan_run
     from railsim.evolution.trainer import Trainer
-    from railsim.scenarios.experiment import DEFAULT_EXPERIMENT, load_experiment
+    from railsim.scenarios.experiment import DEFAULT_EXPERIMENT, railway_of
     from railsim.storage.champion import Champion
 
     defining: dict[str, object] = {"experiment": experiment, "tuned": tuned or None, "seed": seed}
@@ -67,9 +64,8 @@ def evolve(
             raise UserError(f"--generations can only add to the {planned} that this run has")
         extend_run(folder, generations or 0)
     else:
-        chosen = load_experiment(experiment or DEFAULT_EXPERIMENT)
+        chosen = railway_of(experiment or DEFAULT_EXPERIMENT, route, train, weather)
         chosen = chosen.tuned() if tuned else chosen
-        chosen = chosen.overridden(route=route, train=train, weather=weather)
         command = _command(defining | {"generations": generations})
         folder = plan_run(chosen, seed or 0, generations, out=out, command=command)
 
@@ -78,8 +74,7 @@ def evolve(
     try:
         _run_with_progress(trainer, workers or default_workers())
     except KeyboardInterrupt:
-        console(stderr=True).print(f"Interrupted. {how_to_resume}", soft_wrap=True)
-        raise typer.Exit(INTERRUPTED_STATUS) from None
+        raise interrupted(how_to_resume) from None
     except UserError as error:
         raise UserError(f"{error}\n{how_to_resume}") from None
 
@@ -95,7 +90,7 @@ def evolve(
             }
         )
     elif champion.test:
-        print_table(champion.name, summary_rows(champion.test))
+        print_summary(champion.name, champion.test)
         print(f"Champion: {folder.champion_path}")
 
 

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from railsim.cli import options
+from railsim.files.errors import UserError
 
 
 def register(app: typer.Typer) -> None:
@@ -13,22 +14,19 @@ def register(app: typer.Typer) -> None:
 
 
 def export_route(
-    out: Annotated[Path, typer.Option(metavar="FILE.json", help="Where to write the route.")],
+    out: Annotated[Path, options.path_option("FILE.json", "Where to write the route.")],
     experiment: options.ExperimentOption = None,
     seed: options.SeedOption = 0,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file.")] = False,
 ) -> None:
     """Write a generated test route in the TTOBench format."""
-    from railsim.cli.output import console
-    from railsim.files.errors import UserError
-    from railsim.files.writing import write_atomically, writing_to
+    from railsim.files.writing import write_atomically
     from railsim.scenarios.builder import make_route
     from railsim.scenarios.experiment import DEFAULT_EXPERIMENT, load_experiment
     from railsim.scenarios.route_export import route_json
 
     route = make_route(load_experiment(experiment or DEFAULT_EXPERIMENT), seed)
-    with writing_to(out):
-        if out.exists() and not overwrite:
-            raise UserError(f"{out} exists already; choose another --out, or add --overwrite")
+    if out.exists() and not overwrite:
+        raise UserError(f"{out} exists already; choose another --out, or add --overwrite")
     write_atomically(out, route_json(route))
-    console().print(f"Wrote {route.name}, {route.length_m / 1000:g} km, to {out}", soft_wrap=True)
+    print(f"Wrote {route.name}, {route.length_m / 1000:g} km, to {out}")

@@ -27,16 +27,16 @@ def inspect(
         ),
     ],
     compare: Annotated[
-        str | None, typer.Option(metavar="DRIVER", help="Set a second brain beside it.")
+        str | None, options.name_option("DRIVER", "Set a second brain beside it.")
     ] = None,
     diagram: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Draw the connectome, as .svg or .png.")
+        Path | None, options.path_option("FILE", "Draw the connectome, as .svg or .png.")
     ] = None,
     curves: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Draw the response curves, likewise.")
+        Path | None, options.path_option("FILE", "Draw the response curves, likewise.")
     ] = None,
     prune: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Save it without the parts that do nothing.")
+        Path | None, options.path_option("FILE", "Save it without the parts that do nothing.")
     ] = None,
     experiment: options.ExperimentOption = None,
     routes: Annotated[
@@ -71,7 +71,10 @@ def inspect(
         beside = {"comparison": comparison.to_data()} if comparison else {}
         print_json(inspection.to_data() | beside)
         return
-    print_comparison(comparison) if comparison else print_inspection(inspection)
+    if comparison:
+        print_comparison(comparison)
+    else:
+        print_inspection(inspection)
     for note in notes:
         print(note)
 

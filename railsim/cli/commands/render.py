@@ -9,7 +9,6 @@ from typing import Annotated
 import typer
 
 from railsim.cli import options
-from railsim.cli.commands.window import BehindOption
 from railsim.files.errors import UserError
 
 MIN_SIZE, MAX_SIZE = (320, 180), (7680, 4320)
@@ -52,9 +51,7 @@ def render(
     at: Annotated[
         float, typer.Option(metavar="SECONDS", min=0, callback=_finite, help="Time into the run.")
     ],
-    out: Annotated[
-        Path, typer.Option(metavar="FILE", help="A .png or .jpg picture, or an .mp4 video.")
-    ],
+    out: Annotated[Path, options.path_option("FILE", "A .png or .jpg picture, or an .mp4 video.")],
     view: Annotated[ViewChoice, typer.Option(case_sensitive=False)] = ViewChoice.cab,
     size: Annotated[str, typer.Option(metavar="WIDTHxHEIGHT")] = "1280x720",
     until: Annotated[
@@ -71,11 +68,11 @@ def render(
     weather: options.WeatherOption = None,
     route: options.RouteOption = None,
     train: options.TrainOption = None,
-    behind: BehindOption = None,
+    behind: options.BehindOption = None,
     saves_dir: options.SavesDirOption = None,
 ) -> None:
     """Draw a frame or a video of a run, without a window."""
-    from railsim.cli.output import console, with_progress
+    from railsim.cli.output import with_progress
     from railsim.ui.export import PICTURE_SUFFIXES, VIDEO_SUFFIX, VideoExport, save_screenshot
     from railsim.ui.offscreen import painter_of, picture_of
     from railsim.ui.replay import Trip
@@ -103,4 +100,4 @@ def render(
             video.cancel()
     else:
         save_screenshot(picture_of(draw, pixels, at), out)
-    console().print(f"Wrote {out}", soft_wrap=True)
+    print(f"Wrote {out}")

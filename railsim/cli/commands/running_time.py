@@ -13,7 +13,7 @@ def register(app: typer.Typer) -> None:
 
 
 def running_time(
-    route: Annotated[Path, typer.Option(metavar="FILE", help="A TTOBench route.")],
+    route: Annotated[Path, options.path_option("FILE", "A TTOBench route.")],
     train: options.TrainOption = None,
     as_json: options.JsonOption = False,
 ) -> None:
@@ -22,11 +22,10 @@ def running_time(
     from railsim.scenarios.experiment import load_experiment
     from railsim.scenarios.route_file import load_route_file
     from railsim.scenarios.running_time import Leg, shortest_running_time
-    from railsim.scenarios.train import load_train
     from railsim.units import KMH_PER_MPS
 
     line = load_route_file(route).to_route()
-    stock = load_experiment().train if train is None else load_train(train)
+    stock = load_experiment().overridden(train=train).train
     total_s, legs = shortest_running_time(line, stock)
     if as_json:
         print_json({"running_time_s": total_s, "legs": [leg._asdict() for leg in legs]})

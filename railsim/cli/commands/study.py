@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated, cast
 import typer
 
 from railsim.cli import options
-from railsim.cli.commands.evolve import INTERRUPTED_STATUS
 from railsim.files.errors import UserError
 
 if TYPE_CHECKING:
@@ -29,7 +28,7 @@ def register(app: typer.Typer) -> None:
 
 
 def study(
-    out: Annotated[Path, typer.Option(metavar="DIR", help="A new study, or one to add to.")],
+    out: Annotated[Path, options.path_option("DIR", "A new study, or one to add to.")],
     experiment: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME_OR_FILE", help="May be repeated. [default: those in DIR]"),
@@ -56,7 +55,7 @@ def study(
 ) -> None:
     """Evolve experiments over many seeds, and test the papers' claims on the champions."""
     from railsim.analysis.study.plan import stored_arms
-    from railsim.cli.output import print_json
+    from railsim.cli.output import interrupted, print_json
     from railsim.evolution.cluster import cluster_workers, local_workers
     from railsim.evolution.processes import default_workers
 
@@ -84,35 +83,29 @@ def study(
             until = None if evolve else generations
             reported = _report(out, until, crew, as_json) if report else {}
     except KeyboardInterrupt:
-        _tell("Interrupted. Run the same command again to carry on.")
-        raise typer.Exit(INTERRUPTED_STATUS) from None
+        raise interrupted("Run the same command again to carry on.") from None
     if as_json:
         print_json({"evolved": evolved} | reported)
-
-
-def _tell(text: str) -> None:
-    from railsim.cli.output import console
-
-    console(stderr=True).print(text, soft_wrap=True)
 
 
 def _evolve(out: Path, arms: list["Arm"], generations: int | None, crew: "Workers") -> int:
     from railsim.analysis.study.evolving import evolve_missing
     from railsim.analysis.study.plan import add_arms
+    from railsim.cli.output import tell
     from railsim.files.locking import locked
 
     with locked(out / ".lock", f"{out} is being evolved by another railsim"):
-        return evolve_missing(out, add_arms(out, arms, generations), crew, _tell)
+        return evolve_missing(out, add_arms(out, arms, generations), crew, tell)
 
 
 def _report(out: Path, until: int | None, crew: "Workers", as_json: bool) -> dict[str, object]:
-    from railsim.analysis.study.plan import stored_arms
-    from railsim.analysis.study.report import REPORT_NAME, write_report
+    from railsim.analysis.study.plan import REPORT_NAME, stored_arms
+    from railsim.analysis.study.report import write_report
     from railsim.analysis.study.sheets import verdict_rows
     from railsim.analysis.study.tables import driving_grid
-    from railsim.cli.output import print_table
+    from railsim.cli.output import print_table, tell
 
-    _tell("Measuring the champions")
+    tell("Measuring the champions")
     arms = [arm.until(min(until or arm.generations, arm.generations)) for arm in stored_arms(out)]
     results = write_report(out, arms, crew.executor)
     if not as_json:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from railsim.cli import options
+from railsim.files.errors import UserError
 
 if TYPE_CHECKING:
     from railsim.api.transfer import Cell
@@ -26,10 +27,10 @@ def transfer(
     ] = None,
     route: Annotated[
         list[Path] | None,
-        typer.Option(metavar="FILE_OR_DIR", help="Add real lines. May be given several times."),
+        options.path_option("FILE_OR_DIR", "Add real lines. May be given several times."),
     ] = None,
     train: Annotated[
-        str | None, typer.Option(metavar="NAME_OR_FILE", help="The train on the real lines.")
+        str | None, options.name_option("NAME_OR_FILE", "The train on the real lines.")
     ] = None,
     routes: Annotated[int, typer.Option(min=1, max=MAX_ROUTES, help="Runs in each cell.")] = 50,
     seed: options.SeedOption = 0,
@@ -38,7 +39,6 @@ def transfer(
     """Try drivers on families of routes that they may never have trained on."""
     from railsim.api.transfer import transfer_cells
     from railsim.cli.output import console, print_json, print_table, with_progress
-    from railsim.files.errors import UserError
     from railsim.scenarios.families import generated_families, real_families
     from railsim.storage import catalogue
 

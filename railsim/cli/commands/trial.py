@@ -16,7 +16,7 @@ ProtocolArgument = Annotated[
         metavar="PROTOCOL", help="'demo', 'full', a TOML file, or a trial folder to go on with."
     ),
 ]
-FolderArgument = Annotated[Path, typer.Argument(metavar="DIR", help="A trial folder.")]
+FolderArgument = Annotated[Path, options.path_argument("DIR", "A trial folder.")]
 IdOption = Annotated[str, typer.Option("--participant", metavar="ID", help="A pseudonymous id.")]
 
 
@@ -57,10 +57,10 @@ def run(
     protocol: ProtocolArgument,
     participant: IdOption,
     out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="The trial folder. [default: in saves]")
+        Path | None, options.path_option("DIR", "The trial folder. [default: in saves]")
     ] = None,
     stand_in: Annotated[
-        str | None, typer.Option(metavar="DRIVER", help="Pilot it with a program, and no window.")
+        str | None, options.name_option("DRIVER", "Pilot it with a program, and no window.")
     ] = None,
     note: Annotated[str, typer.Option(help="Kept with a new participant.")] = "",
     order: Annotated[
@@ -113,8 +113,8 @@ def report(
 
 
 def merge(
-    sources: Annotated[list[Path], typer.Argument(metavar="DIR...", help="Folders of one trial.")],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder, or one of this trial.")],
+    sources: Annotated[list[Path], options.path_argument("DIR...", "Folders of one trial.")],
+    out: Annotated[Path, options.path_option("DIR", "A new folder, or one of this trial.")],
     keep_both: Annotated[
         bool, typer.Option("--keep-both", help="Number an id that two people were given.")
     ] = False,

@@ -11,10 +11,6 @@ from railsim.files.errors import UserError
 if TYPE_CHECKING:
     from railsim.ui.app import App
 
-BehindOption = Annotated[
-    str | None, typer.Option("--behind", metavar="DRIVER", help="Who drives the train ahead.")
-]
-
 
 def register(app: typer.Typer) -> None:
     app.callback(invoke_without_command=True)(window)
@@ -55,14 +51,14 @@ def window(
 
 def drive(
     against: Annotated[
-        str, typer.Option(metavar="DRIVER", help="Whose ghost and score to race.")
+        str, options.name_option("DRIVER", "Whose ghost and score to race.")
     ] = "champion",
     experiment: options.ExperimentOption = None,
     seed: options.SeedOption = 0,
     weather: options.WeatherOption = None,
     route: options.RouteOption = None,
     train: options.TrainOption = None,
-    behind: BehindOption = None,
+    behind: options.BehindOption = None,
     lesson: Annotated[bool, typer.Option("--lesson", help="The guided first drive.")] = False,
     challenge: Annotated[bool, typer.Option("--challenge", help="The short challenge.")] = False,
     saves_dir: options.SavesDirOption = None,
@@ -96,7 +92,7 @@ def replay(
     weather: options.WeatherOption = None,
     route: options.RouteOption = None,
     train: options.TrainOption = None,
-    behind: BehindOption = None,
+    behind: options.BehindOption = None,
     saves_dir: options.SavesDirOption = None,
 ) -> None:
     """Watch a driver, or play a recorded drive."""
