@@ -1,12 +1,25 @@
 """What a view is asked to draw: an instant of a run, which may fall between two ticks."""
 
+from collections import namedtuple
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from typing import Any
 
 from railsim.driving.drivers import Driver
 from railsim.scenarios.journey import Journey
 from railsim.sim.records import Table
+from railsim.sim.scenario import Setup
 from railsim.sim.state import Controls, State
+
+
+@cache
+def _tuple_type(fields: tuple[str, ...]) -> Any:
+    return namedtuple("Copy", fields)  # type: ignore[misc]
+
+
+def _copy_of(record: Any) -> Any:
+    """Views read hundreds of fields a frame, and a NumPy record takes microseconds over each."""
+    return _tuple_type(record.dtype.names)._make(record.item())
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,26 +37,31 @@ class Moment:
         return self.hands is not None
 
     @cached_property
+    def setup(self) -> Setup:
+        setup: Setup = _copy_of(self.journey.scenario.setup)
+        return setup
+
+    @cached_property
     def tick(self) -> int:
-        whole_ticks = int(self.time_s / self.journey.scenario.setup.tick_s + 1e-9)
+        whole_ticks = int(self.time_s / self.setup.tick_s + 1e-9)
         return max(0, min(whole_ticks, len(self.trace) - 1))
 
     @cached_property
     def state(self) -> State:
         """The last state reached. Aspects, the horn and tallies come from here."""
-        state: State = self.trace[self.tick]
+        state: State = _copy_of(self.trace[self.tick])
         return state
 
     @cached_property
     def next_state(self) -> State:
         """The state being moved towards, which holds the controls now in effect."""
-        state: State = self.trace[min(self.tick + 1, len(self.trace) - 1)]
+        state: State = _copy_of(self.trace[min(self.tick + 1, len(self.trace) - 1)])
         return state
 
     @cached_property
     def share(self) -> float:
         """How far through the tick, from 0 to 1."""
-        return min(1.0, max(0.0, self.time_s / self.journey.scenario.setup.tick_s - self.tick))
+        return min(1.0, max(0.0, self.time_s / self.setup.tick_s - self.tick))
 
     def between(self, column: str) -> float:
         """A field of the state, blended across the tick."""

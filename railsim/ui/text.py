@@ -57,6 +57,17 @@ def shortened(text: str, size_px: float, width_px: float, bold: bool = False) ->
     return text[: max(0, too_long - 1)].rstrip() + "…"
 
 
+def two_lines(text: str, size_px: float, width_px: float, bold: bool = False) -> list[str]:
+    """A name on one line if it fits, and otherwise on two, of which the second may be shortened."""
+    first = shortened(text, size_px, width_px, bold)
+    if first == text:
+        return [text]
+    fits = len(first) - 1
+    comma, space = text.rfind(", ", 0, fits + 1) + 1, text.rfind(" ", 0, fits + 1)
+    end = comma or (space if space > 0 else fits)
+    return [text[:end], shortened(text[end:].lstrip(), size_px, width_px, bold)]
+
+
 @lru_cache(maxsize=128)
 def paragraph(
     text: str, size_px: int, width_px: int, colour: Colour = theme.TEXT, bold: bool = False

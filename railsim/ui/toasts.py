@@ -35,7 +35,7 @@ class Toasts:
         self.shown = [toast for toast in self.shown if toast.left_s > 0]
 
     def draw(self, surface: pygame.Surface, scale: float) -> None:
-        top = 62 * scale
+        top = 116 * scale  # clear of the row of controls that most screens have along the top
         for toast in self.shown:
             words = paragraph(toast.text, round(theme.BODY_SIZE * scale), round(620 * scale))
             box = words.get_rect().inflate(32 * scale, 20 * scale)

@@ -1,5 +1,6 @@
 """The real window: its events, its clock and its pixels."""
 
+import gc
 import os
 import signal
 import time
@@ -39,6 +40,7 @@ def open_window(start: Callable[["App"], object]) -> None:
         pygame.event.clear((pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN))  # meant for no screen
         from railsim.ui.app import App  # loaded by now
 
+        gc.freeze()  # a full collection through the compiler's objects would drop frames
         with closing(App(display.surface().size, settings)) as app:
             if complaint:
                 app.toast(complaint, is_error=True)

@@ -195,6 +195,13 @@ def test_a_failed_challenge_is_debriefed_and_replayed_at_its_incident(window, ch
     window.click("Back to the debrief")
     window.click("Leaderboard")
     window.press("escape")
+    window.click("Leaderboard")  # a look at the board does not forfeit the place
+    window.type("Script")
+    window.press("return")
+    window.press("escape")
+    window.click("Leaderboard")
+    assert not window.screen.unnamed and window.screen.table.rows[-1].name == "Script"
+    window.press("escape")
     window.click("Drive again")
     assert type(window.screen) is type(challenge) and window.screen.time_s == 0
 

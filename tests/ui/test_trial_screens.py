@@ -125,6 +125,28 @@ def test_a_participant_goes_from_id_to_report_and_a_key_delay_comes_back(window,
     assert float(plain["retimed_s"]) == 0 < float(helped["retimed_s"])
 
 
+def test_a_gamepad_alone_passes_the_check_and_gives_the_ratings(window, desk):
+    def pad(buttons):
+        window.wait(0.5)
+        for button in buttons.split():
+            window.pad(button)
+
+    _arrive(window, "P1")
+    pad("DPAD_UP DPAD_DOWN DPAD_DOWN B A DPAD_RIGHT DPAD_LEFT")
+    for _ in ("check", "instructions", "briefing"):
+        pad("START")
+    _finish(window)
+    pad("A DPAD_DOWN DPAD_UP DPAD_UP A")
+    pad("DPAD_LEFT DPAD_DOWN " * 5 + "A")
+    assert not window.screen.is_ready
+    pad("DPAD_RIGHT " * 7 + "A")
+    assert window.screen.title == "Break"
+    window.show("Trials")
+    write_report(desk.checkup.path)
+    (row,) = _rows(desk.checkup.path, "runs", participant="P1")
+    assert (row["kss"], row["tlx"], row["sound_check"]) == ("3.0", "55.0", "heard")
+
+
 def test_leaving_keeps_the_drive_and_the_same_id_asks_before_resuming(window, desk):
     _arrive(window, "P1")
     _reach_the_cab(window)
@@ -189,6 +211,14 @@ def test_a_bad_protocol_or_id_is_explained(window, desk, tmp_path):
     (tmp_path / "bad.toml").write_text(PROTOCOL.replace("ratings", "ratngs"))
     window.drop(tmp_path / "bad.toml")
     assert any("did you mean 'ratings'" in getattr(w, "text", "") for w in desk.form.widgets)
+
+
+def test_a_path_can_be_typed_as_soon_as_the_picker_opens(window, desk, tmp_path):
+    (tmp_path / "typed.toml").write_text(PROTOCOL)
+    window.click("Open protocol")
+    window.type(str(tmp_path / "typed.toml"))
+    window.press("return")
+    assert window.screen is desk and desk.checkup.path.name == "typed"
 
 
 def test_another_machines_folder_merges_in(window, desk, tmp_path):

@@ -3,6 +3,7 @@ import pytest
 
 from railsim.files.errors import UserError
 from railsim.ui.screen import Screen
+from railsim.ui.text import font, two_lines
 from railsim.ui.widgets.layout import cut_top
 from railsim.ui.widgets.table import Column, Table
 
@@ -103,3 +104,23 @@ def test_closing_the_window_stops_the_app(window, sampler):
     window.post(pygame.QUIT)
     window.frame()
     assert not window.app.is_running
+
+
+@pytest.mark.parametrize(
+    ("name", "lines"),
+    [
+        ("Zoë", ["Zoë"]),
+        ("railsim seed 0, generation 220", ["railsim seed 0,", "generation 220"]),
+        ("Zoë Ångström and reference", ["Zoë Ångström and", "reference"]),
+    ],
+)
+def test_a_name_too_long_for_its_column_takes_a_second_line(name, lines):
+    assert two_lines(name, 14, 140, True) == lines
+
+
+def test_the_layout_switch_leaves_room_round_each_caption(window):
+    window.show("Watch")
+    window.resize((1280, 720))
+    switch = window.widget("View")
+    for option, caption in switch.options.items():
+        assert switch.places[option].width >= font(14, True).size(caption)[0] + 28

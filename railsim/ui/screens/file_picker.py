@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+import pygame
+
 from railsim.files.errors import UserError
 from railsim.paths import typed_path
 from railsim.ui import theme
@@ -58,6 +60,13 @@ class FilePicker(Dialog):
         shown = _legible(str(self._folder))
         self._field = self.form.field(row, "Path", shown, max_length=4096, on_enter=self._accept)
         self.form.add(self._table.place(inside, self.app.scale))
+
+    def handle(self, event: pygame.Event) -> bool:
+        """Typing begins a path, with no need to click on the field first."""
+        if event.type != pygame.TEXTINPUT or self._field.is_focused:
+            return super().handle(event)
+        self._field.focus()
+        return self.form.handle(event)
 
     def open_file(self, path: Path) -> bool:
         self._pick(path)

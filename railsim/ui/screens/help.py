@@ -10,7 +10,7 @@ from railsim.ui.input.actions import Action
 from railsim.ui.screen import Screen
 from railsim.ui.screens.dialogs import Dialog
 from railsim.ui.text import draw_paragraph, draw_text, shortened
-from railsim.ui.views.aspects import aspect_badge
+from railsim.ui.views.aspects import DARK, NAMES, aspect_badge
 from railsim.ui.widgets.base import is_key
 from railsim.ui.widgets.layout import cut_bottom, cut_left, cut_right, cut_top
 
@@ -22,6 +22,7 @@ _MEANINGS = {
     Aspect.DOUBLE_YELLOW: "expect a yellow next",
     Aspect.YELLOW: "expect a red next",
     Aspect.RED: "stop within 100 m of it, and wait",
+    DARK: "a failed lamp, to be treated as red",
 }
 _ABOUT = "railsim is a railway on which train drivers evolve. Watch one, breed one, or race one."
 
@@ -53,7 +54,7 @@ class HelpDialog(Dialog):
         for aspect, meaning in reversed(_MEANINGS.items()):
             row = cut_bottom(left, px(30), px(6))
             surface.blit(aspect_badge(aspect, row.height), cut_left(row, row.height, px(10)))
-            name = f"{theme.ASPECT_NAMES[aspect]}: "
+            name = f"{NAMES[aspect]}: "
             after = draw_text(surface, name, px(14), bold=True, midleft=row.midleft)
             draw_text(surface, meaning, px(14), theme.MUTED, midleft=after.midright)
         height = min(px(29), keys.height // len(self.keys))

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import pygame
 
 from railsim.driving.scorecard import Scorecard
+from railsim.files.errors import UserError
 from railsim.scenarios.experiment import Experiment
 from railsim.storage import catalogue
 from railsim.trials.labels import MAX_LABEL_LENGTH
@@ -54,7 +55,7 @@ class LeaderboardScreen(Screen):
         """With a scorecard, it first asks whose drive that was."""
         super().__init__(app)
         self._board = Leaderboard(experiment, seed)
-        self._unnamed, self._name = scorecard, ""
+        self.unnamed, self._name = scorecard, ""
         self._programs = [
             Standing(None, caption, card, None)
             for name, caption in _PROGRAMS.items()
@@ -68,7 +69,7 @@ class LeaderboardScreen(Screen):
         px, form, gap = self.px, self.form, self.px(theme.GAP)
         rest = centred(self.area, px(960), self.area.height - px(36))
         heading = cut_top(rest, px(40), gap)
-        if card := self._unnamed:
+        if card := self.unnamed:
             form.button(cut_right(heading, px(140), px(8)), "Add my drive", self._add, "primary")
             form.field(
                 cut_right(heading, px(280), gap),
@@ -123,8 +124,10 @@ class LeaderboardScreen(Screen):
         self._name = name
 
     def _add(self) -> None:
-        if self._unnamed:
-            self._newest, self._unnamed = self._board.add(self._name, self._unnamed), None
+        if self.unnamed:
+            if not self._name.strip():
+                raise UserError("Type a name or an alias first")
+            self._newest, self.unnamed = self._board.add(self._name, self.unnamed), None
             self._read()
 
     def _ask_to_remove(self) -> None:

@@ -27,7 +27,7 @@ class Gauge(NamedTuple):
 
 
 def gauges_of(moment: Moment) -> list[Gauge]:
-    recent, setup = _recent(moment), moment.journey.scenario.setup
+    recent, setup = _recent(moment), moment.setup
     is_modelled = recent["by_person"] | moment.is_hand_driven | setup.penalty_points
     is_modelled[-1] |= moment.next_state.by_person
     attention = np.where(is_modelled, recent["alertness"], recent["effective_attention"])
@@ -40,7 +40,7 @@ def gauges_of(moment: Moment) -> list[Gauge]:
 
 
 def _recent(moment: Moment) -> Table:
-    ticks = round(HISTORY_S / moment.journey.scenario.setup.tick_s)
+    ticks = round(HISTORY_S / moment.setup.tick_s)
     return moment.trace[max(0, moment.tick - ticks) : moment.tick + 1]
 
 
@@ -83,7 +83,7 @@ def _paint(image: pygame.Surface, scale: float, moment: Moment) -> None:
 
 
 def _xs(plot: pygame.Rect, count: int, moment: Moment) -> Floats:
-    step = plot.width * moment.journey.scenario.setup.tick_s / HISTORY_S
+    step = plot.width * moment.setup.tick_s / HISTORY_S
     xs: Floats = plot.right - 1 - step * np.arange(count - 1.0, -1.0, -1.0)
     return np.maximum(xs, plot.left)
 
@@ -117,7 +117,7 @@ def _annotate_attention(
     if gauge.note:
         size = min(10 * scale, plot.width / 15.5)
         draw_text(image, gauge.note, size, theme.TEXT, midbottom=plot.midbottom)
-    elif moment.journey.scenario.setup.attention_gate:
+    elif moment.setup.attention_gate:
         y = plot.bottom - 1.5 - NEVER_MISREAD_ATTENTION * (plot.height - 3)
         for x in range(plot.left, plot.right - 2, round(7 * scale)):
             image.fill(theme.MUTED, (x, y, 2 * scale, 1))

@@ -78,8 +78,9 @@ def thinned(xs: Floats, ys: Floats, most: int) -> tuple[Floats, Floats]:
         return xs, ys
     whole = len(xs) // group * group
     groups, starts = ys[:whole].reshape(-1, group), np.arange(0, whole, group)
-    extremes = [starts + groups.argmin(1), starts + groups.argmax(1)]
-    kept = np.unique(np.concatenate([[0], *extremes, np.arange(whole - 1, len(xs))]))
+    kept = np.zeros(len(xs), bool)
+    kept[starts + groups.argmin(1)] = kept[starts + groups.argmax(1)] = True
+    kept[0] = kept[whole - 1 :] = True
     return xs[kept], ys[kept]
 
 

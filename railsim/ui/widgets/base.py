@@ -7,6 +7,8 @@ import pygame
 from railsim.ui import theme
 from railsim.ui.theme import Colour
 
+_ARROWS = {"LEFT": (-1, 0), "RIGHT": (1, 0), "UP": (0, -1), "DOWN": (0, 1)}
+
 
 class Widget:
     """Subclass it and give it to `Form.add` for a control of your own."""
@@ -35,6 +37,15 @@ def is_key(event: pygame.Event, *keys: int) -> bool:
 
 def is_pad_button(event: pygame.Event, button: int) -> bool:
     return bool(event.type == pygame.CONTROLLERBUTTONDOWN and event.button == button)
+
+
+def arrow_of(event: pygame.Event) -> tuple[int, int]:
+    """How far right and down an arrow key or the D-pad points."""
+    for name, step in _ARROWS.items():
+        is_pad = is_pad_button(event, getattr(pygame, f"CONTROLLER_BUTTON_DPAD_{name}"))
+        if is_pad or is_key(event, getattr(pygame, f"K_{name}")):
+            return step
+    return 0, 0
 
 
 def is_enter(event: pygame.Event) -> bool:

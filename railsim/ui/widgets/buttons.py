@@ -1,6 +1,7 @@
 """Buttons, and the controls that are pressed like them."""
 
 from collections.abc import Callable, Mapping
+from itertools import accumulate, pairwise
 from typing import Any, Generic, Literal, TypeVar
 
 import pygame
@@ -8,7 +9,7 @@ from pygame_gui.core import ObjectID
 from pygame_gui.elements import UIButton
 
 from railsim.ui import theme
-from railsim.ui.text import draw_text, label, shortened
+from railsim.ui.text import draw_text, font, label, shortened
 from railsim.ui.widgets.base import Widget, draw_panel, is_click
 from railsim.ui.widgets.icons import icon
 from railsim.ui.widgets.manager import Manager
@@ -113,10 +114,14 @@ class Segments(Widget, Generic[Value]):
         self.value = value
         self._scale = scale
         self._on_change = on_change
-        width = rect.width / len(options)
+        self._size_px = round((theme.BODY_SIZE - 1) * scale)
+        # Each caption gets the same margins.
+        widths = [font(self._size_px, True).size(caption)[0] for caption in options.values()]
+        spare = (rect.width - sum(widths)) / len(options)
+        edges = [*map(round, accumulate((width + spare for width in widths), initial=rect.left))]
         self.places = {
-            option: pygame.Rect(rect.left + round(n * width), rect.top, round(width), rect.height)
-            for n, option in enumerate(options)
+            option: pygame.Rect(left, rect.top, right - left, rect.height)
+            for option, (left, right) in zip(options, pairwise(edges), strict=True)
         }
 
     def handle(self, event: pygame.Event) -> bool:
@@ -129,7 +134,7 @@ class Segments(Widget, Generic[Value]):
 
     def draw(self, surface: pygame.Surface, pointer: tuple[int, int]) -> None:
         draw_panel(surface, self.rect, self._scale, theme.RAISED)
-        size_px, inset = (theme.BODY_SIZE - 1) * self._scale, -round(6 * self._scale)
+        size_px, inset = self._size_px, -round(6 * self._scale)
         for option, place in self.places.items():
             is_chosen = option == self.value
             if is_chosen or place.collidepoint(pointer):

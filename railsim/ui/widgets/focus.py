@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pygame
 
 from railsim.ui import theme
-from railsim.ui.widgets.base import Widget, is_enter, is_key, is_pad_button
+from railsim.ui.widgets.base import Widget, arrow_of, is_enter, is_key
 from railsim.ui.widgets.buttons import Button
 
 
@@ -24,18 +24,12 @@ class Focus:
 
     def move(self, event: pygame.Event) -> None:
         """In reading order, from the first."""
-        is_back = is_key(event, pygame.K_UP) or is_pad_button(
-            event, pygame.CONTROLLER_BUTTON_DPAD_UP
-        )
-        is_on = is_key(event, pygame.K_DOWN, pygame.K_TAB)
-        if not (is_back or is_on or is_pad_button(event, pygame.CONTROLLER_BUTTON_DPAD_DOWN)):
+        if not (step := 1 if is_key(event, pygame.K_TAB) else arrow_of(event)[1]):
             return
         buttons = [each for each in self._widgets if isinstance(each, Button) and each.is_enabled]
         buttons.sort(key=lambda button: (button.rect.top, button.rect.left))
         if self.button and self.button in buttons:
-            self.button = buttons[
-                (buttons.index(self.button) + (-1 if is_back else 1)) % len(buttons)
-            ]
+            self.button = buttons[(buttons.index(self.button) + step) % len(buttons)]
         else:
             self.button = next(iter(buttons), None)
 

@@ -6,12 +6,12 @@ import pygame
 
 from railsim.driving.scorecard import Scorecard
 from railsim.ui import theme
-from railsim.ui.text import draw_text, minutes_and_seconds, shortened
+from railsim.ui.text import draw_text, minutes_and_seconds, two_lines
 from railsim.ui.widgets.base import draw_panel
 from railsim.ui.widgets.layout import cut_right, cut_top
 
 COLOURS = (theme.ACCENT, theme.RIVAL)
-COLUMN_WIDTH, MAX_ROW_HEIGHT = 130, 28
+COLUMN_WIDTH, MAX_ROW_HEIGHT = 136, 28
 _ITEM_NAMES = {
     "missed_aws": "Missed AWS horns",
     "false_presses": "Presses with no horn",
@@ -62,19 +62,22 @@ def draw_scores(
     draw_panel(surface, surface.get_rect(), scale)
     rest = surface.get_rect().inflate(-36 * scale, -24 * scale)
     width = round(COLUMN_WIDTH * scale)
-    head = cut_top(rest, round(76 * scale))
+    head = cut_top(rest, round(84 * scale))
     draw_text(
         surface,
         "Score out of 100",
         15 * scale,
         theme.MUTED,
-        bottomleft=head.move(0, -14 * scale).bottomleft,
+        bottomleft=head.move(0, -6 * scale).bottomleft,
     )
     for name, card, colour in reversed(list(zip(names, cards, COLOURS, strict=True))):
         cell = cut_right(head, width)
-        name = shortened(name, 15 * scale, width - 8 * scale, True)
-        place = draw_text(surface, name, 15 * scale, colour, bold=True, topright=cell.topright)
-        draw_text(surface, f"{card.score:.1f}", 38 * scale, bold=True, topright=place.bottomright)
+        score = f"{card.score:.1f}"
+        place = draw_text(surface, score, 38 * scale, bold=True, bottomright=cell.bottomright)
+        for line in reversed(two_lines(name, 14 * scale, width - 10 * scale, True)):
+            place = draw_text(
+                surface, line, 14 * scale, colour, bold=True, bottomright=place.topright
+            )
 
     figures = [(name, [figure(card) for card in cards]) for name, figure in _FIGURES.items()]
     sections = score_rows(cards), figures

@@ -16,7 +16,7 @@ from railsim.ui.screens.debrief.scores import COLOURS, draw_scores
 from railsim.ui.screens.watch.replay_screen import ReplayScreen
 from railsim.ui.screens.watch.timeline import LEAD_IN_S
 from railsim.ui.stage import ZOOM_PER_NOTCH
-from railsim.ui.text import minutes_and_seconds, shortened
+from railsim.ui.text import font, minutes_and_seconds, shortened
 from railsim.ui.views.charts import Curve, SpeedDistanceChart
 from railsim.ui.widgets.base import is_click
 from railsim.ui.widgets.layout import cut_bottom, cut_left, cut_right, cut_top
@@ -60,7 +60,7 @@ class DebriefScreen(Screen):
         trace = replay.run.trace
         curves = map(
             Curve,
-            (shortened(name, 12, 140) for name in self.names),
+            (shortened(name, 12, 200) for name in self.names),
             (trace, rival.run.trace),
             COLOURS,
         )
@@ -82,14 +82,16 @@ class DebriefScreen(Screen):
         px, form, gap = self.px, self.form, self.px(theme.GAP)
         page = self.area.inflate(-px(40), -px(32))
         head = cut_top(page, px(60), gap)
-        row = cut_right(head, px(150 * (2 + len(self._offers)))).inflate(0, -px(20))
+        row = cut_right(head, px(98 + 162 * (1 + len(self._offers)))).inflate(0, -px(20))
         offers = {"Watch the replay": lambda: self.watch(0), **self._offers}
         form.button(cut_right(row, px(90), px(8)), "Done", self.back)
         for index, (text, on_press) in enumerate(reversed(offers.items())):
             place = cut_right(row, px(154), px(8))
             form.button(place, text, on_press, "plain" if index else "primary")
         title = verdict(*self.cards, self.names[1])
-        form.label(cut_top(head, px(38)), title, theme.TITLE_SIZE, bold=True)
+        fit = head.width / font(px(theme.TITLE_SIZE), True).size(title)[0]
+        size = pygame.math.clamp(fit * theme.TITLE_SIZE - 1, theme.HEADING_SIZE, theme.TITLE_SIZE)
+        form.label(cut_top(head, px(38)), title, size, bold=True)
         form.label(head, self.replay.where, colour=theme.MUTED)
         self._scores_at = cut_left(page, px(470), gap)
         self._scores = pygame.Surface(self._scores_at.size)

@@ -1,7 +1,7 @@
 """A person at the controls, with the aids that the options allow and no others."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import pygame
@@ -18,6 +18,7 @@ from railsim.ui.moment import Moment
 from railsim.ui.playhead import next_rate
 from railsim.ui.screen import Screen
 from railsim.ui.screens.drive import furniture
+from railsim.ui.screens.drive.ghost_sight import shown_position_m
 from railsim.ui.stage import Stage
 from railsim.ui.widgets.layout import cut_bottom, cut_right
 
@@ -95,10 +96,9 @@ class DriveScreen(Screen):
         return False
 
     def moment(self) -> Moment:
-        ghost_m = self.options.ghost.position_m(self.time_s) if self.options.ghost else None
-        return Moment(
-            self.run.journey, self.run.trace, self.time_s, None, self.desk.peek(), ghost_m
-        )
+        moment = Moment(self.run.journey, self.run.trace, self.time_s, hands=self.desk.peek())
+        ghost = self.options.ghost
+        return replace(moment, ghost_m=shown_position_m(ghost, moment)) if ghost else moment
 
     def pause(self, reason: str = "") -> None:
         if not self.is_paused:

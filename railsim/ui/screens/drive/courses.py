@@ -66,10 +66,12 @@ class ChallengeDrive(OwnDrive):
 
         if not self.run.is_over:
             return {}
-        unclaimed = [replay.card]
+        board: LeaderboardScreen | None = None
 
         def open_leaderboard() -> None:
-            card = unclaimed.pop() if unclaimed else None
-            self.app.push(LeaderboardScreen(self.app, replay.experiment, replay.card.seed, card))
+            nonlocal board
+            card = board.unnamed if board else replay.card  # on offer until it has been added
+            board = LeaderboardScreen(self.app, replay.experiment, replay.card.seed, card)
+            self.app.push(board)
 
         return {"Leaderboard": open_leaderboard}

@@ -83,9 +83,14 @@ def draw_title_and_gap(surface: pygame.Surface, screen: "DriveScreen", moment: M
         gap, colour = f"{lead_s:.1f} s ahead of you", theme.WARNING
     else:
         gap, colour = f"{-lead_s:.1f} s behind you", theme.GOOD
-    name = shortened(f"Ghost of {ghost.name}", theme.SMALL_SIZE, 220)
-    lines = [Line(name, theme.SMALL_SIZE, theme.RIVAL), Line(gap, theme.HEADING_SIZE, colour, True)]
-    draw_card(surface, lines, 280, scale, topright=corners.topright)
+    name = shortened(f"Ghost of {ghost.name}", theme.SMALL_SIZE, 480)  # two lines at most
+    hidden = "Hidden: it has seen a signal that you have not" if moment.ghost_m is None else ""
+    lines = [
+        Line(name, theme.SMALL_SIZE, theme.RIVAL),
+        Line(gap, theme.HEADING_SIZE, colour, True),
+        Line(hidden, theme.SMALL_SIZE, theme.MUTED),
+    ]
+    draw_card(surface, lines, 320, scale, topright=corners.topright)
 
 
 def build_pause_menu(

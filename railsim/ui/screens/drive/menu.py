@@ -101,8 +101,9 @@ class DriveMenu(Screen):
             ),
             Offer(
                 "Full run",
-                f"{journey.route.length_m / 1000:.0f} km in {minutes:.0f} minutes, against "
-                f"{shortened(full.name, 15, 240)}. Time can be sped up.\n"
+                f"{journey.route.length_m / 1000:.0f} km in {minutes:.0f} minutes. "
+                "Time can be sped up.\n"
+                f"Against {shortened(full.name, 15, 285)}\n"
                 f"{shortened(full.where, 15, 340)}",
                 "Drive this run",
                 OwnDrive,

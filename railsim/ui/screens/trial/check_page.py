@@ -15,7 +15,7 @@ from railsim.ui.moment import Moment
 from railsim.ui.screens.trial.page import Page
 from railsim.ui.text import draw_text
 from railsim.ui.views.cab import CabView
-from railsim.ui.widgets.base import draw_panel
+from railsim.ui.widgets.base import arrow_of, draw_panel
 from railsim.ui.widgets.cards import draw_key
 from railsim.ui.widgets.icons import icon
 from railsim.ui.widgets.layout import cut_left, cut_right, cut_top
@@ -55,7 +55,9 @@ class CheckPage(Page):
         if Action.ACKNOWLEDGE not in self.done:
             return
         cut_top(side, px(12))
-        form.label(cut_top(side, px(26), px(6)), "Did you hear the horn clearly?", 17, bold=True)
+        form.label(
+            cut_top(side, px(26), px(6)), "Did you hear the horn clearly? (← →)", 17, bold=True
+        )
         form.segments(cut_top(side, px(42), px(16)), "Heard", _ANSWERS, self.answer, self._answer)
         if not self.app.sound.is_available:
             text = "This computer has no sound device, so the horn is only shown."
@@ -71,6 +73,10 @@ class CheckPage(Page):
         self._controller.let_go()
 
     def handle(self, event: pygame.Event) -> bool:
+        if Action.ACKNOWLEDGE in self.done and (right := arrow_of(event)[0]):
+            self._answer(list(_ANSWERS)[right > 0])
+            self.rebuild()
+            return True
         return self._controller.handle(event) or super().handle(event)
 
     def update(self, elapsed_s: float) -> None:

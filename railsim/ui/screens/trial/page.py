@@ -9,7 +9,7 @@ import pygame
 from railsim.ui import theme
 from railsim.ui.screen import Screen
 from railsim.ui.text import draw_text, font, minutes_and_seconds, paragraph
-from railsim.ui.widgets.base import is_key
+from railsim.ui.widgets.base import is_enter, is_pad_button
 from railsim.ui.widgets.cards import draw_progress
 from railsim.ui.widgets.layout import centred, cut_bottom, cut_left, cut_right, cut_top
 
@@ -29,7 +29,10 @@ class Page(Screen):
 
     shows_navigation = False
     is_busy = True
-    about = "Follow the page, then press its button or Enter. Esc stops the trial for now."
+    about = (
+        "Follow the page, then press its button, Enter, or Start on a gamepad. The arrow keys and "
+        "the D-pad answer questions. Esc stops the trial for now."
+    )
     width, height = 860, MAX_HEIGHT
 
     def __init__(
@@ -64,9 +67,7 @@ class Page(Screen):
         self.session.ask_to_stop()
 
     def handle(self, event: pygame.Event) -> bool:
-        is_pad = event.type == pygame.CONTROLLERBUTTONDOWN
-        is_start = is_pad and event.button == pygame.CONTROLLER_BUTTON_START
-        if not (is_start or is_key(event, pygame.K_RETURN, pygame.K_KP_ENTER)):
+        if not (is_enter(event) or is_pad_button(event, pygame.CONTROLLER_BUTTON_START)):
             return False
         if self.is_ready and self._shown_s >= DEAF_S:
             self.go()

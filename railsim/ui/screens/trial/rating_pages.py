@@ -1,5 +1,6 @@
 """The sleepiness and workload ratings. Nothing is chosen beforehand, so nothing is suggested."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -9,7 +10,7 @@ from railsim.trials.ratings import KSS_ITEM, KSS_STEPS, TLX_ITEMS, TLX_STEPS
 from railsim.ui import theme
 from railsim.ui.screens.trial.page import READING_SIZE, Page
 from railsim.ui.text import draw_text
-from railsim.ui.widgets.base import draw_panel, is_click, is_key
+from railsim.ui.widgets.base import arrow_of, draw_panel, is_click, is_key
 from railsim.ui.widgets.fields import Slider
 from railsim.ui.widgets.layout import cut_left, cut_top
 
@@ -20,6 +21,8 @@ _DIGITS = {getattr(pygame, f"K_{pad}{n}"): n for n in KSS_STEPS for pad in ("", 
 
 
 class RatingPage(Page):
+    hint: str
+
     def __init__(self, session: "Session", title: str, item_count: int) -> None:
         self.answers: dict[str, int] = {}
         super().__init__(session, title, "Continue", lambda: session.rate(self.answers))
@@ -29,8 +32,20 @@ class RatingPage(Page):
     def is_ready(self) -> bool:
         return len(self.answers) == self._item_count
 
+    def build(self) -> None:
+        super().build()
+        self.form.label(self.foot.move(self.px(16), 0), self.hint, colour=theme.MUTED)
+
+    def nudge(self, item: str, steps: Sequence[int], by: int) -> None:
+        """An unanswered scale starts at its middle, so that neither end is favoured."""
+        answer = self.answers.get(item)
+        index = len(steps) // 2 if answer is None else steps.index(answer) + by
+        self.answers[item] = steps[min(max(index, 0), len(steps) - 1)]
+
 
 class KssPage(RatingPage):
+    hint = "Click a row, press its number, or use ↑ ↓ or the D-pad."
+
     def __init__(self, session: "Session") -> None:
         super().__init__(session, "How sleepy have you felt in the last five minutes?", 1)
 
@@ -40,9 +55,12 @@ class KssPage(RatingPage):
 
     def handle(self, event: pygame.Event) -> bool:
         clicked = [step for step, row in self.rows.items() if is_click(event, row)]
-        if not (clicked or is_key(event, *_DIGITS)):
+        if down := arrow_of(event)[1]:
+            self.nudge(KSS_ITEM, list(KSS_STEPS), down)
+        elif clicked or is_key(event, *_DIGITS):
+            self.answers[KSS_ITEM] = clicked[0] if clicked else _DIGITS[event.key]
+        else:
             return super().handle(event)
-        self.answers[KSS_ITEM] = clicked[0] if clicked else _DIGITS[event.key]
         return True
 
     def draw(self, surface: pygame.Surface) -> None:
@@ -62,11 +80,13 @@ class KssPage(RatingPage):
 
 class TlxPage(RatingPage):
     width = 1040
+    hint = "Click each scale, or use the arrow keys or D-pad: ← → to mark, ↑ ↓ for another."
 
     def __init__(self, session: "Session") -> None:
         super().__init__(
             session, "Mark each scale for the drive you have just done", len(TLX_ITEMS)
         )
+        self._current = 0  # the scale that the arrows mark
 
     def build(self) -> None:
         super().build()
@@ -89,11 +109,21 @@ class TlxPage(RatingPage):
             )
             self._rows.append((row, slider))
 
+    def handle(self, event: pygame.Event) -> bool:
+        right, down = arrow_of(event)
+        self._current = (self._current + down) % len(TLX_ITEMS)
+        if right:
+            name, (_, slider) = list(TLX_ITEMS)[self._current], self._rows[self._current]
+            self.nudge(name, TLX_STEPS, right)
+            slider.value = self.answers[name]
+        return bool(right or down) or super().handle(event)
+
     def draw(self, surface: pygame.Surface) -> None:
         super().draw(surface)
         px = self.px
         for (row, slider), item in zip(self._rows, TLX_ITEMS.values(), strict=True):
-            draw_panel(surface, row, self.app.scale)
+            is_current = row is self._rows[self._current][0]
+            draw_panel(surface, row, self.app.scale, edge=theme.ACCENT if is_current else None)
             track = slider.rect.inflate(-px(16), 0)
             for step in TLX_STEPS:
                 x = track.left + (track.width - 1) * step / 100
@@ -105,4 +135,4 @@ class TlxPage(RatingPage):
             draw_text(surface, item.high, size_px, topright=track.bottomright)
 
     def _answer(self, name: str, value: float) -> None:
-        self.answers[name] = round(value)
+        self.answers[name], self._current = round(value), list(TLX_ITEMS).index(name)

@@ -15,6 +15,7 @@ EXCITES: Colour = theme.ACCENT
 INHIBITS: Colour = (255, 140, 90)
 CURVE_POINTS = 25
 MOST_LINKS_DRAWN = 400
+WEIGHT_CLEARANCE = 5
 Selection = str | Link | None
 
 _T = np.linspace(0.0, 1.0, CURVE_POINTS)[:, None]
@@ -124,16 +125,16 @@ class Diagram:
 
     def _place_weights(self, indexes: list[int]) -> None:
         """Each weight goes at the first spot along its link that nothing else has taken."""
-        taken = [place for _, place in self.plates]
+        taken, clear_px = [place for _, place in self.plates], 2 * WEIGHT_CLEARANCE * self.scale
         for name, diameter in self.diameters.items():
             taken.append(pygame.Rect(0, 0, diameter, diameter).move_to(center=self.places[name]))
         for index in indexes:
             link = self.links[index]
             text = f"{link.weight:+.2f}".replace("-", "−")
             plate = paint.chip(text, round(0.82 * self.text_px), colour_of(link), theme.BACKGROUND)
-            spots = [self.curves[index][point] for point in (12, 8, 16, 5, 19, 3)]
+            spots = [self.curves[index][point] for point in (12, 10, 14, 8, 16, 6, 18, 4, 20)]
             for place in (plate.get_rect(center=spot) for spot in spots):
-                if place.collidelist(taken) < 0:
+                if place.inflate(clear_px, clear_px).collidelist(taken) < 0:
                     taken.append(place)
                     self.plates.append((plate, place))
                     break

@@ -96,7 +96,7 @@ def signals_shown(stage: Stage, indexes: range) -> list[int]:
     if moment.is_hand_driven:
         next_index, shown = moment.state.signal_index, aspects.next_signal_shown(moment)
         return [shown if index == next_index else aspects.UNSEEN for index in indexes]
-    true = moment.journey.aspects(moment.state)[part]
+    true = moment.journey.aspects(moment.trace[moment.tick])[part]
     return list(np.where(moment.journey.signals["is_dark"][part], aspects.DARK, true).tolist())
 
 
@@ -145,7 +145,7 @@ def _draw_equipment(stage: Stage, index: int) -> None:
     if has_failed or is_close:
         text = "AWS failed" if has_failed else "AWS"
         draw_text(stage.surface, text, 9 * scale, colour, midleft=(x + 10 * scale, y + 7 * scale))
-    if moment.journey.scenario.setup.tpws:
+    if moment.setup.tpws:
         x, y = stage.foot(signal.tpws_m)
         for bar in range(1, 4):
             stage.surface.fill(theme.ACCENT, (x - 3 * bar * scale, y + scale, 2 * scale, 4 * scale))

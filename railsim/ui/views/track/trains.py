@@ -71,7 +71,7 @@ def _beam(length_px: int, height_px: int) -> pygame.Surface:
 def draw_beam(stage: Stage) -> None:
     moment = stage.moment
     x = int(stage.x.px(moment.position_m))
-    reach_px = moment.journey.scenario.setup.sighting_m * stage.x.px_per_unit
+    reach_px = moment.setup.sighting_m * stage.x.px_per_unit
     beam = _beam(max(1, round(min(reach_px, stage.surface.width))), round(20 * stage.unit))
     slice_px = max(16, beam.width // 16)  # in slices, so that it follows the gradient
     lefts = np.arange(0.0, beam.width, slice_px)
@@ -81,7 +81,7 @@ def draw_beam(stage: Stage) -> None:
 
 def draw_trains(stage: Stage) -> None:
     moment = stage.moment
-    true_px = moment.journey.scenario.setup.train_length_m * stage.x.px_per_unit
+    true_px = moment.setup.train_length_m * stage.x.px_per_unit
     # From afar a train is drawn larger than life, with the end that matters in its true place.
     length_px = max(true_px, min(76 * stage.unit, max(26 * stage.scale, 6 * true_px)))
     beyond: list[tuple[str, float, Colour]] = []
@@ -104,7 +104,7 @@ def _draw_train(
 ) -> None:
     if front_x < 0 or front_x - length_px > stage.surface.width:
         return
-    real_cars = round(stage.moment.journey.scenario.setup.train_length_m / CAR_LENGTH_M)
+    real_cars = round(stage.moment.setup.train_length_m / CAR_LENGTH_M)
     cars = max(1, min(real_cars, int(length_px / (36 * stage.unit))))
     car_px = length_px / cars
     height = round(min(max(car_px / 5, 13 * stage.unit), 20 * stage.unit, car_px / 2.6))

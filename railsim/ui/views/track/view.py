@@ -67,7 +67,7 @@ class TrackView:
     def _follow(self, moment: Moment, width: int, scale: float) -> Axis:
         length_m, train_m = (
             moment.journey.route.length_m,
-            moment.journey.scenario.setup.train_length_m,
+            moment.setup.train_length_m,
         )
         self._widest_m = (length_m + 2 * train_m) / (1 - 2 * _END_MARGIN)
         wanted_m = min(self._wanted_span_m, self._widest_m)

@@ -44,7 +44,7 @@ class Readings:
     @property
     def has_bell_rung(self) -> bool:
         moment = self.moment
-        ticks = round(BELL_SHOWN_S / moment.journey.scenario.setup.tick_s)
+        ticks = round(BELL_SHOWN_S / moment.setup.tick_s)
         return bool(self.state.bells > moment.trace[max(0, moment.tick - ticks)].bells)
 
     @cached_property

@@ -13,6 +13,8 @@ CROPS = (0xD6BC5E, 0x8CB04C, 0x8A6A48, 0xE0CC48, 0xA8B858)
 PASTURES = (0x7CA84C, 0x8CB458, 0x6E9E4A)
 BOUNDARY_M = 8.6
 """Distances here are outwards from the middle of the railway."""
+REACH_M = 30.0
+"""Nothing further than this from a plot, along the line, can take its ground."""
 
 
 class Countryside:
@@ -20,6 +22,7 @@ class Countryside:
         self._plot, self._land, self._random, self._side = plot, land, random, side
         self._tree, self._bush = f"{land.season} tree", f"{land.season} bush"
         self._field = land.random("field", plot.start_m // (2 * PLOT_M), side)
+        self._is_open = land.is_open(plot.start_m - REACH_M, plot.end_m + REACH_M)
 
     def fill(self) -> None:
         district = self._land.district(self._plot.start_m + PLOT_M / 2)
@@ -37,8 +40,10 @@ class Countryside:
 
     def _x_m(self, position_m: float, out_m: float) -> float | None:
         """Where something would stand, unless the ground is taken."""
-        land = self._land
-        x_m = MIDDLE_M + self._side * out_m + (self._side < 0) * land.sidings.verge_m(position_m)
+        land, x_m = self._land, MIDDLE_M + self._side * out_m
+        if self._is_open:
+            return x_m
+        x_m += (self._side < 0) * land.sidings.verge_m(position_m)
         if feature := land.feature_at(position_m, 12):
             is_dry_side = feature.kind == "lake" and (self._side > 0 or out_m < 13)
             if not is_dry_side:

@@ -57,6 +57,8 @@ class Landscape:
         self._gradients = np.convolve(slopes, easing / easing.sum(), "same")
 
         self.features = self._place_features()
+        spans_m = [feature[:2] for feature in self.features]
+        self._taken_m = np.array([*spans_m, *self.platforms_m, *self.sidings.extents_m])
         tunnels = [feature[:2] for feature in self.features if feature.kind == "tunnel"]
         self._shelter = _plateaus(tunnels, TUNNEL_GLOOM_M)
         self._lamps = _plateaus(self.platforms_m, 10.0)
@@ -89,6 +91,10 @@ class Landscape:
         after = bisect(self.features, position_m + margin_m, key=lambda feature: feature.start_m)
         is_within = after and position_m - margin_m < self.features[after - 1].end_m
         return self.features[after - 1] if is_within else None
+
+    def is_open(self, start_m: float, end_m: float) -> bool:
+        """No feature, platform or junction lies along a stretch."""
+        return not ((self._taken_m[:, 0] <= end_m) & (self._taken_m[:, 1] >= start_m)).any()
 
     def is_in_tunnel(self, position_m: float) -> bool:
         feature = self.feature_at(position_m)

@@ -1,6 +1,7 @@
 """Keeps the scenery that is in range, building plots as the train reaches them."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -34,6 +35,7 @@ class Stage:
         railway.lay_main_line(main_line, land)
         self._main_line = main_line.patches()
         self._plots: dict[int, Scene] = {}
+        self._ahead: dict[int, tuple[Plot, Iterator[None]]] = {}
         self._still = Scene(main_line.props(), self._main_line, [])
         self._turbines: list[tuple[float, float, float]] = []
 
@@ -42,9 +44,11 @@ class Stage:
         wanted = range(int(first), int(last) + 1)
         if list(self._plots) != list(wanted):
             self._plots = {
-                number: self._plots.get(number) or self._build(number) for number in wanted
+                number: self._plots.get(number) or self._finish(number) for number in wanted
             }
             self._gather(furthest_eye_m=(first + 1) * PLOT_M + 2 * PIECE_M)
+        else:
+            self._work_ahead(wanted.stop)
         moving = Plot()
         run_trains(moving, self._land, moment)
         for position_m, x_m, range_m in self._turbines:
@@ -66,8 +70,24 @@ class Stage:
         turbines = props.compress(props["shape"] == catalogue()[1]["turbine"][0])
         self._turbines = turbines[["position_m", "x_m", "range_m"]].tolist()
 
-    def _build(self, number: int) -> Scene:
-        plot, land = Plot(number * PLOT_M), self._land
+    def _site(self, number: int) -> tuple[Plot, Iterator[None]]:
+        plot = Plot(number * PLOT_M)
+        return plot, self._build(plot, number)
+
+    def _work_ahead(self, number: int) -> None:
+        """Build a part of the next plot, so that no frame has to build the whole of it."""
+        if number not in self._ahead:
+            self._ahead = {number: self._site(number)}
+        next(self._ahead[number][1], None)
+
+    def _finish(self, number: int) -> Scene:
+        plot, work = self._ahead.pop(number, None) or self._site(number)
+        for _ in work:
+            pass
+        return Scene(plot.props(), plot.patches(), plot.boards)
+
+    def _build(self, plot: Plot, number: int) -> Iterator[None]:
+        land = self._land
         random = land.random("plot", number)
         railway.lay_sidings(plot, land)
         railway.string_wires(plot, land)
@@ -77,8 +97,8 @@ class Stage:
             railway.put_board(plot, land, board)
         for side in (-1, 1):
             Countryside(plot, land, random, side).fill()
+            yield
         build_works(plot, land, random)
-        return Scene(plot.props(), plot.patches(), plot.boards)
 
 
 def _joined(tables: list[Table] | tuple[Table, ...]) -> Table:
