@@ -36,9 +36,10 @@ def print_json(result: dict[str, Any]) -> None:
 
 
 def print_table(title: str, rows: Iterable[Sequence[str]], headings: Sequence[str] = ()) -> None:
-    table = Table(*headings, title=title, show_header=bool(headings), title_justify="left")
+    table = Table(*headings, show_header=bool(headings))
     for row in rows:
         table.add_row(*row)
+    console().print(title, style="bold", soft_wrap=True)  # a table's title wraps at its width
     console().print(table)
 
 

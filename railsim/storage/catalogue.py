@@ -16,6 +16,7 @@ from railsim.scenarios.bundled import bundled_files, find_file
 from railsim.scenarios.experiment import Experiment, load_experiment
 from railsim.scenarios.journey import Journey
 from railsim.storage.champion import Champion
+from railsim.storage.recording import RECORDING_SUFFIX
 
 BEST_CHAMPION = "champion"
 
@@ -40,6 +41,8 @@ def open_champion(name_or_path: str | Path, names_to_offer: list[str]) -> Champi
         path = find_file("champion", name_or_path)
     except UserError:
         raise UserError(unknown("driver", str(name_or_path), names_to_offer)) from None
+    if path.suffix.lower() == RECORDING_SUFFIX:
+        raise UserError(f"{path}: a recording is not a driver; `railsim replay` plays one")
     is_run = os.path.isdir(path)  # noqa: PTH112 - Path's method raises on a name that is too long
     return Champion.load(path / "champion.json" if is_run else path)
 

@@ -26,6 +26,7 @@ def test_evaluate_prints_the_same_with_one_worker_or_two(cli):
     ("arguments", "message"),
     [
         (["evaluate", "referenc"], "did you mean 'reference'"),
+        (["evaluate", "mine.drive"], "a recording is not a driver"),
         (["evaluate", "reference", "--train", "expres"], "did you mean 'express'"),
         (["evaluate", "reference", "--route", "absent.json"], "absent.json"),
         (["transfer", "--train", "express"], "needs a --route"),
