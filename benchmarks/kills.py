@@ -27,18 +27,23 @@ _ALWAYS_SAVING = """
 from unittest import mock
 from railsim.cli import main
 with mock.patch.multiple(
-    "railsim.evolution.trainer", CHECKPOINT_EVERY_S=0.0, CHECKPOINT_TIME_SHARE=1e9
+    "railsim.evolution.trainer", CHECKPOINT_EVERY_S=0.0, CHECKPOINT_TIME_SHARE=1e9, **{settings}
 ):
     main()
 """
 
 
-def start_evolving(folder: Path, generations: int, workers: int) -> subprocess.Popen[str]:
-    """`railsim evolve` in a process group of its own, once it has made its folder."""
+def start_evolving(
+    folder: Path, generations: int, workers: int, **settings: int
+) -> subprocess.Popen[str]:
+    """`railsim evolve` in a process group of its own, once it has made its folder.
+
+    `settings` replace constants of the trainer.
+    """
     options = {"experiment": EXPERIMENT, "generations": generations, "workers": workers}
     words = [f"--{name}={value}" for name, value in (options | {"out": folder}).items()]
     process = subprocess.Popen(
-        [sys.executable, "-c", _ALWAYS_SAVING, "evolve", *words],
+        [sys.executable, "-c", _ALWAYS_SAVING.format(settings=settings), "evolve", *words],
         cwd=ROOT,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,

@@ -30,7 +30,7 @@ needs_signals = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX 
 @pytest.fixture(scope="module")
 def uninterrupted(tmp_path_factory):
     folder = tmp_path_factory.mktemp("uninterrupted")
-    with pytest.raises(SystemExit, match="0"):
+    with pytest.raises(SystemExit, match=r"^0$"):
         main([*map(str, EVOLVE), "--workers=1", f"--out={folder}"])
     outcome = outcome_of(folder)
     assert {"champion.json", "checkpoint.json", "log.csv", "run.json"} < outcome.keys()
@@ -42,8 +42,8 @@ def evolving(tmp_path):
     """Starts an evolution in `tmp_path`, and makes sure that it ends with the test."""
     started = []
 
-    def start(generations, workers):
-        started.append(start_evolving(tmp_path, generations, workers))
+    def start(generations, workers, **settings):
+        started.append(start_evolving(tmp_path, generations, workers, **settings))
         return started[-1]
 
     yield start
@@ -79,7 +79,7 @@ def test_another_seed_gives_another_run(cli, tmp_path, uninterrupted):
 def test_a_killed_run_resumes_to_the_same_files(
     cli, tmp_path, evolving, uninterrupted, workers, after
 ):
-    process = evolving(GENERATIONS, workers)
+    process = evolving(GENERATIONS, workers, FINAL_TEST_ROUTES=ENDLESS)  # the kill is never late
     wait_until((tmp_path / after).exists, process)
     time.sleep(random.Random(after).uniform(0, 0.05))
     process.kill()
