@@ -9,10 +9,10 @@ from pydantic import Field
 from railsim.files.checking import Checked, check
 from railsim.files.errors import UserError, blaming
 from railsim.files.reading import read_toml
-from railsim.paths import typed_path
-from railsim.scenarios.bundled import bundled_files, find_file, is_bundled
+from railsim.scenarios.bundled import bundled_files, find_file
 from railsim.scenarios.evolution_settings import EvolutionSettings, NetworkSettings
-from railsim.scenarios.route_file import RouteFile, load_route_file
+from railsim.scenarios.named_files import with_files_read
+from railsim.scenarios.route_file import RouteFile
 from railsim.scenarios.settings import (
     DriverSettings,
     FaultSettings,
@@ -20,7 +20,7 @@ from railsim.scenarios.settings import (
     SignallingSettings,
     WorldSettings,
 )
-from railsim.scenarios.train import Train, load_train
+from railsim.scenarios.train import Train
 
 DEFAULT_EXPERIMENT = "railsim"
 
@@ -45,7 +45,7 @@ class Experiment(Checked):
 
         `train` and `line` take what an experiment file gives them: a name or a path.
         """
-        data = _merged(self.model_dump(), _with_files_read(changes, Path()))
+        data = _merged(self.model_dump(), with_files_read(changes, Path()))
         return check(Experiment, data, f"experiment '{self.name}'")
 
     def overridden(
@@ -94,46 +94,11 @@ def _read_with_bases(path: Path, descendants: tuple[Path, ...]) -> dict[str, Any
         raise UserError(f"{path}: based_on leads back to this file")
     data = {"name": path.stem, "description": ""} | read_toml(path)
     with blaming(path):
-        data = _with_files_read(data, path.parent)
+        data = with_files_read(data, path.parent)
     if path.resolve() == find_file("experiment", DEFAULT_EXPERIMENT).resolve():
         return data
     base = find_file("experiment", str(data.pop("based_on", DEFAULT_EXPERIMENT)), path.parent)
     return _merged(_read_with_bases(base, (*descendants, path.resolve())), data)
-
-
-def _with_files_read(data: Mapping[str, Any], folder: Path) -> dict[str, Any]:
-    """Files become checked objects, which a merge takes whole."""
-    read = dict(data)
-    if isinstance(train := data.get("train"), str | Path):
-        read["train"] = load_train(train, folder)
-    if isinstance(line := data.get("line"), str | Path):
-        read["line"] = load_route_file(folder / typed_path(line))
-    signalling = data.get("signalling")
-    if isinstance(signalling, dict) and isinstance(ahead := signalling.get("trains_ahead"), list):
-        read["signalling"] = signalling | {"trains_ahead": [_found(name, folder) for name in ahead]}
-    evolution = data.get("evolution")
-    if isinstance(evolution, dict) and isinstance(lessons := evolution.get("lessons"), list):
-        read["evolution"] = evolution | {"lessons": [_lesson_read(x, folder) for x in lessons]}
-    return read
-
-
-def _lesson_read(lesson: Any, folder: Path) -> Any:
-    """A lesson holds its files as plain data, so that its run resumes from any folder."""
-    if not (isinstance(lesson, dict) and isinstance(given := lesson.get("changes"), dict)):
-        return lesson
-    changes = {
-        key: value.model_dump(mode="json") if isinstance(value, Checked) else value
-        for key, value in _with_files_read(given, folder).items()
-    }
-    if isinstance(train := given.get("train"), str) and is_bundled("train", train):
-        changes["train"] = train
-    return lesson | {"changes": changes}
-
-
-def _found(driver: Any, folder: Path) -> Any:
-    """A champion file's full path, so that it is found from any folder. Names stay as they are."""
-    is_file = isinstance(driver, str) and Path(driver).suffix
-    return str((folder / typed_path(driver)).absolute()) if is_file else driver
 
 
 def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
