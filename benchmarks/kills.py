@@ -76,7 +76,7 @@ def outcome_of(folder: Path) -> dict[str, Any]:
     files = {}
     for path in sorted(folder.rglob("*.*")):
         if path.name != ".lock":
-            text = path.read_text(encoding="utf-8")
+            text = path.read_text(encoding="utf-8", errors="replace")
             data = json.loads(text) | {"created": None} if path.suffix == ".json" else text
             files[path.relative_to(folder).as_posix()] = data
     return files
@@ -107,6 +107,8 @@ def main() -> None:
             family = [psutil.Process(process.pid), *psutil.Process(process.pid).children()]
             process.kill()
             is_clean = leaves_nothing_running(process)
+            if is_clean and outcome_of(folder) == expected:
+                continue  # it had only to exit, so this is no kill either
             was_saving = any(folder.rglob(".*tmp"))
             log = folder / "log.csv"
             reached = log.read_bytes().count(b"\n") - 1 if log.exists() else 0
