@@ -8,6 +8,8 @@ import numpy as np
 from railsim.driving.score import score
 from railsim.evolution.fitness import FITNESS
 from railsim.evolution.genes import Genes
+from railsim.files.errors import UserError
+from railsim.scenarios.builder import Purpose
 from railsim.scenarios.experiment import Experiment
 from railsim.sim.batch import final_states
 from railsim.sim.packing import Batch, batch_of
@@ -59,12 +61,13 @@ class Examiner:
             settings = self._experiment.evolution
             experiments = (self._experiment, *self._lessons)
             counts = [settings.validation_routes, *(x.validation_routes for x in settings.lessons)]
-            journeys = [
-                open_journey(experiment, seed, "validation")
-                for experiment, count in zip(experiments, counts, strict=True)
-                for seed in range(count)
-            ]
-            self._validation = batch_of([journey.scenario for journey in journeys])
+            self._validation = batch_of(
+                [
+                    self._scenario(experiment, seed, "validation")
+                    for experiment, count in zip(experiments, counts, strict=True)
+                    for seed in range(count)
+                ]
+            )
         return self._examine(genomes, self._validation, np.inf)
 
     def final_states(self, genomes: Sequence[Genes], batch: Batch, give_up_late_s: float) -> Table:
@@ -74,11 +77,18 @@ class Examiner:
     def _training_scenario(self, lesson: int, number: int) -> Scenario:
         if (scenario := self._training.get((lesson, number))) is None:
             seed = (self._seed * len(self._lessons) + lesson) * _SEEDS_PER_LESSON + number
-            scenario = open_journey(self._lessons[lesson], seed, "training").scenario
+            scenario = self._scenario(self._lessons[lesson], seed, "training")
             if self._cached_bytes < MAX_CACHED_MB * 2**20:
                 self._cached_bytes += sum(table.nbytes + 500 for table in scenario[1:])
                 self._training[lesson, number] = scenario
         return scenario
+
+    def _scenario(self, lesson: Experiment, seed: int, purpose: Purpose) -> Scenario:
+        """An inherited lesson may pair a user's line with a train that cannot work it."""
+        try:
+            return open_journey(lesson, seed, purpose).scenario
+        except UserError:
+            return open_journey(self._experiment, seed, purpose).scenario
 
     def _examine(self, genomes: Sequence[Genes], batch: Batch, give_up_late_s: float) -> Table:
         final = self.final_states(genomes, batch, give_up_late_s)

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from railway_kit import line
 
 from railsim.driving.drivers import FunctionDriver
 from railsim.evolution.examiner import Examiner
@@ -9,6 +10,7 @@ from railsim.evolution.fitness import FITNESS
 from railsim.evolution.population import Population
 from railsim.evolution.runs import plan_run
 from railsim.evolution.trainer import Trainer
+from railsim.files.errors import UserError
 from railsim.scenarios.experiment import load_experiment
 from railsim.sim.packing import batch_of
 from railsim.sim.state import Controls
@@ -80,3 +82,12 @@ def test_the_bundled_champion_is_clean_on_unseen_routes():
     champion = open_driver("champion")
     cards = list(evaluate(champion.driver, champion.experiment, range(200)))
     assert all(card.clean and card.stops_made == 8 for card in cards)
+
+
+def test_a_line_too_steep_for_a_lessons_train_can_still_be_evolved_on():
+    steep = line(stops_m=(3000,), gradients_permil=((0, 0), (1000, -60), (1500, 0)))
+    lessons = [{"scenarios": 1, "changes": {"train": "express"}}]
+    experiment = load_experiment().varied(line=steep, evolution={"lessons": lessons})
+    with pytest.raises(UserError, match="cannot stop"):
+        open_journey(experiment.varied(train="express"), 0)
+    assert Examiner(experiment, 0).train([({}, {})], 0)["ticks"] > 0
