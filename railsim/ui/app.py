@@ -12,6 +12,7 @@ import pygame
 from railsim.storage.settings import Settings, settings_path
 from railsim.ui import theme
 from railsim.ui.audio import Sound
+from railsim.ui.compositor import Compositor
 from railsim.ui.dialogs import Dialogs
 from railsim.ui.export import save_screenshot
 from railsim.ui.exports import new_export_path
@@ -52,6 +53,7 @@ class App(ScreenStack):
         self.idle_s = 0.0
         self.pointer = (-1, -1)
         self.navigation = NavigationBar(self)
+        self._compositor = Compositor(self, self._built)
         self._save_at_s: float | None = None
         self._wants_screenshot = False
 
@@ -148,6 +150,7 @@ class App(ScreenStack):
 
     def _handle(self, event: pygame.Event) -> None:
         screen = self._built(self.screen)
+        self._compositor.notice(event)
         if event.type in _ACTIVITY:
             self.idle_s = 0.0
             self.pointer = getattr(event, "pos", self.pointer)
@@ -179,15 +182,7 @@ class App(ScreenStack):
             self.screen.form.focus.move(event)
 
     def draw(self, surface: pygame.Surface) -> None:
-        surface.fill(theme.BACKGROUND)
-        first = max(index for index, screen in enumerate(self.stack) if not screen.is_overlay)
-        for screen in self.stack[first:]:
-            layers = [screen, self.navigation] if screen.has_bar else [screen]
-            for layer in layers:
-                with self.reporting():
-                    self._built(layer).draw(surface)
-            for layer in layers:
-                layer.form.draw(surface, is_live=screen is self.screen)
+        self._compositor.draw(surface)
         if self._wants_screenshot:
             self._wants_screenshot = False
             with self.reporting():

@@ -14,7 +14,7 @@ from railsim.sim.state import Controls, State
 
 @cache
 def _tuple_type(fields: tuple[str, ...]) -> Any:
-    return namedtuple("Copy", fields)  # type: ignore[misc]
+    return namedtuple("Copy", fields)
 
 
 def _copy_of(record: Any) -> Any:
@@ -57,6 +57,11 @@ class Moment:
         """The state being moved towards, which holds the controls now in effect."""
         state: State = _copy_of(self.trace[min(self.tick + 1, len(self.trace) - 1)])
         return state
+
+    @cached_property
+    def aspects(self) -> Table:
+        """What every signal truly shows. Compiled code needs the record itself, not a copy."""
+        return self.journey.aspects(self.trace[self.tick])
 
     @cached_property
     def share(self) -> float:

@@ -1,5 +1,6 @@
 """The views of a run, arranged in panes."""
 
+from itertools import cycle
 from typing import Literal
 
 import pygame
@@ -22,6 +23,8 @@ Panes = dict[str, pygame.Rect]
 GAP, SIDE_WIDTH, TRACK_HEIGHT, MIND_HEIGHT = 6, 380, 130, 200
 CAPTION_HEIGHT = 38
 ZOOM_PER_NOTCH = 1.3
+_TAKE_TURNS = ("mind", "connectome")
+"""Each tick costs these a repaint, so when ticks race past they are renewed in alternate frames."""
 
 
 def _arranged(arrangement: Arrangement, area: pygame.Rect, scale: float) -> Panes:
@@ -56,6 +59,9 @@ class Stage:
         }
         self.panes: Panes = {}
         self.caption = pygame.Rect()
+        self.is_racing = False  # every frame brings a new tick
+        self._turns = cycle(_TAKE_TURNS)
+        self._last: Moment | None = None
 
     def arrange(
         self, arrangement: Arrangement, area: pygame.Rect, scale: float, has_brain: bool = True
@@ -68,11 +74,14 @@ class Stage:
             self.panes["mind"].union_ip(self.panes.pop("connectome"))
 
     def draw(self, surface: pygame.Surface, moment: Moment, advice: float | None = None) -> None:
+        last, self._last, resting = self._last, moment, next(self._turns)
+        may_rest = self.is_racing and last is not None and last.journey is moment.journey
         for name, pane in self.panes.items():
             if name == "cab":
                 self.cab.draw(surface.subsurface(pane), moment, advice)
             else:
-                self._others[name].draw(surface.subsurface(pane), moment)
+                shown = last if last and may_rest and name == resting else moment
+                self._others[name].draw(surface.subsurface(pane), shown)
 
     def zoom(self, event: pygame.Event, pointer: tuple[int, int]) -> bool:
         """Take a turn of the wheel over the track view."""

@@ -252,3 +252,13 @@ def test_distances_and_lateness_read_naturally():
     ]  # fmt: skip
     assert stop_text(-0.44, True) == "0.4 m short"
     assert [lateness_text(s) for s in (2, 75, -30)] == ["On time", "1:15 late", "0:30 early"]
+
+
+def test_a_view_that_has_run_along_matches_a_fresh_one(short_run):
+    """Instruments keep parts of their pictures, and scenery is built ahead in pieces."""
+    used, size = CabView(), (640, 360)
+    for time_s in (*range(0, 150, 2), *[150] * 40):  # and a pause, for the blur to clear
+        moment = Moment(short_run.journey, short_run.trace, time_s)
+        pixels = drawn(used, moment, size=size)
+    difference = abs(pixels.astype(int) - drawn(CabView(), moment, size=size))
+    assert difference.max() <= 12  # clouds are tinted in steps

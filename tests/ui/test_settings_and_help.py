@@ -83,3 +83,13 @@ def test_help_lists_the_keys_in_force_and_pauses_a_drive(window):
     assert ("Z", Action.ACKNOWLEDGE.value) in window.screen.keys
     window.press("f1")
     assert window.screen.is_paused
+
+
+def test_the_screen_under_a_dialog_shows_what_the_dialog_changes(window):
+    window.show("Drive")
+    speaker = window.widget("Sound on or off").rect
+    window.click("Settings")
+    before = pygame.image.tobytes(window.surface.subsurface(speaker), "RGB")
+    window.click("Mute")
+    window.frame(0.0)
+    assert pygame.image.tobytes(window.surface.subsurface(speaker), "RGB") != before

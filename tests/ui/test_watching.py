@@ -7,9 +7,11 @@ import pytest
 from railsim.driving.scorecard import scorecard_of
 from railsim.scenarios.bundled import find_file
 from railsim.scenarios.train import load_train
+from railsim.sim.signals import show_aspects
 from railsim.sim.state import Controls
 from railsim.storage.recording import Recorder, recording_of
 from railsim.ui import theme
+from railsim.ui.loading import warm_up
 from railsim.ui.replay import Trip
 from railsim.ui.screens.attract import SCENES, AttractScreen
 from railsim.ui.screens.debrief import DebriefScreen
@@ -217,3 +219,24 @@ def test_attract_mode_starts_when_idle_loops_and_invites(window, watch):
     window.wait_until(lambda: attract.scenes_shown > len(SCENES))
     window.pad("A")
     assert window.app.tab == "Drive"
+
+
+def test_gauges_that_took_turns_at_speed_catch_up_at_a_pause(window):
+    screen = window.show("Watch")
+    screen.playhead.rate = 64.0
+    for _ in range(3):
+        window.frame()
+    window.key_down("space")
+    pictures = set()
+    for _ in range(3):
+        window.frame(0.05)
+        panes = screen.stage.panes["mind"].union(screen.stage.panes["connectome"])
+        pictures.add(pygame.image.tobytes(window.surface.subsurface(panes), "RGB"))
+    assert len(pictures) == 1
+
+
+def test_drawing_compiles_nothing_that_loading_has_not(window):
+    list(warm_up())
+    known = list(show_aspects.signatures)
+    screen = window.show("Watch")
+    assert screen.replay.moment(0).state.signal_in_sight and show_aspects.signatures == known

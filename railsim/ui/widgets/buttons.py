@@ -39,6 +39,8 @@ class Button(Widget):
         self._scale = scale
         self._is_filled = style in ("primary", "danger")
         self._manager = manager
+        self._look: object = None
+        self._caption: list[tuple[pygame.Surface, pygame.Rect]] = []
         self._element: Any = UIButton(
             self.rect,
             "",
@@ -58,6 +60,11 @@ class Button(Widget):
             self._manager.wake()
 
     def draw(self, surface: pygame.Surface, pointer: tuple[int, int]) -> None:
+        if (look := (self.text, self.icon, self.is_enabled)) != self._look:
+            self._look, self._caption = look, self._lay_out_caption()
+        surface.fblits(self._caption)
+
+    def _lay_out_caption(self) -> list[tuple[pygame.Surface, pygame.Rect]]:
         colour = theme.BACKGROUND if self._is_filled else theme.TEXT
         colour = colour if self.is_enabled else theme.blend(theme.LINE, theme.MUTED, 0.4)
         size_px, gap = round(theme.BODY_SIZE * self._scale), round(6 * self._scale)
@@ -66,9 +73,11 @@ class Button(Widget):
             room = self.rect.width - 2 * gap - sum(part.width + gap for part in parts)
             parts.append(label(shortened(self.text, size_px, room, True), size_px, colour, True))
         x = self.rect.centerx - (sum(part.width + gap for part in parts) - gap) // 2
+        caption = []
         for part in parts:
-            surface.blit(part, part.get_rect(midleft=(x, self.rect.centery)))
+            caption.append((part, part.get_rect(midleft=(x, self.rect.centery))))
             x += part.width + gap
+        return caption
 
 
 class Choice(Button, Generic[Value]):

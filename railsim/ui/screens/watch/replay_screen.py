@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from railsim.ui.app import App
 
 SEEK_S = 10.0
+RACING_RATE = 32.0
 
 
 class ReplayScreen(Screen):
@@ -105,6 +106,7 @@ class ReplayScreen(Screen):
         playhead = self.playhead
         playhead.advance(elapsed_s)
         rate = playhead.rate if playhead.is_playing else 0.0
+        self.stage.is_racing = rate >= RACING_RATE
         self.app.sound.update(self.replay.moment(playhead.time_s), rate)
 
     def draw(self, surface: pygame.Surface) -> None:

@@ -48,12 +48,10 @@ def signals_in_sight(moment: Moment) -> list[Sighting]:
     """Nearest first, by the simulation's own test of what the driver can see."""
     journey, state = moment.journey, moment.state
     sightings: list[Sighting] = []
-    aspects = None
     for index, signal in enumerate(journey.signals[state.signal_index :], state.signal_index):
-        if signal.position_m - state.position_m > journey.scenario.setup.sighting_m:
+        if signal.position_m - state.position_m > moment.setup.sighting_m:
             break
-        aspects = journey.aspects(state) if aspects is None else aspects
-        aspect, is_dark = int(aspects[index]), bool(signal.is_dark)
+        aspect, is_dark = int(moment.aspects[index]), bool(signal.is_dark)
         has_indicator = any(junction.signal_index == index for junction in journey.junctions)
         shows_route = bool(signal.diverges) and aspect != Aspect.RED and not is_dark
         sightings.append(Sighting(signal.position_m, aspect, is_dark, has_indicator, shows_route))

@@ -115,14 +115,14 @@ class SpeedDistanceChart:
         image.set_clip(None)
 
     def _paint_stations(self, image: pygame.Surface, plot: pygame.Rect, scale: float) -> None:
-        free_x = 0.0
+        free_x, inside = 0.0, image.get_rect().inflate(-16 * scale, 0)
         stops_m = self._journey.route.stops_m.tolist()
         for stop_m, name in zip(stops_m, self._journey.station_names, strict=True):
             if self._x.low <= stop_m <= self._x.high:
                 x = self._x.px(stop_m)
                 image.fill(theme.LINE, (x, plot.top, max(1, int(scale)), plot.height))
                 words = label(name, round(10 * scale), theme.MUTED)
-                place = words.get_rect(midbottom=(x, plot.top - scale)).clamp(image.get_rect())
+                place = words.get_rect(midbottom=(x, plot.top - scale)).clamp(inside)
                 if place.left >= free_x:
                     image.blit(words, place)
                     free_x = place.right + 6 * scale

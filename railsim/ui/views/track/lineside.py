@@ -96,7 +96,7 @@ def signals_shown(stage: Stage, indexes: range) -> list[int]:
     if moment.is_hand_driven:
         next_index, shown = moment.state.signal_index, aspects.next_signal_shown(moment)
         return [shown if index == next_index else aspects.UNSEEN for index in indexes]
-    true = moment.journey.aspects(moment.trace[moment.tick])[part]
+    true = moment.aspects[part]
     return list(np.where(moment.journey.signals["is_dark"][part], aspects.DARK, true).tolist())
 
 

@@ -14,6 +14,10 @@ SPEEDOMETER: Point = (86, 80)
 BRAKE_GAUGE: Point = (62, 68)
 SUNFLOWER: Point = (48, 44)
 AWS_BUTTON: Point = (48, 111)
+_PETALS = [
+    (towards(SUNFLOWER, 30.5, degrees), towards(SUNFLOWER, 9, degrees))
+    for degrees in range(0, 360, 36)
+]
 
 
 def _bearing(share: float) -> float:
@@ -51,6 +55,11 @@ def speedometer(panel: Panel, readings: Readings, top_kmh: int) -> None:
     tone = theme.DANGER if readings.is_overspeed else theme.TEXT
     needle = theme.DANGER if readings.is_overspeed else theme.WARNING
     panel.arc(SPEEDOMETER, (73, 78), (-SWING_DEGREES, limit), theme.ACCENT)
+    roundel = (SPEEDOMETER[0], 141)
+    panel.disc(roundel, 17, theme.DANGER)
+    panel.disc(roundel, 13.5, theme.TEXT)
+    panel.text(f"{limit_kmh:.0f}", 13 if limit_kmh > 99.5 else 15, WELL, center=roundel)
+    panel.settle()
     if readings.is_overspeed:
         panel.arc(SPEEDOMETER, (71, 80), (limit, speed), theme.DANGER)
     panel.line(
@@ -59,10 +68,6 @@ def speedometer(panel: Panel, readings: Readings, top_kmh: int) -> None:
     panel.line(SPEEDOMETER, towards(SPEEDOMETER, 70, speed), 8, needle, 0.2)
     panel.disc(SPEEDOMETER, 25, tone)
     panel.text(f"{speed_kmh:.0f}", 24, WELL, center=SPEEDOMETER)
-    roundel = (SPEEDOMETER[0], 141)
-    panel.disc(roundel, 17, theme.DANGER)
-    panel.disc(roundel, 13.5, theme.TEXT)
-    panel.text(f"{limit_kmh:.0f}", 13 if limit_kmh > 99.5 else 15, WELL, center=roundel)
 
 
 def brake_gauge_face(panel: Panel) -> None:
@@ -85,12 +90,16 @@ def aws_face(panel: Panel) -> None:
     panel.dial(AWS_BUTTON, 24)
 
 
+def _sunflower(panel: Panel, tone: theme.Colour) -> None:
+    for tip, root in _PETALS:
+        panel.line(tip, root, 10, tone, 0.3)
+    panel.disc(SUNFLOWER, 10, theme.RAISED, WELL)
+
+
 def aws(panel: Panel, readings: Readings) -> None:
     state = readings.state
-    for degrees in range(0, 360, 36):
-        tone = theme.WARNING if state.sunflower else theme.PANEL
-        panel.line(towards(SUNFLOWER, 30.5, degrees), towards(SUNFLOWER, 9, degrees), 10, tone, 0.3)
-    panel.disc(SUNFLOWER, 10, theme.RAISED, WELL)
+    _sunflower(panel, theme.WARNING if state.sunflower else theme.PANEL)
+    panel.settle()
     if readings.has_bell_rung:
         panel.arc(SUNFLOWER, (33.5, 37.5), (0, 365), theme.GOOD)
 

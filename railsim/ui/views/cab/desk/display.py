@@ -56,10 +56,11 @@ def display(panel: Panel, readings: Readings) -> None:
     if state.dwell_left_s > 0:
         heading = f"DOORS CLOSE IN {state.dwell_left_s:.0f} s"
     panel.text(heading, 12, theme.ACCENT, midleft=(LEFT, 18))
+    panel.text(journey.station_names[number], 21, max_width=RIGHT - LEFT, midleft=(LEFT, 43))
+    panel.settle()
     minutes, seconds = divmod(int(journey.clock_h(moment.time_s) * 3600), 60)
     clock = f"{minutes // 60:02}:{minutes % 60:02}:{seconds:02}"
     panel.text(clock, 12, theme.MUTED, midleft=(RIGHT - 54, 18))
-    panel.text(journey.station_names[number], 21, max_width=RIGHT - LEFT, midleft=(LEFT, 43))
     panel.text(stop_text(beyond_m, has_stopped), 29, max_width=175, midleft=(LEFT, 77))
     tone = theme.WARNING if state.lateness_s > ON_TIME_S else theme.GOOD
     panel.text(lateness_text(state.lateness_s), 17, tone, max_width=92, midright=(RIGHT, 80))

@@ -6,6 +6,7 @@ from typing import Any, Concatenate, ParamSpec
 
 from pygame import Rect
 
+from railsim.sim.records import Table
 from railsim.ui import theme
 from railsim.ui.text import draw_text, label, shortened
 from railsim.ui.theme import Colour
@@ -45,18 +46,31 @@ class Panel:
         area = place.inflate(GAP * unit, 2 * GAP * unit).clip(canvas.surface.get_rect())
         self._pixels = canvas.pixels[area.top : area.bottom, area.left : area.right]
         self._backing = self._pixels.copy()
+        self._lower: list[Any] = []
+        self._lower_pixels = self._backing
+
+    def settle(self) -> None:
+        """What has been noted so far seldom changes, so keep its picture to draw the rest over."""
+        if self.pending != self._lower:
+            self._paint(self._backing)
+            self._lower, self._lower_pixels, self._shown = self.pending, self._pixels.copy(), []
+        self.pending = []
 
     def show(self) -> None:
         if self.pending != self._shown:
-            self._pixels[:] = self._backing
-            for draw, arguments, named in self.pending:
-                draw(self, *arguments, **named)
+            self._paint(self._lower_pixels)
         self._shown, self.pending = self.pending, []
+
+    def _paint(self, backing: Table) -> None:
+        self._pixels[:] = backing
+        for draw, arguments, named in self.pending:
+            draw(self, *arguments, **named)
 
     def fix(self) -> None:
         """Make what has been drawn the backing for all that follows."""
         self.show()
-        self._backing, self._shown = self._pixels.copy(), []
+        self._backing = self._lower_pixels = self._pixels.copy()
+        self._shown = []
 
     def at(self, x: float, y: float) -> Point:
         return self._left + x * self.unit, self._top + y * self.unit

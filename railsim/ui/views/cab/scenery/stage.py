@@ -81,7 +81,7 @@ class Stage:
         next(self._ahead[number][1], None)
 
     def _finish(self, number: int) -> Scene:
-        plot, work = self._ahead.pop(number, None) or self._site(number)
+        plot, work = self._ahead.get(number) or self._site(number)
         for _ in work:
             pass
         return Scene(plot.props(), plot.patches(), plot.boards)
