@@ -188,4 +188,4 @@ class App(ScreenStack):
             with self.reporting():
                 save_screenshot(surface, path := new_export_path("railsim", ".png"))
                 self.toast(f"Saved {path}")
-        self.toasts.draw(surface, self.scale)
+        self.toasts.draw(surface, self.scale, self.screen.shows_navigation)

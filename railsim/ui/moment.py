@@ -64,6 +64,10 @@ class Moment:
         return self.journey.aspects(self.trace[self.tick])
 
     @cached_property
+    def rears_ahead_m(self) -> list[float]:
+        return self.journey.rears_ahead_m(self.time_s)
+
+    @cached_property
     def share(self) -> float:
         """How far through the tick, from 0 to 1."""
         return min(1.0, max(0.0, self.time_s / self.setup.tick_s - self.tick))

@@ -34,8 +34,8 @@ class Toasts:
             toast.left_s -= elapsed_s
         self.shown = [toast for toast in self.shown if toast.left_s > 0]
 
-    def draw(self, surface: pygame.Surface, scale: float) -> None:
-        top = 116 * scale  # clear of the row of controls that most screens have along the top
+    def draw(self, surface: pygame.Surface, scale: float, has_bar: bool) -> None:
+        top = (116 if has_bar else 62) * scale  # below a tab's controls, or above a cab's signals
         for toast in self.shown:
             words = paragraph(toast.text, round(theme.BODY_SIZE * scale), round(620 * scale))
             box = words.get_rect().inflate(32 * scale, 20 * scale)

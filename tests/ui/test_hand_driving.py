@@ -171,7 +171,7 @@ def test_take_over_and_hand_back(window, saves):
     assert np.array_equal(trace["position_m"][:202], original["position_m"][:202])
     assert np.flatnonzero(trace["by_person"]).tolist() == [202, 203, 204, 205]
     assert watch.replay.card.finished
-    assert recordings(saves)[0].header.driver == "reference and You"
+    assert recordings(saves)[0].header.driver == "You and reference"
 
 
 def test_a_failed_challenge_is_debriefed_and_replayed_at_its_incident(window, challenge, saves):

@@ -16,6 +16,7 @@ from railsim.ui.views import aspects
 from railsim.ui.views.charts.axes import Axis
 from railsim.ui.views.charts.speed_plot import limit_steps
 from railsim.ui.views.track import TrackView
+from railsim.ui.views.track.lineside import NAMEBOARD
 from railsim.ui.views.track.trains import OTHER_TRAIN
 from railsim.ui.views.track.view import DEFAULT_SPAN_M, MIN_SPAN_M, TRAIN_PLACE
 
@@ -104,7 +105,7 @@ def test_the_ghost_and_the_train_ahead_appear_where_they_are(foggy_run):
 def test_the_speed_trace_ends_at_the_train(foggy_run):
     moment = moment_at(foggy_run, tick_before(foggy_run, 6000))
     xs = xs_of(drawn(whole_route(), moment)[:, 92:140], theme.ACCENT)
-    assert xs.min() < 50 and 430 < xs.max() < 530  # the speed is written just beyond it
+    assert xs.min() < 50 and 430 < xs.max() < 480
 
 
 def test_zoom_runs_from_a_platform_to_the_whole_route(foggy_run):
@@ -167,3 +168,11 @@ def test_a_restriction_of_a_few_metres_survives_on_a_long_line(short_journey):
 def test_it_fills_any_surface_from_start_to_finish(short_run, size):
     for tick in (0, short_run.tick):
         assert drawn(TrackView(), moment_at(short_run, tick), size=size).sum(axis=2).min() > 0
+
+
+def test_a_station_name_is_never_hidden_by_a_notice(foggy_run):
+    def board_pixels(ghost_m):
+        moment = replace(moment_at(foggy_run, 0), ghost_m=ghost_m)
+        return mask(drawn(TrackView(), moment, size=(900, 100)), NAMEBOARD, 0).sum()
+
+    assert board_pixels(-2000.0) >= 0.9 * board_pixels(None) > 0

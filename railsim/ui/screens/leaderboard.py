@@ -80,7 +80,7 @@ class LeaderboardScreen(Screen):
                 on_enter=self._add,
             ).focus()
             form.label(
-                cut_right(heading, px(260)), f"You scored {card.score:.1f}. Your name or alias:"
+                cut_right(heading, px(276)), f"You scored {card.score:.1f}. Your name or alias:"
             )
         form.label(heading, "Leaderboard", theme.TITLE_SIZE, bold=True)
         self._podium = columns(cut_top(rest, px(112), gap), len(MEDALS), gap)

@@ -9,7 +9,7 @@ from railsim.sim.perception import NEVER_MISREAD_ATTENTION
 from railsim.sim.records import Floats, Table
 from railsim.ui import theme
 from railsim.ui.moment import Moment
-from railsim.ui.text import draw_text
+from railsim.ui.text import draw_text, label
 from railsim.ui.theme import Colour
 from railsim.ui.views import aspects, paint
 from railsim.ui.views.paint import BODY_PX, SMALL_PX
@@ -115,8 +115,10 @@ def _annotate_attention(
     image: pygame.Surface, plot: pygame.Rect, scale: float, gauge: Gauge, moment: Moment
 ) -> None:
     if gauge.note:
-        size = min(10 * scale, plot.width / 15.5)
-        draw_text(image, gauge.note, size, theme.TEXT, midbottom=plot.midbottom)
+        size = round(min(10 * scale, plot.width / 16.5))
+        words = label(gauge.note, size, theme.TEXT)
+        image.fill(theme.BACKGROUND, words.get_rect(midbottom=plot.midbottom).inflate(size / 2, 0))
+        paint.blit_at(image, words, midbottom=plot.midbottom)
     elif moment.setup.attention_gate:
         y = plot.bottom - 1.5 - NEVER_MISREAD_ATTENTION * (plot.height - 3)
         for x in range(plot.left, plot.right - 2, round(7 * scale)):
@@ -143,6 +145,8 @@ def _draw_signals(image: pygame.Surface, area: pygame.FRect, scale: float, momen
         heading, is_lapse = "Microsleep!", True
     elif is_lapse:
         heading = "Misread as"
+    elif shown == aspects.DARK and state.signal_in_sight:
+        heading = "Treated as"
     left = pygame.FRect(area.topleft, (area.width / 2 - 3 * scale, area.height))
     _draw_card(image, left, scale, "Signal shows", shown, is_alarming=False)
     right = left.move_to(right=area.right)

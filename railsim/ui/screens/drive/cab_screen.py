@@ -46,8 +46,9 @@ class DriveScreen(Screen):
     about = (
         "Keep to the limit, stop within 10 m of each stop board, and never pass a red.\n\nA horn "
         "sounds before any signal that is not green: acknowledge it at once, or the emergency "
-        "brake comes on.\n\nWith the mouse, drag the levers or turn the wheel. On a gamepad, the "
-        "triggers are power and brake, and A acknowledges."
+        "brake comes on. Some trains also have a vigilance alarm, which is answered in the same "
+        "way.\n\nWith the mouse, drag the levers or turn the wheel. On a gamepad, the triggers are "
+        "power and brake, and A acknowledges."
     )
 
     def __init__(

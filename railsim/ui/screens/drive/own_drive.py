@@ -42,7 +42,8 @@ class OwnDrive(DriveScreen):
         self._first_tick = run.tick
         self._from_s = self.time_s = time_s
         self._is_waiting = time_s == 0
-        self._names = [*(source.name.split(" and ") if time_s else ()), app.settings.driver_name]
+        # The person comes first, or a shortened name would read the same as the rival's.
+        self._names = [app.settings.driver_name, *(source.name.split(" and ") if time_s else ())]
 
     def choose_options(self, app: "App") -> DriveOptions:
         ghost = self._rival if app.settings.races_ghost else None

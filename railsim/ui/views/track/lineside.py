@@ -15,11 +15,11 @@ from railsim.ui.views.track.stage import Stage
 
 PLATFORM_SPARE_M = 15.0
 _STATION: Colour = (104, 120, 146)
-_NAMEBOARD: Colour = (30, 62, 112)
+NAMEBOARD: Colour = (30, 62, 112)
 _POST = theme.blend(theme.LINE, RAIL, 0.5)
 
 
-def draw_stations(stage: Stage) -> None:
+def draw_stations(stage: Stage, keep_clear: list[pygame.Rect]) -> None:
     journey, surface, unit = stage.moment.journey, stage.surface, stage.unit
     stops_m = np.append(0.0, journey.route.stops_m)
     names = (journey.origin_name, *journey.station_names)
@@ -35,8 +35,10 @@ def draw_stations(stage: Stage) -> None:
             surface.fill(_STATION, (right - width, y - 4 * unit, width, 4 * unit))
             surface.fill(_STATION, (middle, y - 28 * unit, max(1, unit), 28 * unit))
         size_px = round(paint.SMALL_PX * stage.scale)
-        board = paint.chip(names[index], size_px, theme.TEXT, _NAMEBOARD)
+        board = paint.chip(names[index], size_px, theme.TEXT, NAMEBOARD)
         place = board.get_rect(midbottom=(middle, y - 28 * unit)).clamp(surface.get_rect())
+        if (covered := place.collidelist(keep_clear)) >= 0:
+            place.top = keep_clear[covered].bottom + 1
         if 0 < right < surface.width + width and place.left >= free_x:
             free_x = surface.blit(board, place).right + 4 * stage.scale
         if index and width > 70 * unit:

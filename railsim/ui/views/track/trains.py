@@ -84,19 +84,12 @@ def draw_trains(stage: Stage) -> None:
     true_px = moment.setup.train_length_m * stage.x.px_per_unit
     # From afar a train is drawn larger than life, with the end that matters in its true place.
     length_px = max(true_px, min(76 * stage.unit, max(26 * stage.scale, 6 * true_px)))
-    beyond: list[tuple[str, float, Colour]] = []
-    names = moment.journey.drivers_ahead
-    for number, rear_m in enumerate(moment.journey.rears_ahead_m(moment.time_s)):
+    for rear_m in moment.rears_ahead_m:
         if stage.may_show(rear_m):
             _draw_train(stage, stage.x.px(rear_m) + length_px, length_px, OTHER_TRAIN)
-            if number == 0 and rear_m > stage.x.high:
-                beyond.append((f"{names[0]:.24}" if names else "Train ahead", rear_m, OTHER_TRAIN))
     if moment.ghost_m is not None:
         _draw_train(stage, stage.x.px(moment.ghost_m), length_px, theme.RIVAL, alpha=150)
-        if not stage.x.low <= moment.ghost_m <= stage.x.high:
-            beyond.append(("Ghost", moment.ghost_m, theme.RIVAL))
     _draw_train(stage, stage.x.px(moment.position_m), length_px, theme.ACCENT)
-    _point_to(stage, beyond)
 
 
 def _draw_train(
@@ -115,17 +108,3 @@ def _draw_train(
         sprite = car_sprite((round(car_px), height), colour, car == 0, car == cars - 1)
         middle = right - car_px / 2, (front_y + rear_y - height) / 2
         paint.blit_at(stage.surface, _tilted(sprite, degrees, alpha), center=middle)
-
-
-def _point_to(stage: Stage, trains: list[tuple[str, float, Colour]]) -> None:
-    """Signposts in the top corners, to trains that are out of the picture."""
-    margin, size = 6 * stage.scale, round(10 * stage.scale)
-    right = stage.surface.width - margin
-    for name, position_m, colour in trains:
-        gap = paint.distance_text(abs(position_m - stage.moment.position_m))
-        if position_m > stage.moment.position_m:
-            plate = paint.chip(f"{name} {gap} →", size, colour)
-            right = paint.blit_at(stage.surface, plate, topright=(right, margin)).left - margin
-        else:
-            plate = paint.chip(f"← {name} {gap}", size, colour)
-            paint.blit_at(stage.surface, plate, topleft=(margin, margin + 1.1 * plate.height))

@@ -9,6 +9,7 @@ from railsim.ui.views import paint
 from railsim.ui.views.charts import speed_plot
 from railsim.ui.views.charts.axes import Axis
 from railsim.ui.views.track import landscape, lineside, trains
+from railsim.ui.views.track.notices import notices_of
 from railsim.ui.views.track.stage import set_stage
 from railsim.units import KMH_PER_MPS
 
@@ -52,12 +53,11 @@ class TrackView:
         trains.draw_beam(stage)
         landscape.draw_ground(stage)
         lineside.draw_junctions(stage)
-        lineside.draw_stations(stage)
+        notices = notices_of(stage)
+        lineside.draw_stations(stage, keep_clear=[place for _, place in notices])
+        surface.fblits(notices)
         lineside.draw_signals(stage)
         trains.draw_trains(stage)
-        if moment.journey.low_adhesion:
-            plate = paint.chip("Low adhesion", round(10 * scale), landscape.LEAVES)
-            surface.blit(plate, (6 * scale, 6 * scale))
         chart = surface.subsurface(0, scene_px, width, height - scene_px - overview_px)
         self._draw_chart(chart, moment, x, scale)
         if overview_px:
@@ -130,7 +130,7 @@ def _draw_speed(surface: pygame.Surface, moment: Moment, x: Axis, y: Axis, scale
     colour = theme.DANGER if is_speeding else theme.ACCENT
     here = x.px(moment.position_m), y.px(min(speed_kmh, y.high))
     dot = paint.blit_at(surface, paint.disc(round(8 * scale), colour, theme.TEXT), center=here)
-    side = "bottomleft" if dot.right < surface.width - 70 * scale else "bottomright"
+    side = "bottomright" if dot.left > 70 * scale else "bottomleft"  # clear of the limits to come
     place = dot.centerx + (8 if side == "bottomleft" else -8) * scale, y.low_px - scale
     plate = paint.chip(f"{speed_kmh:.0f} km/h", round(11 * scale), colour, theme.BACKGROUND)
     paint.blit_at(surface, plate, **{side: place})

@@ -15,7 +15,7 @@ GHOST_FADE_M = 25.0
 
 def run_trains(plot: Plot, land: Landscape, moment: Moment) -> None:
     pieces = max(1, round(moment.setup.train_length_m / PIECE_M))
-    for rear_m in moment.journey.rears_ahead_m(moment.time_s):
+    for rear_m in moment.rears_ahead_m:
         if 0 < rear_m + pieces * PIECE_M - moment.position_m < FAR_M:
             for piece in range(pieces):
                 _put_piece(

@@ -1,0 +1,44 @@
+"""Plates in the top corners: a slippery rail, and trains that are out of the picture."""
+
+import pygame
+
+from railsim.ui import theme
+from railsim.ui.text import shortened
+from railsim.ui.theme import Colour
+from railsim.ui.views import paint
+from railsim.ui.views.track.landscape import LEAVES
+from railsim.ui.views.track.stage import Stage
+from railsim.ui.views.track.trains import OTHER_TRAIN
+
+
+def notices_of(stage: Stage) -> list[tuple[pygame.Surface, pygame.Rect]]:
+    moment, margin, size = stage.moment, 4 * stage.scale, round(10 * stage.scale)
+    on_left: list[tuple[str, Colour]] = [("Low adhesion", LEAVES)] * moment.journey.low_adhesion
+    on_right = []
+    for name, position_m, colour in _trains_beyond(stage):
+        gap = paint.distance_text(abs(position_m - moment.position_m))
+        if position_m > moment.position_m:
+            on_right.append((f"{name} {gap} →", colour))
+        else:
+            on_left.append((f"← {name} {gap}", colour))
+    notices = []
+    for side, x, inwards, texts in (
+        ("topleft", margin, 1, on_left),
+        ("topright", stage.surface.width - margin, -1, on_right),
+    ):
+        for text, colour in texts:
+            plate = paint.chip(text, size, colour)
+            notices.append((plate, plate.get_rect(**{side: (x, margin)})))
+            x += inwards * (plate.width + margin)
+    return notices
+
+
+def _trains_beyond(stage: Stage) -> list[tuple[str, float, Colour]]:
+    moment, beyond = stage.moment, []
+    for rear_m in moment.rears_ahead_m[:1]:
+        if rear_m > stage.x.high and stage.may_show(rear_m):
+            name = next(iter(moment.journey.drivers_ahead), "Train ahead")
+            beyond.append((shortened(name, 10, 200, True), rear_m, OTHER_TRAIN))
+    if moment.ghost_m is not None and not stage.x.low <= moment.ghost_m <= stage.x.high:
+        beyond.append(("Ghost", moment.ghost_m, theme.RIVAL))
+    return beyond
