@@ -1,5 +1,7 @@
 """The command line. Each module in `commands` adds one command, and defers its heavy imports."""
 
+import atexit
+import gc
 import importlib
 import io
 import pkgutil
@@ -23,6 +25,7 @@ def build_app() -> typer.Typer:
 def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # consoles that lack some letters
+    atexit.register(gc.freeze)  # or exiting spends 0.2 s collecting the compiler's objects
     try:
         build_app()(arguments, prog_name="railsim")
     except (UserError, OSError) as error:

@@ -1,8 +1,7 @@
 """One call, made in a process of its own so that the window never waits for it."""
 
 from collections.abc import Callable
-from concurrent.futures import CancelledError
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from typing import Any, Generic, TypeVar
 
 from railsim.evolution.processes import process_pool
@@ -21,12 +20,8 @@ class Errand(Generic[Result]):
 
     def result(self) -> Result:
         """Ends the process, and gives what the call returned or raises what it raised."""
-        if self._task.exception():
-            with self._pool:
-                self._task.result()
-        self.abandon()
-        return self._task.result()
+        with self._pool:
+            return self._task.result()
 
     def abandon(self) -> None:
-        with suppress(CancelledError), self._pool:
-            raise CancelledError  # on an error, a pool kills its workers rather than wait
+        self._pool.close()

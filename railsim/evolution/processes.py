@@ -65,15 +65,17 @@ def _start_worker(prepare: Callable[[], None] | None) -> None:
 def process_pool(
     workers: int, prepare: Callable[[], None] | None = None
 ) -> Iterator[ProcessPoolExecutor]:
-    """A pool whose workers each call `prepare` first. A worker's death becomes a UserError."""
+    """A pool whose workers each call `prepare` first, and are killed when the block ends.
+
+    A worker's death before then becomes a UserError.
+    """
     pool = ProcessPoolExecutor(workers, SPAWN, _start_worker, (prepare,))
     try:
         yield pool
     except BrokenProcessPool:
         raise UserError("a worker process died, perhaps for lack of memory") from None
-    except BaseException:
-        for worker in list(pool._processes.values()):  # nobody will read what they are working on
-            worker.kill()
-        raise
     finally:
+        # Nobody will read what they are working on, and a tidy exit from Numba takes a while.
+        for worker in list(pool._processes.values()):
+            worker.kill()
         pool.shutdown(cancel_futures=True)
