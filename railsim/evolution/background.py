@@ -23,7 +23,8 @@ RACE_EVERY_S = 3.0
 STOP_GRACE_S = 3.0
 DIED = "The evolution process died. The run is saved, and can be continued."
 _RUN, _PAUSE, _STOP = "run", "pause", "stop"
-_WINDOWS_IDLE_PRIORITY = 0x40
+# Below the window, but not the lowest, at which any other busy program starves the run.
+NICENESS, _WINDOWS_BELOW_NORMAL = 10, 0x4000
 
 
 def background_workers() -> int:
@@ -150,10 +151,10 @@ def _lower_priority(process: BaseProcess) -> None:
     """Its workers inherit this, so the window always gets a core first."""
     if sys.platform == "win32":
         handle = ctypes.c_void_p(process.sentinel)
-        ctypes.windll.kernel32.SetPriorityClass(handle, _WINDOWS_IDLE_PRIORITY)
+        ctypes.windll.kernel32.SetPriorityClass(handle, _WINDOWS_BELOW_NORMAL)
     elif process.pid:
         with suppress(OSError):
-            os.setpriority(os.PRIO_PROCESS, process.pid, 19)
+            os.setpriority(os.PRIO_PROCESS, process.pid, NICENESS)
 
 
 def _evolve(path: Path, workers: int, pipe: Any) -> None:

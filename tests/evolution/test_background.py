@@ -6,7 +6,7 @@ import time
 import psutil
 import pytest
 
-from railsim.evolution.background import DIED, BackgroundEvolution
+from railsim.evolution.background import DIED, NICENESS, BackgroundEvolution
 from railsim.evolution.runs import plan_run
 from railsim.evolution.trainer import Trainer
 from railsim.storage.champion import Champion
@@ -52,7 +52,7 @@ def test_a_run_that_is_held_killed_and_continued_ends_like_an_unbroken_one(tiny_
     try:
         wait_until(lambda: evolution.race, evolution)
         (trainer,) = set(trainers()) - others
-        assert trainer.nice() != psutil.Process().nice() or os.nice(0) == 19
+        assert trainer.nice() != psutil.Process().nice() or os.nice(0) >= NICENESS
         evolution.pause()
         evolution.release()
         assert evolution.is_paused and has_gone_quiet(evolution) and evolution.generation == 1

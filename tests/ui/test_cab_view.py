@@ -208,6 +208,14 @@ def test_a_lever_is_drawn_where_the_mouse_would_set_it(lever):
         assert view.lever_setting(lever, point) == pytest.approx(setting, abs=0.04)
 
 
+def test_replayed_levers_show_what_the_train_obeys():
+    run = Run(a_line())
+    for _ in range(3):
+        run.advance(Controls(throttle=0.6, brake=0.4))
+    shown = Readings(moment_at(run, 2), None, 0.0).controls
+    assert (shown.throttle, shown.brake) == pytest.approx((0.2, 0.0))
+
+
 def test_braking_advice_appears_only_when_given():
     moment = standing(a_line(), 100)
     changed = np.argwhere((picture(moment) != picture(moment, SIZE, 0.5)).any(axis=2))

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from railsim.driving.manual import Desk
 from railsim.driving.run import controls_in
 from railsim.sim.motion import OVERSPEED_TOLERANCE_MPS
 from railsim.sim.state import Controls, Outcome
@@ -27,10 +28,14 @@ class Readings:
 
     @cached_property
     def controls(self) -> Controls:
-        """A person's hands at once, and anyone else's moving smoothly through the tick."""
-        moment = self.moment
+        """A person's hands at once, and anyone else's moving smoothly through the tick.
+
+        A network's throttle and brake are both always part open, so its levers show their net.
+        """
+        moment, desk = self.moment, Desk()
+        desk.set_handle(moment.between("throttle") - moment.between("brake"))
         return moment.hands or controls_in(moment.next_state)._replace(
-            throttle=moment.between("throttle"), brake=moment.between("brake")
+            throttle=desk.throttle, brake=desk.brake
         )
 
     @property
