@@ -1,4 +1,4 @@
-"""One file of the library: its figures, and renaming, keeping and deleting it."""
+"""One file of the library, and its figures."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,7 +12,6 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, ValidationError
 from railsim.driving.scorecard import Scorecard
 from railsim.files.errors import UserError
 from railsim.files.reading import read_bytes, read_json
-from railsim.files.writing import claim, file_stem, write_atomically
 from railsim.paths import saves_dir
 from railsim.storage.champion import Champion
 from railsim.storage.recording import (
@@ -21,8 +20,6 @@ from railsim.storage.recording import (
     load_recording,
     load_recording_header,
 )
-
-MAX_NAME_LENGTH = 200
 
 
 class Home(Enum):
@@ -56,6 +53,9 @@ class Entry:
         if self.home is not Home.RUN:
             return None
         return self.path.parent if self.path.name == "champion.json" else self.path.parent.parent
+
+    def load(self) -> Champion | Recording:
+        return load_recording(self.path) if self.is_drive else Champion.load(self.path)
 
     def take_figures(self, card: Scorecard) -> None:
         self.score, self.clean_share = card.score, float(card.clean)
@@ -126,7 +126,7 @@ def check_fully(entry: Entry) -> Champion | Recording | None:
     """What the file holds, or None with the entry's `problem` set."""
     entry.is_checked = True
     try:
-        content = _load(entry)
+        content = entry.load()
     except UserError as error:
         entry.problem = str(error)
         return None
@@ -134,47 +134,3 @@ def check_fully(entry: Entry) -> Champion | Recording | None:
     if isinstance(content, Recording) and content.was_interrupted:
         entry.take_figures(content.scorecard())
     return content
-
-
-def rename(entry: Entry, name: str) -> None:
-    """The name is kept inside the file. The file's own name stays, so links to it hold."""
-    _refuse_bundled(entry)
-    name = " ".join(name.split())
-    if not 0 < len(name) <= MAX_NAME_LENGTH:
-        raise UserError(f"A name needs from 1 to {MAX_NAME_LENGTH} characters")
-    content = _load(entry)
-    if isinstance(content, Recording):
-        content.save(entry.path, name)
-        return
-    paths = [entry.path]
-    # A run keeps a second copy, which is the one that survives when a better driver evolves.
-    for twin in sorted(entry.path.parent.glob("champions/generation-*.json"))[-1:]:
-        with suppress(UserError):
-            paths += [twin] if entry.home is Home.RUN and Champion.load(twin) == content else []
-    for path in paths:
-        content.model_copy(update={"name": name}).save(path)
-
-
-def delete(entry: Entry) -> None:
-    _refuse_bundled(entry)
-    try:
-        entry.path.unlink(missing_ok=True)
-    except OSError as error:
-        raise UserError(f"cannot delete {entry.path}: {error.strerror}") from None
-
-
-def keep(champion: Champion) -> Path:
-    """Save a copy among the user's own champions, where no evolution will replace it."""
-    wanted = champions_dir() / f"{file_stem(champion.name)}.json"
-    content = champion.to_bytes(wanted, indent=1)
-    write_atomically(path := claim(wanted), content)
-    return path
-
-
-def _load(entry: Entry) -> Champion | Recording:
-    return load_recording(entry.path) if entry.is_drive else Champion.load(entry.path)
-
-
-def _refuse_bundled(entry: Entry) -> None:
-    if entry.home is Home.BUNDLED:
-        raise UserError(f"'{entry.name}' comes with railsim, so it cannot be changed")

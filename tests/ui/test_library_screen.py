@@ -7,7 +7,8 @@ from railsim.paths import saves_dir
 from railsim.scenarios.bundled import bundled_files
 from railsim.storage.catalogue import open_driver
 from railsim.storage.champion import Champion
-from railsim.storage.library_entry import Home, keep
+from railsim.storage.library_edits import keep
+from railsim.storage.library_entry import Home
 from railsim.storage.recording import Recorder, load_recording, new_recording_path, recording_of
 
 TABLE = "Library files"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import pygame
 
-from railsim.storage import library_entry
+from railsim.storage import library_edits
 from railsim.storage.library import Library
 from railsim.storage.library_entry import Entry, Home
 from railsim.ui import theme
@@ -174,7 +174,7 @@ class LibraryScreen(Screen):
     def _ask_to_delete(self, entry: Entry) -> None:
         def delete() -> None:
             with _kept_from_evolution(entry):
-                library_entry.delete(entry)
+                library_edits.delete(entry)
             self.enter()
 
         text = f"'{entry.name}' will be deleted for good."
@@ -189,7 +189,7 @@ def _searchable(entry: Entry) -> str:
 
 def _rename(entry: Entry, name: str) -> None:
     with _kept_from_evolution(entry):
-        library_entry.rename(entry, name)
+        library_edits.rename(entry, name)
 
 
 def _kept_from_evolution(entry: Entry) -> AbstractContextManager[None]:
