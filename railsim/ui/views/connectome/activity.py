@@ -60,7 +60,7 @@ class Activity:
                 self._bars += [(theme.LINE, bar), (theme.GOOD, filled)]
         if levels:
             sources = [levels[link.source] for link in diagram.links]
-            carried = np.abs(diagram.strengths * diagram.leads_anywhere * sources)
+            carried = np.abs(diagram.strengths**2 * diagram.leads_anywhere * sources)
             for index in carried.argsort()[-PULSING_LINKS:].tolist():
                 if (shade := round(_SHADES * carried.item(index) ** 0.5)) >= _FAINTEST_PULSE:
                     colour = colour_of(diagram.links[index])

@@ -49,7 +49,8 @@ class Diagram:
         curves = (corner + extent * (_BEZIER @ controls)).tolist()
         self.curves = [[pygame.Vector2(point) for point in curve] for curve in curves]
         sizes = np.abs([link.weight for link in self.links])
-        self.strengths: Floats = sizes / sizes.max(initial=1e-9)
+        # The root keeps a light link visible beside one ten times its weight.
+        self.strengths: Floats = np.sqrt(sizes / sizes.max(initial=1e-9))
         self.leads_anywhere = np.array([nodes[link.target].is_live for link in self.links], bool)
         self.plates: list[tuple[pygame.Surface, pygame.Rect]] = []  # words that go over links
         crowding = min(1.0, 3.5 / max(1, len(brain.hidden)) ** 0.5)
