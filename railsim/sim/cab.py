@@ -17,9 +17,11 @@ def take_controls(setup: Setup, state: State, controls: Controls) -> None:
     attention = where(is_pinned, setup.pinned_attention, clamp(controls.attention, 0.0, 1.0))
     state.attention = where(controls.by_person, 1.0, attention)
     state.asleep_until_s = where(controls.by_person, 0.0, state.asleep_until_s)
+    handle_before = state.throttle - state.brake
     _move_hands(state, controls)
 
     handle = state.throttle - state.brake
+    state.handle_travel += magnitude(handle - handle_before)
     worked = state.fresh_press | (magnitude(handle - state.worked_handle) > HANDLE_NOTICED)
     state.worked_handle = where(worked, handle, state.worked_handle)
     state.controls_worked_s = where(worked, state.time_s, state.controls_worked_s)

@@ -97,6 +97,7 @@ class State:
     stops_excellent: int
     stops_acceptable: int
     idle_ticks: int
+    handle_travel: float  # from coast to full power is 1
     stop_error_sum_m: float
     near_stop_credit: float  # for stations overrun slowly
     punctuality_credit: float
