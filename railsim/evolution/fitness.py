@@ -21,9 +21,7 @@ def professional(final: Table, setup: Table) -> Floats:
         + 10.0 * np.sqrt(final["aws_missed"] / stops)
         + 15.0 * np.sqrt(final["emergency_brakes"] / stops)
         + 10.0 * np.sqrt((final["tpws_trips"] + final["vigilance_trips"]) / stops)
-        + 10.0
-        * final["handle_travel"]
-        / final["time_s"]  # or drivers pump the handle to hold speed
+        + 10.0 * final["handle_travel"] / final["time_s"]  # or drivers pump it to hold speed
     )
     danger = (
         50.0 * np.sqrt(final["signals_passed_at_danger"])

@@ -2,9 +2,10 @@
 
 import numpy as np
 import pytest
-from railway_kit import line
+from railway_kit import BRAKE, POWER, empty_line, line
 
 from railsim.driving.drivers import FunctionDriver
+from railsim.driving.run import Run
 from railsim.evolution.examiner import Examiner
 from railsim.evolution.fitness import FITNESS
 from railsim.evolution.population import Population
@@ -37,6 +38,15 @@ def test_a_fault_costs_fitness_but_never_makes_standing_still_pay(fault, short_r
     standing = FunctionDriver(lambda _: Controls(brake=1.0)).drive(short_journey)
     faulty = fitness_of("professional", short_run, **{fault: 50})
     assert fitness_of("professional", standing) < faulty < fitness_of("professional", short_run)
+
+
+def test_pumping_the_handle_is_tallied_and_costs_fitness(short_run):
+    run = Run(empty_line())
+    for controls in (POWER, POWER, BRAKE, Controls(throttle=0.5, brake=0.5)):
+        run.advance(controls)
+    assert run.trace["handle_travel"].tolist() == [0, 1, 1, 3, 4]
+    pumped = fitness_of("professional", short_run, handle_travel=short_run.tick)
+    assert pumped < 0.9 * fitness_of("professional", short_run)
 
 
 def test_random_networks_learn_to_make_their_stops(tmp_path):
