@@ -42,6 +42,15 @@ def test_it_opens_on_the_champion_with_its_train_moving(window):
     assert window.app.settings.has_seen_welcome
 
 
+def test_the_welcome_calls_only_a_network_a_network(window):
+    window.app.change_settings(has_seen_welcome=False)
+    screen = window.show("Watch")
+    for driver, is_welcomed in (("reference", False), ("champion", True)):
+        screen.watch(driver)
+        window.frame()
+        assert any(each.name == "Welcome" for each in screen.form.widgets) == is_welcomed
+
+
 @pytest.mark.parametrize("frames_per_s", [11, 60, 144])
 def test_a_champion_ends_as_in_evaluate_at_any_frame_rate(
     window, cli, tiny_experiment_file, frames_per_s

@@ -46,7 +46,7 @@ class WatchScreen(ReplayScreen):
 
     def build(self) -> None:
         super().build()
-        if not self.app.settings.has_seen_welcome:
+        if self.replay.has_brain and not self.app.settings.has_seen_welcome:
             self.form.add(Welcome(self.app, self.stage.panes["cab"], self._dismiss_welcome))
 
     def build_origin(self, place: pygame.Rect) -> None:
