@@ -58,7 +58,11 @@ def test_ordinary_variations_give_the_same_drive(kind, tmp_path):
 def test_empty_cut_and_foreign_files_each_get_one_message(kind, tmp_path):
     whole = samples()[READERS[kind].file_name]
     assert "empty" in refusal(kind, tmp_path, b"")
-    assert "cut short" in refusal(kind, tmp_path, whole[: len(whole) // 2].rstrip(b'\n ]"') + b"[")
+    if kind == "recording":
+        cuts = [whole[:end] for end in range(20, len(whole), len(whole) // 40)]
+    else:  # text that is cut between two values can still be valid
+        cuts = [whole[: len(whole) // 2].rstrip(b'\n ]"') + b"["]
+    assert all("cut short" in refusal(kind, tmp_path, cut) for cut in cuts)
     refusal(kind, tmp_path, b"\x89PNG\r\n\x1a\n" + bytes(range(256)))
     for other in READERS.keys() - {kind}:
         refusal(kind, tmp_path, samples()[READERS[other].file_name])
