@@ -1,10 +1,21 @@
 """Starting an evolution, and giving an earlier one more generations."""
 
+import shlex
+from collections.abc import Mapping
 from pathlib import Path
 
 from railsim.evolution.run_folder import RunFolder, RunPlan
 from railsim.scenarios.experiment import Experiment
 from railsim.storage.catalogue import open_journey
+
+
+def evolve_command(given: Mapping[str, object]) -> str:
+    """What a champion records. Files go by name alone, since champions get shared."""
+    words = ["railsim", "evolve"]
+    for name, value in given.items():
+        if value is not None:
+            words += [f"--{name}"] if value is True else [f"--{name}", Path(str(value)).name]
+    return shlex.join(words)
 
 
 def plan_run(

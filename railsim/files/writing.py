@@ -7,6 +7,7 @@ import time
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
 
 from railsim.files.errors import UserError
@@ -91,6 +92,11 @@ def file_stem(name: str) -> str:
     """A user's text as part of a file name that any system takes."""
     stem = re.sub(r"[^\w-]+", "-", name)[:48].strip("-") or "unnamed"
     return f"{stem}_" if _WINDOWS_DEVICE.fullmatch(stem) else stem
+
+
+def claim_dated(folder: Path, name: str, suffix: str) -> Path:
+    """A new file whose name starts with the time, so that a folder lists in order."""
+    return claim(folder / f"{datetime.now():%Y%m%d-%H%M%S}-{file_stem(name)}{suffix}")
 
 
 def claim(wanted: Path, *, folder: bool = False) -> Path:

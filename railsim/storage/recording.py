@@ -9,7 +9,6 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import datetime
 from pathlib import Path
 
 from pydantic import AwareDatetime, Field
@@ -20,7 +19,7 @@ from railsim.driving.scorecard import Scorecard, scorecard_of
 from railsim.files.errors import UserError
 from railsim.files.reading import opened, parse_json
 from railsim.files.versioned import Document
-from railsim.files.writing import Appender, claim, file_stem, write_atomically
+from railsim.files.writing import Appender, claim_dated, write_atomically
 from railsim.paths import saves_dir, typed_path
 from railsim.scenarios.experiment import Experiment
 from railsim.scenarios.journey import Journey
@@ -91,8 +90,7 @@ def recordings_dir() -> Path:
 
 def new_recording_path(name: str, folder: Path | None = None) -> Path:
     """Claims a file that no other drive has, by default among the saves."""
-    stem = f"{datetime.now():%Y%m%d-%H%M%S}-{file_stem(name)}"
-    return claim((folder or recordings_dir()) / f"{stem}{RECORDING_SUFFIX}")
+    return claim_dated(folder or recordings_dir(), name, RECORDING_SUFFIX)
 
 
 class Recorder:

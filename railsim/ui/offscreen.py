@@ -1,19 +1,15 @@
 """Draws a replay into a picture or a video, with no window."""
 
-from typing import Literal
-
 import pygame
 
 from railsim.ui import theme
 from railsim.ui.export import DrawAt
 from railsim.ui.replay import Replay
-from railsim.ui.stage import CAPTION_HEIGHT, GAP, SIDE_WIDTH, Stage
+from railsim.ui.stage import CAPTION_HEIGHT, GAP, SIDE_WIDTH, Arrangement, Stage
 from railsim.ui.widgets.layout import cut_right
 
-View = Literal["cab", "track", "brain", "overview"]
 
-
-def painter_of(replay: Replay, view: View) -> DrawAt:
+def painter_of(replay: Replay, view: Arrangement) -> DrawAt:
     stage = Stage()
 
     def draw(surface: pygame.Surface, time_s: float) -> None:
@@ -30,7 +26,7 @@ def picture_of(draw: DrawAt, size: tuple[int, int], time_s: float) -> pygame.Sur
     return surface
 
 
-def _arrange(stage: Stage, view: View, area: pygame.Rect) -> None:
+def _arrange(stage: Stage, view: Arrangement, area: pygame.Rect) -> None:
     scale = theme.scale_for(area.size)
     if view == "overview":
         caption_px = round(CAPTION_HEIGHT * scale)  # there is none, so its strip goes off the top

@@ -12,7 +12,7 @@ from railsim.driving.scorecard import Scorecard, scorecard_of
 from railsim.files.errors import UserError
 from railsim.files.reading import read_json, read_toml
 from railsim.paths import typed_path
-from railsim.scenarios.experiment import Experiment, load_experiment
+from railsim.scenarios.experiment import Experiment, railway_of
 from railsim.scenarios.journey import Journey
 from railsim.scenarios.train import Train
 from railsim.storage.catalogue import BEST_CHAMPION, Entrant, open_driver, open_journey
@@ -92,8 +92,8 @@ class Trip:
 
     def read_files(self) -> tuple[Entrant, Experiment]:
         entrant = open_driver(self.driver)
-        chosen = load_experiment(self.experiment) if self.experiment else entrant.experiment
-        chosen = chosen.overridden(route=self.route, train=self.train, weather=self.weather)
+        base = self.experiment or entrant.experiment
+        chosen = railway_of(base, self.route, self.train, self.weather)
         if self.behind:
             open_driver(self.behind)
             chosen = chosen.varied(signalling={"trains_ahead": [str(self.behind)]})

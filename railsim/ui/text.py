@@ -96,3 +96,9 @@ def draw_paragraph(
 def minutes_and_seconds(time_s: float) -> str:
     minutes, seconds = divmod(int(time_s), 60)
     return f"{minutes}:{seconds:02}"
+
+
+def lateness_text(lateness_s: float, on_time_s: float = 5.0) -> str:
+    if abs(lateness_s) < on_time_s:
+        return "On time"
+    return f"{minutes_and_seconds(abs(lateness_s))} {'late' if lateness_s > 0 else 'early'}"

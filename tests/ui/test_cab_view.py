@@ -13,11 +13,12 @@ from railsim.sim.state import Controls
 from railsim.storage.catalogue import open_journey
 from railsim.ui import theme
 from railsim.ui.moment import Moment
+from railsim.ui.text import lateness_text
 from railsim.ui.views.cab import CabView
 from railsim.ui.views.cab.atmosphere import atmosphere_at
 from railsim.ui.views.cab.banners import alarms
 from railsim.ui.views.cab.camera import aim
-from railsim.ui.views.cab.desk.display import lateness_text, stop_text
+from railsim.ui.views.cab.desk.display import stop_text
 from railsim.ui.views.cab.desk.readings import Readings
 from railsim.ui.views.cab.layout import Layout
 from railsim.ui.views.cab.scenery.landscape import Landscape

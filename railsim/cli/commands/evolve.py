@@ -48,7 +48,7 @@ def evolve(
     from railsim.cli.output import interrupted, print_json, print_summary
     from railsim.evolution.processes import default_workers
     from railsim.evolution.run_folder import RunFolder
-    from railsim.evolution.runs import extend_run, plan_run
+    from railsim.evolution.runs import evolve_command, extend_run, plan_run
     from railsim.evolution.trainer import Trainer
     from railsim.scenarios.experiment import DEFAULT_EXPERIMENT, railway_of
     from railsim.storage.champion import Champion
@@ -66,7 +66,7 @@ def evolve(
     else:
         chosen = railway_of(experiment or DEFAULT_EXPERIMENT, route, train, weather)
         chosen = chosen.tuned() if tuned else chosen
-        command = _command(defining | {"generations": generations})
+        command = evolve_command(defining | {"generations": generations})
         folder = plan_run(chosen, seed or 0, generations, out=out, command=command)
 
     trainer = Trainer(folder)
@@ -96,15 +96,6 @@ def evolve(
 
 def _quoted(path: Path) -> str:
     return f'"{path}"' if os.name == "nt" else shlex.quote(str(path))
-
-
-def _command(given: dict[str, object]) -> str:
-    """What a champion records. Files go by name alone, since champions get shared."""
-    words = ["railsim", "evolve"]
-    for name, value in given.items():
-        if value is not None:
-            words += [f"--{name}"] if value is True else [f"--{name}", Path(str(value)).name]
-    return shlex.join(words)
 
 
 def _run_with_progress(trainer: "Trainer", workers: int) -> None:

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import pygame
 
-from railsim.scenarios.bundled import bundled_files
 from railsim.scenarios.settings import WEATHERS
 from railsim.storage.catalogue import BEST_CHAMPION
 from railsim.ui import theme
@@ -92,9 +91,8 @@ class AttractScreen(Screen):
 
     def _next_scene(self) -> None:
         self.scene = scene = SCENES[self.scenes_shown % len(SCENES)]
-        driver = scene.driver if scene.driver in bundled_files("champion") else BEST_CHAMPION
         weather = WEATHERS[self.scenes_shown % len(WEATHERS)]
-        self.replay = Trip(driver, self._random.randrange(ROUTES), weather=weather).replay()
+        self.replay = Trip(scene.driver, self._random.randrange(ROUTES), weather=weather).replay()
         ends_s = [mark.time_s for mark in marks_of(self.replay) if mark.kind == scene.ends_at]
         end_s = self._random.choice(ends_s or [0.0]) + (20 if scene.ends_at == "red" else 4)
         self.time_s = max(0.0, end_s - RATE * SCENE_S)

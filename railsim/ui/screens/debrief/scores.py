@@ -6,7 +6,7 @@ import pygame
 
 from railsim.driving.scorecard import Scorecard
 from railsim.ui import theme
-from railsim.ui.text import draw_text, minutes_and_seconds, two_lines
+from railsim.ui.text import draw_text, lateness_text, minutes_and_seconds, two_lines
 from railsim.ui.widgets.base import draw_panel
 from railsim.ui.widgets.layout import cut_right, cut_top
 
@@ -24,17 +24,9 @@ def _worst_stop(card: Scorecard) -> str:
     return f"{max(card.stop_errors_m):.1f} m" if card.stop_errors_m else "–"
 
 
-def _lateness(card: Scorecard) -> str:
-    if abs(card.lateness_s) < 1:
-        return "On time"
-    return (
-        f"{minutes_and_seconds(abs(card.lateness_s))} {'late' if card.lateness_s > 0 else 'early'}"
-    )
-
-
 _FIGURES: dict[str, Callable[[Scorecard], str]] = {
     "Running time": lambda card: minutes_and_seconds(card.running_time_s),
-    "Against the timetable": _lateness,
+    "Against the timetable": lambda card: lateness_text(card.lateness_s, on_time_s=1.0),
     "Stops made": lambda card: f"{card.stops_made} of {card.stops_total}",
     "Worst stop": _worst_stop,
     "Time over the limit": lambda card: f"{card.overspeed_s:.1f} s",

@@ -1,12 +1,11 @@
 """What the user has chosen for the next run."""
 
-import shlex
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from railsim.evolution.run_folder import RunFolder
-from railsim.evolution.runs import plan_run
+from railsim.evolution.runs import evolve_command, plan_run
 from railsim.scenarios.experiment import DEFAULT_EXPERIMENT, Experiment, load_experiment
 from railsim.ui.replay import Trip
 
@@ -42,9 +41,7 @@ class Choices:
         return Choices(trip.experiment or self.source, self.is_tuned, route, train)
 
     def plan(self, seed: int, generations: int) -> RunFolder:
-        given = {"experiment": self.source, "route": self.route, "train": self.train}
-        words = ["railsim", "evolve", *["--tuned"] * (self.is_tuned and self.can_be_tuned)]
-        for option, value in given.items():
-            words += [f"--{option}", Path(value).name] if value else []
-        words += ["--seed", str(seed), "--generations", str(generations)]
-        return plan_run(self.experiment(), seed, generations, command=shlex.join(words))
+        given = {"tuned": (self.is_tuned and self.can_be_tuned) or None, "experiment": self.source}
+        place = {"route": self.route, "train": self.train}
+        command = evolve_command({**given, **place, "seed": seed, "generations": generations})
+        return plan_run(self.experiment(), seed, generations, command=command)

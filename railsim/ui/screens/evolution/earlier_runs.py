@@ -1,6 +1,7 @@
 """The dialog that lists saved runs."""
 
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -20,19 +21,16 @@ class _Run:
 
     def __init__(self, folder: RunFolder) -> None:
         self.folder = folder
-        self._cells: _Cells | None = None
 
-    @property
+    @cached_property
     def cells(self) -> "_Cells":
-        if self._cells is None:
-            try:
-                plan, rows = self.folder.plan(), self.folder.log()
-                done = f"{rows[-1].generation if rows else 0} of {plan.generations}"
-                fitness = f"{rows[-1].champion_fitness:.1f}" if rows else ""
-                self._cells = _Cells(done, fitness, when(plan.created))
-            except UserError:
-                self._cells = _Cells("⚠ Unreadable", "", "")
-        return self._cells
+        try:
+            plan, rows = self.folder.plan(), self.folder.log()
+        except UserError:
+            return _Cells("⚠ Unreadable", "", "")
+        done = f"{rows[-1].generation if rows else 0} of {plan.generations}"
+        fitness = f"{rows[-1].champion_fitness:.1f}" if rows else ""
+        return _Cells(done, fitness, when(plan.created))
 
 
 class _Cells(NamedTuple):

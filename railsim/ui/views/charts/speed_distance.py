@@ -42,7 +42,6 @@ class SpeedDistanceChart:
     """The first curve is the subject: the signals and incidents shown are the ones it met."""
 
     def __init__(self, journey: Journey, curves: Sequence[Curve]) -> None:
-        self.selected_tick: int | None = None
         self._journey, self._curves, self._trace = journey, curves, curves[0].trace
         self._incidents = incidents_of(journey, self._trace)
         self._picture = paint.CachedPicture()
@@ -74,10 +73,6 @@ class SpeedDistanceChart:
         self._picture.show(surface, (self._left_m, self._span_m), self._paint)
         if pointer and self._x.low_px <= pointer[0] <= self._x.high_px:
             self._draw_read_out(surface, pointer[0])
-        elif self.selected_tick is not None:
-            x, _ = self._place(self.selected_tick)
-            if self._x.low_px <= x <= self._x.high_px:
-                self._draw_read_out(surface, x)
 
     def _place(self, tick: int) -> tuple[float, float]:
         state = self._trace[tick]

@@ -4,7 +4,7 @@ from railsim.sim.scenario import BUFFER_GAP_M, Aspect
 from railsim.sim.state import Outcome
 from railsim.sim.stations import ACCEPTABLE_STOP_M, EXCELLENT_STOP_M, ON_TIME_S, POOR_STOP_M
 from railsim.ui import theme
-from railsim.ui.text import minutes_and_seconds
+from railsim.ui.text import lateness_text
 from railsim.ui.views.cab.desk.panel import BEZEL_FOOT, BEZEL_TOP, WELL, Panel, deferred
 from railsim.ui.views.cab.desk.readings import Readings
 from railsim.ui.views.cab.signal_heads import Head, Sighting, paint_head
@@ -31,12 +31,6 @@ def stop_text(beyond_m: float, has_stopped: bool) -> str:
         return precise_distance(-beyond_m)
     side = " over" if beyond_m >= 0.05 else " short" if has_stopped and beyond_m <= -0.05 else ""
     return f"{abs(beyond_m):.1f} m{side}"
-
-
-def lateness_text(lateness_s: float) -> str:
-    if abs(lateness_s) < 5:
-        return "On time"
-    return f"{minutes_and_seconds(abs(lateness_s))} {'late' if lateness_s > 0 else 'early'}"
 
 
 def display_face(panel: Panel) -> None:

@@ -32,11 +32,11 @@ class Readings:
 
         A network's throttle and brake are both always part open, so its levers show their net.
         """
+        if self.moment.hands:
+            return self.moment.hands
         moment, desk = self.moment, Desk()
         desk.set_handle(moment.between("throttle") - moment.between("brake"))
-        return moment.hands or controls_in(moment.next_state)._replace(
-            throttle=desk.throttle, brake=desk.brake
-        )
+        return controls_in(moment.next_state)._replace(throttle=desk.throttle, brake=desk.brake)
 
     @property
     def is_overspeed(self) -> bool:
