@@ -1,4 +1,7 @@
-"""The score that users see. It takes one final state and its setup, or whole tables of both."""
+"""The score that users see. It takes one final state and its setup, or whole tables of both.
+
+NumPy is given an outcome's `.value`: while it inspects an enum member, it discards a Ctrl-C.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,7 +12,7 @@ from railsim.sim.state import Outcome
 
 ACCEPTABLE_STOP_CREDIT = 0.85
 POOR_STOP_CREDIT = 0.6
-CRITICAL_OUTCOMES = (Outcome.SERVICE_FAILED, Outcome.CRASHED)
+CRITICAL_OUTCOMES = (Outcome.SERVICE_FAILED.value, Outcome.CRASHED.value)
 
 
 def score_items(final: Any, setup: Any) -> dict[str, Any]:
@@ -40,7 +43,7 @@ def _railsim_items(final: Any, setup: Any) -> dict[str, Any]:
         "emergency_brakes": -5.0 * final["emergency_brakes"],
         "interventions": -10.0 * (final["tpws_trips"] + final["vigilance_trips"]),
         "signals_passed_at_danger": -60.0 * final["signals_passed_at_danger"],
-        "crashes": -60.0 * (final["outcome"] == Outcome.CRASHED),
+        "crashes": -60.0 * (final["outcome"] == Outcome.CRASHED.value),
     }
 
 
@@ -51,14 +54,14 @@ def score(final: Any, setup: Any) -> Any:
 
 def progress(final: Any, setup: Any) -> Any:
     share = final["position_m"] / setup["length_m"]
-    falls_short = (share < 1.0) & (final["outcome"] != Outcome.ARRIVED)
+    falls_short = (share < 1.0) & (final["outcome"] != Outcome.ARRIVED.value)
     return falls_short * share + (1 - falls_short)
 
 
 def is_clean(final: Any, setup: Any) -> Any:
     """No red passed, crash or missed AWS, and every stop made."""
     is_safe = (final["signals_passed_at_danger"] == 0) & (final["aws_missed"] == 0)
-    has_arrived = final["outcome"] == Outcome.ARRIVED
+    has_arrived = final["outcome"] == Outcome.ARRIVED.value
     return is_safe & has_arrived & (final["stops_made"] == setup["station_count"])
 
 

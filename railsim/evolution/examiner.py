@@ -92,11 +92,11 @@ class Examiner:
 
     def _examine(self, genomes: Sequence[Genes], batch: Batch, give_up_late_s: float) -> Table:
         final = self.final_states(genomes, batch, give_up_late_s)
-        crashed = final["outcome"] == Outcome.CRASHED
+        crashed = final["outcome"] == Outcome.CRASHED.value
         per_run = {
             "fitness": FITNESS[self._experiment.evolution.fitness](final, batch.setups),
             "score": score(final, batch.setups),
-            "survival": ~crashed & (final["outcome"] != Outcome.SERVICE_FAILED),
+            "survival": ~crashed & (final["outcome"] != Outcome.SERVICE_FAILED.value),
             "idle_rate": final["idle_ticks"] / final["tick"],
             "mean_attention": final["attention_sum"] / final["tick"],
             "violations": final["signals_passed_at_danger"],

@@ -14,7 +14,9 @@ def professional(final: Table, setup: Table) -> Floats:
     stops = setup["station_count"]
     made = final["stops_made"] / stops
     stopping = made + (0.6 * final["near_stop_credit"] - 0.03 * final["stop_error_sum_m"]) / stops
-    pace = np.where(final["outcome"] == Outcome.ARRIVED, setup["timetable_s"] / final["time_s"], 0)
+    pace = np.where(
+        final["outcome"] == Outcome.ARRIVED.value, setup["timetable_s"] / final["time_s"], 0
+    )
     per_leg = (
         4.0 * np.sqrt(final["overspeed_s"] / stops + 0.3 * final["overspeed_m"] / stops)
         + 3.0 * np.log1p(final["false_presses"] / stops)
@@ -25,7 +27,7 @@ def professional(final: Table, setup: Table) -> Floats:
     )
     danger = (
         50.0 * np.sqrt(final["signals_passed_at_danger"])
-        + 10.0 * (final["outcome"] == Outcome.CRASHED)
+        + 10.0 * (final["outcome"] == Outcome.CRASHED.value)
         + 10.0 * np.maximum(final["closest_call"] - 0.8, 0.0)
     )
     earned = 25 * progress(final, setup) + 35 * stopping + 40 * pace * pace * pace * made
@@ -39,7 +41,7 @@ def paper(final: Table, setup: Table) -> Floats:
     stops = (final["stops_made"] + 0.6 * final["near_stop_credit"]) / setup["station_count"]
     violations = 3.0 * final["signals_passed_at_danger"] + 0.25 * np.sqrt(final["overspeed_s"])
     aws_failures = 0.5 * final["aws_missed"] + 0.5 * np.log1p(final["false_presses"])
-    crashes = 5.0 * (final["outcome"] == Outcome.CRASHED)
+    crashes = 5.0 * (final["outcome"] == Outcome.CRASHED.value)
     fitness: Floats = 40 * progress(final, setup) + 60 * stops - violations - crashes - aws_failures
     return fitness
 

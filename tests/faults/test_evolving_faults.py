@@ -1,5 +1,6 @@
 """Real processes and real signals. `python -m benchmarks.kills` does many more kills."""
 
+import enum
 import os
 import random
 import signal
@@ -128,3 +129,18 @@ def test_a_full_disk_stops_the_run_and_spoils_nothing(cli, tmp_path, full_disk, 
     with (tmp_path / "log.csv").open("a") as log:
         log.write("31,0.5,")  # a row that the disk cut short
     assert resumed(cli, tmp_path) == uninterrupted
+
+
+@pytest.mark.parametrize("experiment", ["railsim", "rail-002", "rail-003b"])
+def test_numpy_is_never_handed_an_enum_member(cli, tmp_path, monkeypatch, experiment):
+    # It would ask the enum for attributes, and discard a Ctrl-C that arrived meanwhile.
+    asked = set()
+
+    def missing(enum_class, name):
+        asked.add(name)
+        raise AttributeError(name)
+
+    monkeypatch.setattr(enum.EnumType, "__getattr__", missing, raising=False)
+    options = ("--generations", 1, "--workers", 1, "--out", tmp_path)
+    assert cli("evolve", "--experiment", experiment, *options).status == 0
+    assert not {name for name in asked if name.startswith("__array")}
