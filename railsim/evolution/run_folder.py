@@ -72,6 +72,10 @@ def runs_dir() -> Path:
     return saves_dir() / "runs"
 
 
+def generation_of(champion_path: Path) -> int:
+    return int(champion_path.stem.removeprefix("generation-"))
+
+
 class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -128,7 +132,8 @@ class RunFolder:
 
     def champion_paths(self) -> list[Path]:
         """Every champion that the run has had, earliest first."""
-        return sorted(self._champions_dir.glob("generation-*.json"))
+        # Digits only, so that a user's "generation-0000020 - Copy.json" is not taken for one.
+        return sorted(self._champions_dir.glob(f"generation-{'[0-9]' * 7}.json"))
 
     def save_champion(self, champion: Champion) -> Path:
         path = self._champions_dir / f"generation-{champion.generation:07d}.json"

@@ -4,14 +4,13 @@ import pygame
 import pytest
 from view_helpers import mask
 
-from railsim.evolution.run_folder import RunFolder
+from railsim.evolution.run_folder import RunFolder, generation_of
 from railsim.evolution.runs import plan_run
 from railsim.evolution.trainer import Trainer
 from railsim.scenarios.experiment import load_experiment
 from railsim.storage.champion import Champion
 from railsim.storage.library_entry import champions_dir
 from railsim.ui import theme
-from railsim.ui.screens.evolution.showcase import generation_of
 
 
 def wait_for_trainer(window, condition):

@@ -16,7 +16,7 @@ from railsim.driving.brain import Brain
 from railsim.evolution.genes import brain_of
 from railsim.evolution.population import Population
 from railsim.evolution.relay import generations_done
-from railsim.evolution.run_folder import LogRow, RunFolder
+from railsim.evolution.run_folder import LogRow, RunFolder, generation_of
 from railsim.files.errors import UserError
 from railsim.scenarios.experiment import Experiment
 from railsim.storage.champion import Champion
@@ -41,7 +41,7 @@ class StoredRun(NamedTuple):
         """The champion that the run had after a generation, by default its last."""
         latest = self.log[-1].generation if generation is None else generation
         paths = self.folder.champion_paths()
-        if held := [path for path in paths if int(path.stem.rpartition("-")[2]) <= latest]:
+        if held := [path for path in paths if generation_of(path) <= latest]:
             return held[-1]
         raise UserError(f"{self.folder.path}: its champions are missing")
 

@@ -5,12 +5,13 @@ from functools import partial
 import pygame
 
 from railsim.evolution.background import BackgroundEvolution
+from railsim.evolution.run_folder import generation_of
 from railsim.scenarios.evolution_settings import MAX_GENERATIONS
 from railsim.storage.library_edits import keep
 from railsim.ui import theme
 from railsim.ui.screen import Screen
 from railsim.ui.screens.evolution.progress_charts import ProgressCharts
-from railsim.ui.screens.evolution.showcase import RATE, Showcase, generation_of
+from railsim.ui.screens.evolution.showcase import RATE, Showcase
 from railsim.ui.text import draw_text, shortened
 from railsim.ui.views import paint
 from railsim.ui.views.cab import CabView

@@ -1,11 +1,11 @@
 """A run's champions, one at a time, all driving the same journey."""
 
 from bisect import bisect_left
-from contextlib import suppress
 from pathlib import Path
 
 from railsim.driving.scorecard import Scorecard, scorecard_of
 from railsim.evolution.background import BackgroundEvolution
+from railsim.evolution.run_folder import generation_of
 from railsim.files.errors import UserError
 from railsim.storage.catalogue import open_journey
 from railsim.storage.champion import Champion
@@ -14,12 +14,6 @@ from railsim.ui.moment import Moment
 SHOWCASE_SEED = 0
 RATE = 4.0
 _REST_S = 2.0
-
-
-def generation_of(path: Path) -> int:
-    with suppress(ValueError):
-        return int(path.stem.removeprefix("generation-"))
-    return 0
 
 
 class Showcase:
