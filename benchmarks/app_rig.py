@@ -19,7 +19,7 @@ import pygame
 
 from railsim.paths import SAVES_VARIABLE
 from railsim.storage.settings import Settings
-from railsim.ui.app import App
+from railsim.ui.shell.app import App
 
 FRAME_S = 1 / 60
 

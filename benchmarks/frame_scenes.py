@@ -9,16 +9,16 @@ from functools import partial
 from benchmarks.app_rig import Rig
 from railsim.evolution.background import BackgroundEvolution
 from railsim.evolution.race import run_race
-from railsim.evolution.runs import plan_run
+from railsim.evolution.runs.planning import plan_run
 from railsim.evolution.trainer import Trainer
-from railsim.scenarios.experiment import load_experiment
+from railsim.scenarios.experiments.experiment import load_experiment
 from railsim.storage.catalogue import BEST_CHAMPION, open_driver, open_journey
 from railsim.storage.library_edits import keep
-from railsim.ui.replay import Trip
+from railsim.ui.playback.replay import Trip
 from railsim.ui.screens.debrief import DebriefScreen
 from railsim.ui.screens.drive.own_drive import OwnDrive
-from railsim.ui.stage import ARRANGEMENTS, Arrangement
-from railsim.ui.tabs import TABS
+from railsim.ui.shell.tabs import TABS
+from railsim.ui.views.panes import ARRANGEMENTS, Arrangement
 
 GoTo = Callable[[float], object]
 
@@ -36,7 +36,7 @@ def watch(
     experiment: str | None = None,
 ) -> GoTo:
     screen = rig.app.show("Watch")
-    screen.arrangement, screen.stage.track.span_m = arrangement, span_m
+    screen.arrangement, screen.views.track.span_m = arrangement, span_m
     screen.take_trip(Trip(weather=weather, experiment=experiment))
     screen.playhead.rate = rate
     return lambda share: screen.playhead.seek(share * screen.playhead.end_s)

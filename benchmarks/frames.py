@@ -38,7 +38,7 @@ def time_scene(
 
 def time_screens(size: str, only: str, places: int, clock: Callable[[], float]) -> dict[str, float]:
     from benchmarks.frame_scenes import SCENES
-    from railsim.scenarios.settings import WEATHERS
+    from railsim.scenarios.experiments.settings import WEATHERS
 
     p95_ms = {}
     for name, set_up in SCENES.items():
@@ -55,8 +55,8 @@ def rate_while_evolving(duration_s: float) -> dict[str, Any]:
     """Presses Start on the untouched form, then runs at the window's own pace."""
     import pygame
 
-    from railsim.ui.replay import Trip
-    from railsim.ui.window import FRAMES_PER_S
+    from railsim.ui.playback.replay import Trip
+    from railsim.ui.shell.window import FRAMES_PER_S
 
     with open_rig() as rig:
         screen, clock = rig.app.show("Evolve"), pygame.Clock()

@@ -17,7 +17,7 @@ from typing import Any
 from railsim import api
 from railsim.cli.output import print_table
 from railsim.scenarios.builder import make_route
-from railsim.scenarios.route_export import route_json
+from railsim.scenarios.routes.route_export import route_json
 
 ROOT = Path(__file__).resolve().parent.parent
 SCALES = (1, 10)

@@ -16,8 +16,8 @@ from railsim.cli.output import print_table
 from railsim.driving.flat_out import drive_flat_out
 from railsim.driving.scorecard import Scorecard
 from railsim.scenarios.bundled import bundled_files
-from railsim.scenarios.gradients import ImpossibleLineError
-from railsim.scenarios.settings import WEATHERS
+from railsim.scenarios.experiments.settings import WEATHERS
+from railsim.scenarios.planning.gradients import ImpossibleLineError
 from railsim.storage import catalogue
 
 RUNNING_TIME_TOLERANCE, FLAT_OUT_TOLERANCE = 0.01, 0.04

@@ -18,8 +18,8 @@ import psutil
 from benchmarks.app_rig import FRAME_S, open_rig, report
 from railsim.storage.catalogue import BEST_CHAMPION, open_driver
 from railsim.storage.library_entry import champions_dir
-from railsim.ui.app import LONGEST_STEP_S
-from railsim.ui.replay import Trip
+from railsim.ui.playback.replay import Trip
+from railsim.ui.shell.app import LONGEST_STEP_S
 
 FLAT_MB = 25
 """The most that memory may grow between the second and the last quarter of the hour."""

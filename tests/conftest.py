@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, settings
 from railsim.cli import main
 from railsim.driving.drivers import ReferenceDriver
 from railsim.paths import SAVES_VARIABLE
-from railsim.scenarios.experiment import load_experiment
+from railsim.scenarios.experiments.experiment import load_experiment
 from railsim.storage.catalogue import open_journey
 
 os.environ |= {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy", "MPLBACKEND": "Agg"}

@@ -10,10 +10,10 @@ from railsim.driving.drivers import FunctionDriver, ReferenceDriver
 from railsim.driving.run import Run
 from railsim.driving.scorecard import scorecard_of
 from railsim.scenarios.builder import make_journey
-from railsim.scenarios.experiment import load_experiment
-from railsim.scenarios.route_file import RouteFile
+from railsim.scenarios.experiments.experiment import load_experiment
+from railsim.scenarios.routes.route_file import RouteFile
 from railsim.scenarios.train import Train
-from railsim.sim.reference import decide
+from railsim.sim.driver.reference import decide
 from railsim.sim.state import Controls
 
 REFERENCE = ReferenceDriver()

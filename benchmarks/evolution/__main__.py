@@ -19,12 +19,12 @@ import psutil
 
 from benchmarks.evolution.stock_network import stock_genome, stock_network
 from benchmarks.evolution.stock_run import sample_of, workload
-from railsim.evolution.genes import Genes
-from railsim.evolution.run_folder import RunFolder
+from railsim.evolution.breeding.genes import Genes
+from railsim.evolution.runs.folder import RunFolder
 from railsim.sim.batch import final_states
-from railsim.sim.network import FIRST_HIDDEN_ROW, Output
+from railsim.sim.network.evaluator import FIRST_HIDDEN_ROW, Output
+from railsim.sim.network.wiring import wire, wire_inputs
 from railsim.sim.packing import batch_of
-from railsim.sim.wiring import wire, wire_inputs
 
 WORKERS = 2
 GENERATIONS = 350

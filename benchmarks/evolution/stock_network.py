@@ -8,10 +8,10 @@ from neat.genes import DefaultConnectionGene, DefaultNodeGene
 from neat.genome import DefaultGenome
 from neat.nn import FeedForwardNetwork
 
-from railsim.evolution.genes import Genes
-from railsim.sim.activations import Activation
-from railsim.sim.network import Output
-from railsim.sim.sensors import STANDARD_SENSORS, Sensor
+from railsim.evolution.breeding.genes import Genes
+from railsim.sim.driver.sensors import STANDARD_SENSORS, Sensor
+from railsim.sim.network.activations import Activation
+from railsim.sim.network.evaluator import Output
 
 CONFIG = SimpleNamespace(
     genome_config=SimpleNamespace(

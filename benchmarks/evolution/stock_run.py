@@ -15,13 +15,13 @@ import numpy as np
 from neat import ParallelEvaluator
 
 from benchmarks.evolution.stock_network import stock_genome, stock_network
-from railsim.evolution.genes import Genes
-from railsim.evolution.run_folder import RunFolder
+from railsim.evolution.breeding.genes import Genes
+from railsim.evolution.runs.folder import RunFolder
 from railsim.scenarios.builder import make_journey
-from railsim.sim import sensors
-from railsim.sim.lineside import lineside_at
-from railsim.sim.network import PRESSED_ABOVE
-from railsim.sim.records import new_record
+from railsim.sim.compiler.records import new_record
+from railsim.sim.driver import sensors
+from railsim.sim.network.evaluator import PRESSED_ABOVE
+from railsim.sim.railway.lineside import lineside_at
 from railsim.sim.scenario import Scenario
 from railsim.sim.state import Controls, Outcome, State
 from railsim.sim.step import start, step

@@ -13,13 +13,13 @@ from PIL import Image
 
 from benchmarks.app_rig import Rig, open_rig
 from railsim.evolution.background import BackgroundEvolution, background_workers
-from railsim.evolution.runs import plan_run
-from railsim.scenarios.experiment import load_experiment
-from railsim.ui.replay import OPENING_TRIP, Trip
+from railsim.evolution.runs.planning import plan_run
+from railsim.scenarios.experiments.experiment import load_experiment
+from railsim.ui.playback.replay import OPENING_TRIP, Trip
 from railsim.ui.screens.debrief import DebriefScreen
 from railsim.ui.screens.watch import WatchScreen
-from railsim.ui.stage import Arrangement
 from railsim.ui.views.cab.scenery.landscape import Kind, Landscape
+from railsim.ui.views.panes import Arrangement
 
 FOLDER = Path(__file__).parent
 MAX_STILL_BYTES, MAX_FILM_BYTES = 400_000, 3_000_000

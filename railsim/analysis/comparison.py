@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from railsim.analysis.anatomy import link_name
-from railsim.analysis.bench import Bench
 from railsim.analysis.inspection import Inspection
 from railsim.analysis.intervals import Estimate, mean_interval
 from railsim.analysis.probes import PROBES
+from railsim.analysis.what_if import Bench
 from railsim.storage.champion import Champion
 
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from railsim.analysis.bench import Bench
 from railsim.analysis.layout import display_name
+from railsim.analysis.what_if import Bench
 
 POINTS = 13
 _LEVELS = {"aws_alert": 2, "at_station": 2, "signal_aspect": 4}  # nothing lies between these

@@ -4,12 +4,12 @@ from functools import cached_property
 from typing import Any
 
 from railsim.analysis.anatomy import anatomy_of
-from railsim.analysis.bench import Bench
 from railsim.analysis.curves import Curve, response_curves
 from railsim.analysis.knockouts import Knockout, knock_out_each
 from railsim.analysis.probes import PROBES, run_probes
 from railsim.analysis.probes.probe import Finding
 from railsim.analysis.road_test import Performance, RoadTest
+from railsim.analysis.what_if import Bench
 from railsim.storage.champion import Champion
 
 DEFAULT_ROUTES = 16

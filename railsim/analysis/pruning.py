@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from railsim.analysis.anatomy import anatomy_of
-from railsim.analysis.bench import BUTTONS
+from railsim.analysis.what_if import BUTTONS
 from railsim.driving.brain import Brain, Link, Node
 from railsim.storage.champion import Champion
 

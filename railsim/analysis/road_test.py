@@ -8,10 +8,10 @@ from railsim.analysis.situations import Situations
 from railsim.driving.brain import Brain
 from railsim.driving.drivers import Driver, NetworkDriver, ReferenceDriver
 from railsim.driving.scorecard import Scorecard, Summary, scorecard_of, summarise
-from railsim.evolution.fitness import FITNESS
-from railsim.scenarios.experiment import Experiment
+from railsim.evolution.scoring.fitness import FITNESS
+from railsim.scenarios.experiments.experiment import Experiment
+from railsim.sim.compiler.records import Table, new_table
 from railsim.sim.packing import batch_of
-from railsim.sim.records import Table, new_table
 from railsim.sim.state import State
 from railsim.storage.catalogue import open_journey
 

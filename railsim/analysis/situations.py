@@ -6,7 +6,7 @@ import numpy as np
 
 from railsim.driving.drivers import NetworkDriver
 from railsim.driving.run import Run
-from railsim.sim.records import Table
+from railsim.sim.compiler.records import Table
 
 SAMPLE_SIZE = 2400
 MOVING_MPS = 1.0

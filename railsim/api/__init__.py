@@ -3,7 +3,7 @@
 from railsim.api.calls import Evaluation, evaluate, load_recording, record, running_time
 from railsim.api.controller import Controller
 from railsim.files.errors import UserError
-from railsim.scenarios.experiment import load_experiment
+from railsim.scenarios.experiments.experiment import load_experiment
 from railsim.sim.state import Controls
 
 __all__ = [

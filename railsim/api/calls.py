@@ -9,8 +9,13 @@ from railsim.driving.drivers import Driver
 from railsim.driving.scorecard import Scorecard, Summary, summarise
 from railsim.files.errors import UserError
 from railsim.paths import typed_path
-from railsim.scenarios.experiment import DEFAULT_EXPERIMENT, Experiment, load_experiment, railway_of
-from railsim.scenarios.route_file import load_route_file
+from railsim.scenarios.experiments.experiment import (
+    DEFAULT_EXPERIMENT,
+    Experiment,
+    load_experiment,
+    railway_of,
+)
+from railsim.scenarios.routes.route_file import load_route_file
 from railsim.scenarios.running_time import RunningTime, shortest_running_time
 from railsim.storage import catalogue, recording
 from railsim.storage.recording import Recording

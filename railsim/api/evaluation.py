@@ -5,8 +5,8 @@ from functools import partial
 
 from railsim.driving.drivers import Driver
 from railsim.driving.scorecard import Scorecard
-from railsim.evolution.processes import default_workers, process_pool
-from railsim.scenarios.experiment import Experiment
+from railsim.processes.spawning import default_workers, process_pool
+from railsim.scenarios.experiments.experiment import Experiment
 from railsim.storage import catalogue
 
 ROUTES_PER_TASK = 100

@@ -14,8 +14,8 @@ from railsim.driving.sensing import Readings, SensedRun
 from railsim.files.checking import unknown
 from railsim.files.errors import UserError
 from railsim.scenarios.builder import PURPOSES, Purpose
-from railsim.scenarios.experiment import DEFAULT_EXPERIMENT, Experiment, railway_of
-from railsim.sim.network import PRESSED_ABOVE, Output
+from railsim.scenarios.experiments.experiment import DEFAULT_EXPERIMENT, Experiment, railway_of
+from railsim.sim.network.evaluator import PRESSED_ABOVE, Output
 from railsim.sim.state import Outcome
 from railsim.storage.catalogue import open_journey
 from railsim.storage.recording import Recording, recording_of

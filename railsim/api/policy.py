@@ -7,7 +7,7 @@ import numpy as np
 from railsim.driving.drivers import NetworkDriver
 from railsim.driving.sensing import Readings
 from railsim.files.errors import UserError
-from railsim.sim.network import Output, forget, new_values, propagate
+from railsim.sim.network.evaluator import Output, forget, new_values, propagate
 from railsim.storage.catalogue import open_driver
 
 

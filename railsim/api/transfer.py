@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from railsim.api.evaluation import scorecards, workers_for
 from railsim.driving.scorecard import Summary, summarise
-from railsim.scenarios.experiment import Experiment
-from railsim.scenarios.families import as_used_to
-from railsim.scenarios.gradients import ImpossibleLineError
+from railsim.scenarios.experiments.experiment import Experiment
+from railsim.scenarios.experiments.families import as_used_to
+from railsim.scenarios.planning.gradients import ImpossibleLineError
 from railsim.storage.catalogue import Entrant
 
 

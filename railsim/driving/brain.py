@@ -6,7 +6,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from railsim.files.checking import Checked, unknown
-from railsim.scenarios.evolution_settings import (
+from railsim.scenarios.experiments.evolution_settings import (
     MAX_LINKS,
     MAX_NODES,
     ActivationName,
@@ -14,10 +14,10 @@ from railsim.scenarios.evolution_settings import (
     SensorName,
     SensorRange,
 )
-from railsim.sim.activations import Activation
-from railsim.sim.network import FIRST_HIDDEN_ROW, Network, Output
-from railsim.sim.sensors import Sensor
-from railsim.sim.wiring import wire, wire_inputs
+from railsim.sim.driver.sensors import Sensor
+from railsim.sim.network.activations import Activation
+from railsim.sim.network.evaluator import FIRST_HIDDEN_ROW, Network, Output
+from railsim.sim.network.wiring import wire, wire_inputs
 
 MAX_WEIGHT = 1e4
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from railsim.driving.drivers import Driver
 from railsim.scenarios.journey import Journey
-from railsim.scenarios.traffic import NO_TRAIN_AHEAD, with_train_ahead
+from railsim.scenarios.planning.traffic import NO_TRAIN_AHEAD, with_train_ahead
 
 FOLLOWING_SLACK_S = 0.0
 

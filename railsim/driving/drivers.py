@@ -8,11 +8,11 @@ import numpy as np
 from railsim.driving.brain import Brain, compile_brain
 from railsim.driving.run import Run
 from railsim.scenarios.journey import Journey
+from railsim.sim.compiler.records import Table
 from railsim.sim.episode import recall
-from railsim.sim.network import new_values
-from railsim.sim.records import Table
+from railsim.sim.network.evaluator import new_values
+from railsim.sim.network.wiring import wire, wire_inputs
 from railsim.sim.state import Controls
-from railsim.sim.wiring import wire, wire_inputs
 
 
 class Driver(ABC):

@@ -4,8 +4,8 @@ from railsim.driving.convoy import alone
 from railsim.driving.drivers import FunctionDriver
 from railsim.driving.run import Run
 from railsim.scenarios.builder import make_journey
-from railsim.scenarios.experiment import Experiment
-from railsim.sim.reference import handle_for
+from railsim.scenarios.experiments.experiment import Experiment
+from railsim.sim.driver.reference import handle_for
 from railsim.sim.state import Controls
 
 PLANNED_BRAKING = 0.97

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from railsim.scenarios.journey import Journey
-from railsim.sim.records import Table
+from railsim.sim.compiler.records import Table
 from railsim.sim.state import Outcome
 
 _COUNTED = {

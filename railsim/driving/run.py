@@ -3,9 +3,9 @@
 import numpy as np
 
 from railsim.scenarios.journey import Journey
+from railsim.sim.compiler.records import Table, dtype_of, new_table
 from railsim.sim.episode import drive_on
-from railsim.sim.network import Network
-from railsim.sim.records import Table, dtype_of, new_table
+from railsim.sim.network.evaluator import Network
 from railsim.sim.state import Controls, Outcome, State
 from railsim.sim.step import start, step
 

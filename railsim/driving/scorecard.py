@@ -8,7 +8,7 @@ import numpy as np
 from railsim.driving.score import is_clean, score, score_items
 from railsim.files.checking import Checked
 from railsim.scenarios.journey import Journey
-from railsim.sim.records import Table
+from railsim.sim.compiler.records import Table
 from railsim.sim.state import Outcome
 
 JOULES_PER_KWH = 3.6e6

@@ -8,11 +8,11 @@ import numpy.typing as npt
 
 from railsim.driving.run import Run
 from railsim.files.errors import UserError
+from railsim.sim.driver.sensors import Sensor
 from railsim.sim.episode import think
-from railsim.sim.network import new_values
+from railsim.sim.network.evaluator import new_values
+from railsim.sim.network.wiring import wire, wire_inputs
 from railsim.sim.outside import step_and_sense
-from railsim.sim.sensors import Sensor
-from railsim.sim.wiring import wire, wire_inputs
 
 Readings = npt.NDArray[np.float32]
 

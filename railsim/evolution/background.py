@@ -12,11 +12,11 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
 
-from railsim.evolution.processes import SPAWN, default_workers, live_as_child
 from railsim.evolution.race import RACE_SEED, Race, run_race
-from railsim.evolution.run_folder import LogRow, RunFolder
+from railsim.evolution.runs.folder import LogRow, RunFolder
 from railsim.evolution.trainer import Progress, Trainer
 from railsim.files.errors import UserError
+from railsim.processes.spawning import SPAWN, default_workers, live_as_child
 from railsim.storage.catalogue import open_journey
 
 RACE_EVERY_S = 3.0

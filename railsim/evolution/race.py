@@ -6,11 +6,11 @@ import numpy as np
 
 from railsim.driving.drivers import NetworkDriver
 from railsim.driving.incidents import ticks_where_it_rises
-from railsim.evolution.genes import brain_of
-from railsim.evolution.population import Population
-from railsim.scenarios.experiment import Experiment
+from railsim.evolution.breeding.genes import brain_of
+from railsim.evolution.breeding.population import Population
+from railsim.scenarios.experiments.experiment import Experiment
 from railsim.scenarios.journey import Journey
-from railsim.sim.records import Floats, Table
+from railsim.sim.compiler.records import Floats, Table
 from railsim.sim.state import Outcome
 
 RACE_SEED = 0

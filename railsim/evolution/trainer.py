@@ -8,18 +8,18 @@ from typing import NamedTuple
 
 from railsim.driving.drivers import NetworkDriver
 from railsim.driving.scorecard import scorecard_of, summarise
-from railsim.evolution.checkpoint import Checkpoint, Leader, SavedGenes
-from railsim.evolution.examiner import Examiner
-from railsim.evolution.genes import brain_of, hidden_among
-from railsim.evolution.genome import Genome
-from railsim.evolution.panel import Panel, open_panel
-from railsim.evolution.population import Population
-from railsim.evolution.run_folder import LogRow, RunFolder
+from railsim.evolution.breeding.checkpoint import Checkpoint, Leader, SavedGenes
+from railsim.evolution.breeding.genes import brain_of, hidden_among
+from railsim.evolution.breeding.genome import Genome
+from railsim.evolution.breeding.population import Population
+from railsim.evolution.runs.folder import LogRow, RunFolder
+from railsim.evolution.scoring.pool import ScoringPool, open_scoring_pool
+from railsim.evolution.scoring.scorer import Scorer
 from railsim.files.errors import UserError
 from railsim.scenarios import GENERATOR_VERSION
 from railsim.scenarios.journey import Journey
 from railsim.sim import PHYSICS_VERSION
-from railsim.sim.records import Table
+from railsim.sim.compiler.records import Table
 from railsim.storage.catalogue import open_journey
 from railsim.storage.champion import Champion
 
@@ -57,10 +57,13 @@ class Trainer:
 
     def run(self, workers: int, carry_on: Callable[[Progress], bool] = lambda _: True) -> None:
         """Evolve to the planned generation, or until `carry_on` answers no."""
-        with self.folder.locked(), open_panel(self.experiment, self.plan.seed, workers) as panel:
+        with (
+            self.folder.locked(),
+            open_scoring_pool(self.experiment, self.plan.seed, workers) as pool,
+        ):
             self.folder.restart_log(self.generation)
             checkpoint_due_s = time.monotonic() + CHECKPOINT_EVERY_S
-            while self.generation < self.plan.generations and carry_on(self._advance(panel)):
+            while self.generation < self.plan.generations and carry_on(self._advance(pool)):
                 if (started_s := time.monotonic()) >= checkpoint_due_s:
                     self._save_checkpoint()
                     took_s = time.monotonic() - started_s
@@ -70,10 +73,10 @@ class Trainer:
             if self._leader and self.generation >= self.plan.generations:
                 self._save_champion(self._leader, FINAL_TEST_ROUTES)
 
-    def _advance(self, panel: Panel) -> Progress:
+    def _advance(self, pool: ScoringPool) -> Progress:
         genomes = self.population.genomes
         genes, speciate = [each.genes for each in genomes], self.population.speciate
-        results = panel.examine(Examiner.train, genes, self.generation, chore=speciate)
+        results = pool.examine(Scorer.train, genes, self.generation, chore=speciate)
         neat = self.experiment.evolution.neat
         for genome, fitness in zip(genomes, results["fitness"].tolist(), strict=True):
             genome.fitness = fitness - genome.upkeep(neat)
@@ -83,15 +86,15 @@ class Trainer:
         new_champion = None
         is_due = (self.generation + 1) % self.experiment.evolution.validate_every == 0
         if is_due or self.generation + 1 in (1, self.plan.generations):
-            new_champion = self._hold_contest(panel, [genomes[i] for i in ranking[:CONTENDERS]])
+            new_champion = self._hold_contest(pool, [genomes[i] for i in ranking[:CONTENDERS]])
         row = self._log_row(genomes[ranking[0]], results, ranking[0])
         self.folder.append_log(row)
         self.population.breed(self.generation)
         self.generation += 1
         return Progress(row, new_champion)
 
-    def _hold_contest(self, panel: Panel, contenders: list[Genome]) -> Path | None:
-        results = panel.examine(Examiner.validate, [genome.genes for genome in contenders])
+    def _hold_contest(self, pool: ScoringPool, contenders: list[Genome]) -> Path | None:
+        results = pool.examine(Scorer.validate, [genome.genes for genome in contenders])
         self.ticks += int(results["ticks"].sum())
         best = int(results["fitness"].argmax())
         fitness = float(results["fitness"][best])

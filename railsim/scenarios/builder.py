@@ -6,18 +6,18 @@ from typing import Literal, get_args
 import numpy as np
 
 from railsim.files.errors import UserError
-from railsim.scenarios import gradients, physics, timing
-from railsim.scenarios.experiment import Experiment
-from railsim.scenarios.generator import generate_route
+from railsim.scenarios.experiments.experiment import Experiment
+from railsim.scenarios.experiments.settings import WEATHERS, Weather
 from railsim.scenarios.journey import MAX_TICKS, Journey
-from railsim.scenarios.junctions import place_junctions, with_diverging_limits
-from railsim.scenarios.route import Route
-from railsim.scenarios.sections import lay_sections, work_at_jpkg
-from railsim.scenarios.settings import WEATHERS, Weather
-from railsim.scenarios.signalling import build_signals, place_signals
-from railsim.scenarios.station_names import station_names
-from railsim.scenarios.traffic import NO_TRAIN_AHEAD, with_train_ahead
-from railsim.sim.records import Floats, Table, new_record, new_table
+from railsim.scenarios.planning import gradients, physics, timing
+from railsim.scenarios.planning.junctions import place_junctions, with_diverging_limits
+from railsim.scenarios.planning.sections import lay_sections, work_at_jpkg
+from railsim.scenarios.planning.signalling import build_signals, place_signals
+from railsim.scenarios.planning.traffic import NO_TRAIN_AHEAD, with_train_ahead
+from railsim.scenarios.routes.generator import generate_route
+from railsim.scenarios.routes.route import Route
+from railsim.scenarios.routes.station_names import station_names
+from railsim.sim.compiler.records import Floats, Table, new_record, new_table
 from railsim.sim.scenario import FAR_M, RED_STANDOFF_M, Scenario, Setup, Station
 
 Purpose = Literal["training", "validation", "test"]

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from railsim.scenarios.route import Route
-from railsim.scenarios.settings import Weather
-from railsim.sim.records import Floats, Table
+from railsim.scenarios.experiments.settings import Weather
+from railsim.scenarios.routes.route import Route
+from railsim.sim.compiler.records import Floats, Table
+from railsim.sim.railway.signals import show_aspects
 from railsim.sim.scenario import FAR_M, SIGNAL_END_MARKERS, Scenario
-from railsim.sim.signals import show_aspects
 from railsim.sim.state import State
 
 MAX_TICKS = 2_000_000

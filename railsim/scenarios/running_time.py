@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from railsim.scenarios import gradients, physics, timing
-from railsim.scenarios.route import Route
-from railsim.scenarios.sections import lay_sections
+from railsim.scenarios.planning import gradients, physics, timing
+from railsim.scenarios.planning.sections import lay_sections
+from railsim.scenarios.routes.route import Route
 from railsim.scenarios.train import Train
-from railsim.sim.records import new_record
+from railsim.sim.compiler.records import new_record
 from railsim.sim.scenario import Setup
 
 STEP_M = 1.0

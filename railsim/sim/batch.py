@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from railsim.sim import sensors
-from railsim.sim.kernel import entry_point, kernel
-from railsim.sim.lane_records import copy_into, lane_of, side_by_side
-from railsim.sim.lane_types import LANES
-from railsim.sim.lanes import lane_bits
-from railsim.sim.lineside import lineside_at
-from railsim.sim.network import (
+from railsim.sim.compiler.kernel import entry_point, kernel
+from railsim.sim.compiler.lane_records import copy_into, lane_of, side_by_side
+from railsim.sim.compiler.lane_types import LANES
+from railsim.sim.compiler.lanes import lane_bits
+from railsim.sim.compiler.records import Table, new_table
+from railsim.sim.driver import sensors
+from railsim.sim.network.evaluator import (
     Network,
     controls_of,
     evaluate_node,
@@ -27,7 +27,7 @@ from railsim.sim.network import (
     scale_inputs,
 )
 from railsim.sim.packing import Batch, Networks, pack_networks, scenario_at
-from railsim.sim.records import Table, new_table
+from railsim.sim.railway.lineside import lineside_at
 from railsim.sim.scenario import Scenario
 from railsim.sim.state import Outcome, State
 from railsim.sim.step import meet_lineside, move, quiet_until, start, take_stock

@@ -1,10 +1,17 @@
 """One run at a time, in compiled code."""
 
-from railsim.sim import reference, sensors
-from railsim.sim.kernel import entry_point
-from railsim.sim.lineside import lineside_at
-from railsim.sim.network import Network, controls_of, first_lane, forget, propagate, scale_inputs
-from railsim.sim.records import Table
+from railsim.sim.compiler.kernel import entry_point
+from railsim.sim.compiler.records import Table
+from railsim.sim.driver import reference, sensors
+from railsim.sim.network.evaluator import (
+    Network,
+    controls_of,
+    first_lane,
+    forget,
+    propagate,
+    scale_inputs,
+)
+from railsim.sim.railway.lineside import lineside_at
 from railsim.sim.scenario import Scenario
 from railsim.sim.state import Controls, Outcome, State
 from railsim.sim.step import step

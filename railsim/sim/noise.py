@@ -4,8 +4,8 @@ from enum import IntEnum
 
 import numpy as np
 
-from railsim.sim.kernel import kernel
-from railsim.sim.lanes import converted
+from railsim.sim.compiler.kernel import kernel
+from railsim.sim.compiler.lanes import converted
 from railsim.sim.scenario import Setup
 from railsim.sim.state import State
 

@@ -3,10 +3,10 @@
 Passing a record in from Python costs more than a hundred ticks, so these take only tables.
 """
 
+from railsim.sim.compiler.kernel import entry_point
+from railsim.sim.compiler.records import Floats, Table
 from railsim.sim.episode import think
-from railsim.sim.kernel import entry_point
-from railsim.sim.network import Network
-from railsim.sim.records import Floats, Table
+from railsim.sim.network.evaluator import Network
 from railsim.sim.scenario import Scenario
 from railsim.sim.state import Controls
 from railsim.sim.step import step

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from railsim.sim.kernel import macro
-from railsim.sim.network import Network
-from railsim.sim.records import Table, new_table
+from railsim.sim.compiler.kernel import macro
+from railsim.sim.compiler.records import Table, new_table
+from railsim.sim.network.evaluator import Network
 from railsim.sim.scenario import Scenario, Setup
 
 

@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-from railsim.sim.records import Floats, Table
+from railsim.sim.compiler.records import Floats, Table
 
 FAR_M = 1e9
 """The position of the end markers that spare the step any bounds checks."""

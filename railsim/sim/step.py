@@ -4,23 +4,12 @@ It has three parts. `move` and `take_stock` never branch on one run's state, so 
 for all its lanes at once. `meet_lineside` has work on one tick in ten, and goes run by run.
 """
 
-from railsim.sim import (
-    aws,
-    braking,
-    cab,
-    ending,
-    human_factors,
-    motion,
-    perception,
-    protection,
-    signals,
-    sleep,
-    stations,
-)
-from railsim.sim.kernel import entry_point, kernel
-from railsim.sim.lanes import lane_bits
-from railsim.sim.lineside import Lineside, lineside_at
-from railsim.sim.records import Floats
+from railsim.sim.compiler.kernel import entry_point, kernel
+from railsim.sim.compiler.lanes import lane_bits
+from railsim.sim.compiler.records import Floats
+from railsim.sim.driver import human_factors, perception, sleep
+from railsim.sim.railway import aws, braking, cab, ending, motion, protection, signals, stations
+from railsim.sim.railway.lineside import Lineside, lineside_at
 from railsim.sim.scenario import Aspect, Scenario, Setup
 from railsim.sim.state import Controls, State
 

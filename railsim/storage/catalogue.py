@@ -13,7 +13,7 @@ from railsim.files.checking import unknown
 from railsim.files.errors import UserError
 from railsim.scenarios.builder import Purpose, make_journey
 from railsim.scenarios.bundled import bundled_files, find_file
-from railsim.scenarios.experiment import Experiment, load_experiment
+from railsim.scenarios.experiments.experiment import Experiment, load_experiment
 from railsim.scenarios.journey import Journey
 from railsim.storage.champion import Champion
 from railsim.storage.recording import RECORDING_SUFFIX

@@ -9,7 +9,7 @@ from railsim.driving.drivers import NetworkDriver
 from railsim.driving.scorecard import Summary
 from railsim.files.versioned import Document
 from railsim.scenarios import GENERATOR_VERSION
-from railsim.scenarios.experiment import Experiment
+from railsim.scenarios.experiments.experiment import Experiment
 from railsim.sim import PHYSICS_VERSION
 
 

@@ -21,10 +21,10 @@ from railsim.files.reading import opened, parse_json
 from railsim.files.versioned import Document
 from railsim.files.writing import Appender, claim_dated, write_atomically
 from railsim.paths import saves_dir, typed_path
-from railsim.scenarios.experiment import Experiment
+from railsim.scenarios.experiments.experiment import Experiment
 from railsim.scenarios.journey import Journey
 from railsim.sim import PHYSICS_VERSION
-from railsim.sim.records import Table
+from railsim.sim.compiler.records import Table
 from railsim.storage.champion import now
 from railsim.storage.saved_journey import SavedJourney, restore_journey, save_journey
 from railsim.storage.saved_trace import STATE_COLUMNS, ColumnTypes, read_trace, rows_of

@@ -7,10 +7,10 @@ import numpy as np
 from pydantic import Field
 
 from railsim.files.checking import Checked
+from railsim.scenarios.experiments.settings import Weather
 from railsim.scenarios.journey import MAX_TICKS, Journey, Junction
-from railsim.scenarios.route import MAX_LENGTH_KM, Profile, Route
-from railsim.scenarios.settings import Weather
-from railsim.sim.records import Table, dtype_of, new_record, new_table
+from railsim.scenarios.routes.route import MAX_LENGTH_KM, Profile, Route
+from railsim.sim.compiler.records import Table, dtype_of, new_record, new_table
 from railsim.sim.scenario import (
     FAR_M,
     SIGNAL_END_MARKERS,

@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 
 from railsim.scenarios.journey import Journey
-from railsim.sim.records import Table, dtype_of, new_table
+from railsim.sim.compiler.records import Table, dtype_of, new_table
 from railsim.sim.scenario import Aspect
 from railsim.sim.state import Outcome, State
 

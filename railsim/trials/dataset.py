@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from railsim.sim.records import Floats
+from railsim.sim.compiler.records import Floats
 from railsim.storage.recording import Recording
 from railsim.trials.columns import (
     Event,

@@ -9,7 +9,7 @@ from railsim.driving.drivers import Driver, ReferenceDriver
 from railsim.files.checking import Checked
 from railsim.files.versioned import Document
 from railsim.scenarios import GENERATOR_VERSION
-from railsim.scenarios.experiment import Experiment
+from railsim.scenarios.experiments.experiment import Experiment
 from railsim.sim import PHYSICS_VERSION
 from railsim.storage.champion import Champion, now
 from railsim.trials.labels import Label

@@ -6,8 +6,8 @@ import numpy as np
 
 from railsim.driving.incidents import incidents_of, ticks_where_it_rises
 from railsim.scenarios.journey import Journey
-from railsim.sim.cab import HANDLE_NOTICED
-from railsim.sim.records import Table
+from railsim.sim.compiler.records import Table
+from railsim.sim.railway.cab import HANDLE_NOTICED
 from railsim.sim.scenario import MAGNET_DISTANCE_M, Aspect
 from railsim.trials.columns import Event
 from railsim.trials.journal import Entry

@@ -12,7 +12,7 @@ from railsim.files.versioned import Document
 from railsim.files.writing import writing_to
 from railsim.paths import saves_dir
 from railsim.scenarios import GENERATOR_VERSION
-from railsim.scenarios.experiment import Experiment
+from railsim.scenarios.experiments.experiment import Experiment
 from railsim.sim import PHYSICS_VERSION
 from railsim.trials.journal import precise_now
 from railsim.trials.labels import Key, Label, new_key

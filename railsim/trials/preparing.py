@@ -12,7 +12,7 @@ from railsim.files.reading import read_bytes
 from railsim.paths import typed_path
 from railsim.scenarios.builder import make_journey
 from railsim.scenarios.bundled import bundled_files, find_file
-from railsim.scenarios.experiment import Experiment, load_experiment
+from railsim.scenarios.experiments.experiment import Experiment, load_experiment
 from railsim.storage.catalogue import is_reference, open_driver
 from railsim.storage.champion import Champion
 from railsim.storage.recording import Recording, recording_of

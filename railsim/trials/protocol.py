@@ -11,8 +11,8 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from railsim.files.checking import AnyCase, Checked, check
 from railsim.files.reading import read_toml
 from railsim.scenarios.bundled import find_file
-from railsim.scenarios.route import MAX_LENGTH_KM, MIN_LENGTH_KM
-from railsim.scenarios.settings import WeatherChoice
+from railsim.scenarios.experiments.settings import WeatherChoice
+from railsim.scenarios.routes.route import MAX_LENGTH_KM, MIN_LENGTH_KM
 from railsim.trials.labels import Label, label_key
 
 MAX_CONDITIONS = 12

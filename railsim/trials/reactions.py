@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from railsim.driving.incidents import ticks_where_it_rises
-from railsim.sim.records import Table
+from railsim.sim.compiler.records import Table
 from railsim.trials.journal import Entry
 
 

@@ -13,7 +13,7 @@ from railsim.ui.screens.settings import SettingsDialog
 from railsim.ui.widgets.buttons import Style, Value
 
 if TYPE_CHECKING:
-    from railsim.ui.app import App
+    from railsim.ui.shell.app import App
 
 
 class Dialogs:

@@ -9,7 +9,7 @@ import pygame
 from railsim.ui.widgets.form import Form
 
 if TYPE_CHECKING:
-    from railsim.ui.app import App
+    from railsim.ui.shell.app import App
 
 
 class Screen:

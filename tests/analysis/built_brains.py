@@ -1,8 +1,8 @@
 """Small brains written out for tests."""
 
 from railsim.driving.brain import Brain, Link, Node
-from railsim.sim.network import Output
-from railsim.sim.sensors import SENSOR_RANGES, STANDARD_SENSORS
+from railsim.sim.driver.sensors import SENSOR_RANGES, STANDARD_SENSORS
+from railsim.sim.network.evaluator import Output
 
 DRIVING = {
     "throttle": {"bias": -0.8, "speed_headroom": 1.7, "brake": -1.6},

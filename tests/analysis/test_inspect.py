@@ -12,7 +12,7 @@ from railsim.analysis.inspection import Inspection
 from railsim.analysis.pruning import pruned
 from railsim.analysis.published import open_brain
 from railsim.driving.drivers import NetworkDriver
-from railsim.sim.sensors import STANDARD_SENSORS
+from railsim.sim.driver.sensors import STANDARD_SENSORS
 from railsim.storage.champion import Champion
 
 NAME = r"Zoë's <b>$\best$</b> [red]"

@@ -6,8 +6,8 @@ import pytest
 
 from railsim.analysis.layout import display_name, lay_out
 from railsim.driving.brain import Brain, Link, Node
-from railsim.sim.network import Output
-from railsim.sim.sensors import SENSOR_RANGES, STANDARD_SENSORS
+from railsim.sim.driver.sensors import SENSOR_RANGES, STANDARD_SENSORS
+from railsim.sim.network.evaluator import Output
 
 
 def brain_of(links, hidden=()):

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from built_brains import DRIVING, built
 
-from railsim.analysis.bench import Bench
 from railsim.analysis.probes import PROBES, run_probes
 from railsim.analysis.situations import Situations
+from railsim.analysis.what_if import Bench
 from railsim.driving.drivers import NetworkDriver, ReferenceDriver
-from railsim.scenarios.experiment import load_experiment
+from railsim.scenarios.experiments.experiment import load_experiment
 from railsim.storage.catalogue import open_journey
 
 WITH_ATTENTION = ("current_speed", "attention")

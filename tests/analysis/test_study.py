@@ -8,13 +8,13 @@ from csv_tables import table
 
 from railsim.analysis.study.evolving import evolve_missing
 from railsim.analysis.study.plan import StudyPlan, add_arms, arm_of, stored_arms
-from railsim.evolution import cluster
-from railsim.evolution.cluster import Workers
-from railsim.evolution.relay import generations_done
-from railsim.evolution.runs import plan_run
+from railsim.evolution.many_runs import generations_done
+from railsim.evolution.runs.planning import plan_run
 from railsim.evolution.trainer import Trainer
 from railsim.files.errors import UserError
-from railsim.scenarios.experiment import load_experiment
+from railsim.processes import cluster
+from railsim.processes.cluster import Workers
+from railsim.scenarios.experiments.experiment import load_experiment
 from railsim.storage.champion import Champion
 
 AWKWARD = "=Zoë <b>$x$"

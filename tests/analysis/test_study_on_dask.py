@@ -9,7 +9,7 @@ from distributed import LocalCluster
 from railsim.analysis.study.evolving import evolve_missing
 from railsim.analysis.study.plan import REPORT_OUTPUTS, add_arms, stored_arms
 from railsim.analysis.study.report import write_report
-from railsim.evolution.cluster import cluster_workers
+from railsim.processes.cluster import cluster_workers
 
 
 def test_dask_gives_the_local_results_though_a_worker_is_killed(local_study, tmp_path):

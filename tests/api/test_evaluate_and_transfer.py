@@ -4,7 +4,7 @@ import pytest
 from railway_kit import bundled, line_data
 
 from railsim import api
-from railsim.scenarios.families import as_used_to, generated_families
+from railsim.scenarios.experiments.families import as_used_to, generated_families
 
 PROMISED_KEYS = {
     "score", "finished", "running_time_s", "signals_passed_at_danger", "reds_approached", "crashes",

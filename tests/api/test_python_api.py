@@ -7,7 +7,7 @@ from railway_kit import card_of, line_data
 
 from railsim import api
 from railsim.api.policy import ChampionPolicy
-from railsim.sim.sensors import STANDARD_SENSORS
+from railsim.sim.driver.sensors import STANDARD_SENSORS
 
 
 class AsController:

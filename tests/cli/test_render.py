@@ -7,8 +7,8 @@ import pytest
 
 from railsim.files.errors import UserError
 from railsim.storage.recording import recording_of
-from railsim.ui.export import VideoExport
-from railsim.ui.replay import Trip
+from railsim.ui.export.encoding import VideoExport
+from railsim.ui.playback.replay import Trip
 
 SMALL = ("--size", "480x270")
 

@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from railsim.evolution.background import DIED, NICENESS, BackgroundEvolution
-from railsim.evolution.runs import plan_run
+from railsim.evolution.runs.planning import plan_run
 from railsim.evolution.trainer import Trainer
 from railsim.storage.champion import Champion
 
@@ -94,7 +94,7 @@ WINDOW = """
 import sys, time
 from pathlib import Path
 from railsim.evolution.background import BackgroundEvolution
-from railsim.evolution.run_folder import RunFolder
+from railsim.evolution.runs.folder import RunFolder
 evolution = BackgroundEvolution(RunFolder(Path(sys.argv[1])))
 evolution.start(int(sys.argv[2]))
 while not (evolution.champions or evolution.error):

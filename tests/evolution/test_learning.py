@@ -6,13 +6,13 @@ from railway_kit import BRAKE, POWER, empty_line, line
 
 from railsim.driving.drivers import FunctionDriver
 from railsim.driving.run import Run
-from railsim.evolution.examiner import Examiner
-from railsim.evolution.fitness import FITNESS
-from railsim.evolution.population import Population
-from railsim.evolution.runs import plan_run
+from railsim.evolution.breeding.population import Population
+from railsim.evolution.runs.planning import plan_run
+from railsim.evolution.scoring.fitness import FITNESS
+from railsim.evolution.scoring.scorer import Scorer
 from railsim.evolution.trainer import Trainer
 from railsim.files.errors import UserError
-from railsim.scenarios.experiment import load_experiment
+from railsim.scenarios.experiments.experiment import load_experiment
 from railsim.sim.packing import batch_of
 from railsim.sim.state import Controls
 from railsim.storage.catalogue import evaluate, open_driver, open_journey
@@ -70,7 +70,7 @@ def test_a_champion_scores_the_same_in_evolution_as_in_evaluate(tiny_experiment,
     cards = list(
         evaluate(open_driver(folder.champion_path).driver, experiment, [0, 1], "validation")
     )
-    result = Examiner(experiment, 3).validate([folder.checkpoint().leader.genes.genes()])[0]
+    result = Scorer(experiment, 3).validate([folder.checkpoint().leader.genes.genes()])[0]
     assert result["score"] == np.mean([card.score for card in cards])
     assert result["ticks"] == sum(card.running_time_s for card in cards) / experiment.world.tick_s
 
@@ -100,4 +100,4 @@ def test_a_line_too_steep_for_a_lessons_train_can_still_be_evolved_on():
     experiment = load_experiment().varied(line=steep, evolution={"lessons": lessons})
     with pytest.raises(UserError, match="cannot stop"):
         open_journey(experiment.varied(train="express"), 0)
-    assert Examiner(experiment, 0).train([({}, {})], 0)["ticks"] > 0
+    assert Scorer(experiment, 0).train([({}, {})], 0)["ticks"] > 0

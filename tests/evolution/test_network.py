@@ -8,16 +8,16 @@ from hypothesis import strategies as st
 from benchmarks.evolution.stock_network import CONFIG, stock_genome, stock_network
 from railsim.driving.brain import Brain
 from railsim.driving.drivers import NetworkDriver
-from railsim.evolution.distance import Distances
-from railsim.evolution.genes import CHANCE, GenomeConfig, brain_of
-from railsim.evolution.genome import Genome
-from railsim.scenarios.experiment import load_experiment
+from railsim.evolution.breeding.distance import Distances
+from railsim.evolution.breeding.genes import CHANCE, GenomeConfig, brain_of
+from railsim.evolution.breeding.genome import Genome
+from railsim.scenarios.experiments.experiment import load_experiment
 from railsim.sim.batch import final_states
-from railsim.sim.lane_types import LANES
-from railsim.sim.network import Output, new_values, propagate
+from railsim.sim.compiler.lane_types import LANES
+from railsim.sim.network.evaluator import Output, new_values, propagate
+from railsim.sim.network.wiring import wire, wire_inputs
 from railsim.sim.packing import batch_of
 from railsim.sim.state import Outcome
-from railsim.sim.wiring import wire, wire_inputs
 from railsim.storage.catalogue import open_driver, open_journey
 
 WILD = load_experiment().varied(

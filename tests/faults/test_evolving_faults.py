@@ -19,7 +19,7 @@ from benchmarks.kills import (
     wait_until,
 )
 from railsim.cli import main
-from railsim.evolution.run_folder import RunFolder
+from railsim.evolution.runs.folder import RunFolder
 from railsim.evolution.trainer import Trainer
 
 GENERATIONS = 30
@@ -64,7 +64,9 @@ def resumed(cli, folder):
 
 def test_two_workers_give_the_same_run_as_one(cli, tmp_path, uninterrupted, monkeypatch):
     # A run this short would otherwise be over before the pool had started.
-    monkeypatch.setattr("railsim.evolution.panel.wait", lambda futures, timeout: wait(futures))
+    monkeypatch.setattr(
+        "railsim.evolution.scoring.pool.wait", lambda futures, timeout: wait(futures)
+    )
     assert cli(*EVOLVE, "--workers", 2, "--out", tmp_path).status == 0
     assert outcome_of(tmp_path) == uninterrupted
 

@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks.kills import ROOT, outcome_of
 from railsim.driving.run import controls_in
-from railsim.evolution.runs import plan_run
+from railsim.evolution.runs.planning import plan_run
 from railsim.files.errors import UserError
 from railsim.files.writing import claim, file_stem, remove_scratch_files, write_atomically
 from railsim.storage.champion import Champion
@@ -27,7 +27,7 @@ for turn in itertools.count():
 DRIVING = """
 import pathlib, sys, time
 from railsim.driving.run import Run
-from railsim.scenarios.experiment import load_experiment
+from railsim.scenarios.experiments.experiment import load_experiment
 from railsim.sim.state import Controls
 from railsim.storage.catalogue import open_journey
 from railsim.storage.recording import Recorder

@@ -4,7 +4,7 @@ import shutil
 
 from benchmarks.kills import EXPERIMENT
 from railsim.analysis.study.measuring import StoredRun
-from railsim.evolution.run_folder import RunFolder
+from railsim.evolution.runs.folder import RunFolder
 
 
 def test_a_copy_beside_a_champion_is_not_one_of_the_runs(cli, tmp_path):

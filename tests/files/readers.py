@@ -13,11 +13,11 @@ import tomlkit
 
 from railsim.driving.drivers import ReferenceDriver
 from railsim.driving.scorecard import scorecard_of
-from railsim.evolution.run_folder import RunFolder
-from railsim.evolution.runs import plan_run
+from railsim.evolution.runs.folder import RunFolder
+from railsim.evolution.runs.planning import plan_run
 from railsim.evolution.trainer import Trainer
 from railsim.paths import ASSETS_DIR
-from railsim.scenarios.experiment import load_experiment
+from railsim.scenarios.experiments.experiment import load_experiment
 from railsim.storage.catalogue import evaluate, open_driver, open_journey
 from railsim.storage.recording import load_recording, recording_of
 

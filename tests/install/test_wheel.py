@@ -17,7 +17,7 @@ from railsim import paths
 CHECKOUT = Path(__file__).resolve().parents[2]
 OPENING_THE_WINDOW = """
 import pygame
-from railsim.ui.window import open_window
+from railsim.ui.shell.window import open_window
 
 def start(app):
     app.show("Watch")

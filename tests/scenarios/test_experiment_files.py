@@ -6,7 +6,7 @@ from railway_kit import bundled, line_data
 
 from railsim.files.errors import UserError
 from railsim.scenarios.bundled import find_file
-from railsim.scenarios.experiment import Experiment, load_experiment
+from railsim.scenarios.experiments.experiment import Experiment, load_experiment
 from railsim.storage.catalogue import open_journey
 
 

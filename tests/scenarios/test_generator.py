@@ -5,7 +5,7 @@ from railway_kit import BRAKE, REFERENCE, bundled, card_of
 from railsim.driving.convoy import alone
 from railsim.driving.run import Run
 from railsim.scenarios.builder import make_journey
-from railsim.scenarios.experiment import experiment_names
+from railsim.scenarios.experiments.experiment import experiment_names
 from railsim.sim.scenario import Aspect
 
 

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from railway_kit import REFERENCE, bundled, card_of, freight_train, line, plain_train
 
 from railsim.scenarios.builder import make_journey
-from railsim.scenarios.families import generated_families
-from railsim.scenarios.gradients import ImpossibleLineError
+from railsim.scenarios.experiments.families import generated_families
+from railsim.scenarios.planning.gradients import ImpossibleLineError
 from railsim.scenarios.train import load_train
 
 

@@ -6,8 +6,8 @@ from railway_kit import REFERENCE, bundled, card_of, line, line_data
 
 from railsim.files.errors import UserError
 from railsim.scenarios.builder import make_journey, make_route
-from railsim.scenarios.route_export import route_json
-from railsim.scenarios.route_file import RouteFile, load_route_file
+from railsim.scenarios.routes.route_export import route_json
+from railsim.scenarios.routes.route_file import RouteFile, load_route_file
 
 CURVATURES = {
     "units": {"position": "km", "radius at start": "m", "radius at end": "km"},

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from railsim.scenarios import GENERATOR_VERSION
-from railsim.scenarios.experiment import load_experiment
+from railsim.scenarios.experiments.experiment import load_experiment
 from railsim.sim import PHYSICS_VERSION
 from railsim.storage.catalogue import open_driver, open_journey
 

@@ -18,8 +18,8 @@ from railway_kit import (
 )
 
 from railsim.driving.run import Run
+from railsim.sim.driver.sleep import sleepiness_kss
 from railsim.sim.scenario import Aspect
-from railsim.sim.sleep import sleepiness_kss
 from railsim.sim.state import Controls
 
 FREE_ATTENTION = {"attention_costs": False}

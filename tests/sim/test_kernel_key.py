@@ -6,9 +6,9 @@ import shutil
 import pytest
 
 from railsim.paths import PACKAGE_DIR
-from railsim.sim import kernel
+from railsim.sim.compiler import kernel
 
-SOURCES = sorted((PACKAGE_DIR / "sim").glob("*.py"))
+SOURCES = sorted((PACKAGE_DIR / "sim").rglob("*.py"))
 
 
 @pytest.fixture

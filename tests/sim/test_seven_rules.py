@@ -20,9 +20,9 @@ from railsim.driving.drivers import FunctionDriver
 from railsim.driving.run import controls_in
 from railsim.driving.sensing import SensedRun
 from railsim.scenarios.builder import PURPOSES, make_journey, make_route
-from railsim.sim.reference import handle_for
+from railsim.sim.driver.reference import handle_for
+from railsim.sim.driver.sensors import SENSOR_RANGES
 from railsim.sim.scenario import Aspect
-from railsim.sim.sensors import SENSOR_RANGES
 from railsim.sim.state import Controls
 from railsim.storage.catalogue import evaluate, open_driver
 

@@ -19,7 +19,7 @@ from railway_kit import (
 )
 
 from railsim.driving.run import Run
-from railsim.sim.records import new_table
+from railsim.sim.compiler.records import new_table
 from railsim.sim.scenario import Aspect, Waypoint
 from railsim.sim.state import Outcome
 from railsim.storage.catalogue import open_journey

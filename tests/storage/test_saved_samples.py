@@ -9,7 +9,7 @@ import shutil
 import numpy as np
 
 from railsim.driving.drivers import ReferenceDriver
-from railsim.evolution.run_folder import RunFolder
+from railsim.evolution.runs.folder import RunFolder
 from railsim.paths import PACKAGE_DIR
 from railsim.scenarios import GENERATOR_VERSION
 from railsim.sim import PHYSICS_VERSION

@@ -3,7 +3,7 @@
 import pygame
 
 from railsim.storage.settings import Settings
-from railsim.ui.app import App
+from railsim.ui.shell.app import App
 from railsim.ui.widgets.buttons import Segments
 from railsim.ui.widgets.table import Table
 

@@ -7,12 +7,12 @@ from railway_kit import REFERENCE, bundled, empty_line, line, with_signal
 from view_helpers import drawn, mask, moment_at, tick_before
 
 from railsim.driving.run import Run
-from railsim.sim.records import new_table
+from railsim.sim.compiler.records import new_table
 from railsim.sim.scenario import Aspect, Waypoint
 from railsim.sim.state import Controls
 from railsim.storage.catalogue import open_journey
 from railsim.ui import theme
-from railsim.ui.moment import Moment
+from railsim.ui.playback.moment import Moment
 from railsim.ui.text import lateness_text
 from railsim.ui.views.cab import CabView
 from railsim.ui.views.cab.atmosphere import atmosphere_at

@@ -4,10 +4,10 @@ import pygame
 import pytest
 from view_helpers import mask
 
-from railsim.evolution.run_folder import RunFolder, generation_of
-from railsim.evolution.runs import plan_run
+from railsim.evolution.runs.folder import RunFolder, generation_of
+from railsim.evolution.runs.planning import plan_run
 from railsim.evolution.trainer import Trainer
-from railsim.scenarios.experiment import load_experiment
+from railsim.scenarios.experiments.experiment import load_experiment
 from railsim.storage.champion import Champion
 from railsim.storage.library_entry import champions_dir
 from railsim.ui import theme

@@ -7,8 +7,8 @@ from railsim.driving.ghost import Ghost
 from railsim.driving.run import Run
 from railsim.sim.state import Controls
 from railsim.storage.catalogue import open_journey
-from railsim.ui.moment import Moment
-from railsim.ui.replay import Trip
+from railsim.ui.playback.moment import Moment
+from railsim.ui.playback.replay import Trip
 from railsim.ui.screens.drive.ghost_sight import shown_position_m
 from railsim.ui.screens.drive.own_drive import OwnDrive
 

@@ -6,11 +6,11 @@ import pytest
 
 from railsim.driving.drivers import ReferenceDriver
 from railsim.driving.run import Run, controls_in
-from railsim.scenarios.courses import CHALLENGE, LESSON
+from railsim.scenarios.experiments.courses import CHALLENGE, LESSON
 from railsim.sim.scenario import Aspect
 from railsim.storage.catalogue import open_journey
 from railsim.storage.recording import load_recording
-from railsim.ui.replay import Trip
+from railsim.ui.playback.replay import Trip
 from railsim.ui.screens.debrief import DebriefScreen
 from railsim.ui.screens.drive import DriveOptions, DriveScreen, coach
 from railsim.ui.screens.drive.courses import champion_on
@@ -89,10 +89,10 @@ def test_presets(window, drive, preset, keys, levers):
 
 
 def test_the_mouse_works_the_desk(window, drive):
-    controls = drive.stage.cab.controls
+    controls = drive.views.cab.controls
     window.drag(controls["throttle"].center, (controls["throttle"].centerx, 0))
     assert drive.desk.throttle == 1
-    window.scroll(drive.stage.panes["cab"].center, -3)
+    window.scroll(drive.views.panes["cab"].center, -3)
     assert drive.desk.throttle == 0.7
     window.wait(3)
     window.click(controls["acknowledge"].center)
@@ -152,7 +152,7 @@ def test_options_lock_the_aids(window, short_journey):
     drive = window.push(DriveScreen(window.app, Run(short_journey), options))
     for key in "=tv":
         window.press(key)
-    assert (drive.rate, list(drive.stage.panes), window.screen) == (1, ["cab"], drive)
+    assert (drive.rate, list(drive.views.panes), window.screen) == (1, ["cab"], drive)
 
 
 def test_take_over_and_hand_back(window, saves):

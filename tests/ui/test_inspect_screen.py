@@ -4,7 +4,7 @@ import time
 import pygame
 import pytest
 
-from railsim.evolution.errand import Errand
+from railsim.processes.background_call import BackgroundCall
 from railsim.storage.champion import Champion
 from railsim.storage.library_entry import champions_dir
 
@@ -52,5 +52,5 @@ def test_wiring_shows_at_once_and_measurements_follow(window, tmp_path):
 
 def test_an_errand_raises_what_its_call_raised():
     with pytest.raises(ValueError, match="not a number"):
-        Errand(int, "not a number").result()
+        BackgroundCall(int, "not a number").result()
     assert not multiprocessing.active_children()

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from railsim.evolution.runs import plan_run
+from railsim.evolution.runs.planning import plan_run
 from railsim.paths import saves_dir
 from railsim.scenarios.bundled import bundled_files
 from railsim.storage.catalogue import open_driver

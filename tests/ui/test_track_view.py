@@ -6,12 +6,12 @@ import pytest
 from view_helpers import drawn, mask, moment_at, tick_before, xs_of
 
 from railsim.driving.drivers import ReferenceDriver
-from railsim.scenarios.route import profile_of
+from railsim.scenarios.routes.route import profile_of
 from railsim.sim.scenario import Aspect
 from railsim.sim.state import Controls
 from railsim.storage.catalogue import open_journey
 from railsim.ui import theme
-from railsim.ui.moment import Moment
+from railsim.ui.playback.moment import Moment
 from railsim.ui.views import aspects
 from railsim.ui.views.charts.axes import Axis
 from railsim.ui.views.charts.speed_plot import limit_steps

@@ -79,7 +79,7 @@ def test_a_participant_goes_from_id_to_report_and_a_key_delay_comes_back(window,
     _arrive(window, "Zoë")
     drive = _reach_the_cab(window)
     window.press("=")
-    assert drive.rate == 1 and list(drive.stage.panes) == ["cab"] and not drive.options.ghost
+    assert drive.rate == 1 and list(drive.views.panes) == ["cab"] and not drive.options.ghost
     drive.desk.set_handle(0.5)
     window.wait_until(lambda: drive.moment().state.horn, frame_s=FRAME_S)
     for _ in range(42):
@@ -103,7 +103,7 @@ def test_a_participant_goes_from_id_to_report_and_a_key_delay_comes_back(window,
     window.wait(6.5)
     window.press("return")
     window.click("Start driving")
-    assert window.screen.options.ghost and len(window.screen.stage.panes) == 3
+    assert window.screen.options.ghost and len(window.screen.views.panes) == 3
     window.press("=")
     _finish(window)
     window.click("Finish")

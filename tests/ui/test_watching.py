@@ -7,14 +7,14 @@ import pytest
 from railsim.driving.scorecard import scorecard_of
 from railsim.scenarios.bundled import find_file
 from railsim.scenarios.train import load_train
-from railsim.sim.signals import show_aspects
+from railsim.sim.railway.signals import show_aspects
 from railsim.sim.state import Controls
 from railsim.storage.recording import Recorder, recording_of
 from railsim.ui import theme
-from railsim.ui.loading import warm_up
-from railsim.ui.replay import Trip
+from railsim.ui.playback.replay import Trip
 from railsim.ui.screens.attract import SCENES, AttractScreen
 from railsim.ui.screens.debrief import DebriefScreen
+from railsim.ui.shell.loading import warm_up
 
 LINE = {
     "metadata": {"id": "Branch line"},
@@ -37,7 +37,7 @@ def test_it_opens_on_the_champion_with_its_train_moving(window):
     window.wait(3)
     moment = screen.replay.moment(screen.playhead.time_s)
     assert moment.speed_mps > 0 and moment.driver.brain
-    assert screen.stage.panes.keys() == {"cab", "track", "mind", "connectome"}
+    assert screen.views.panes.keys() == {"cab", "track", "mind", "connectome"}
     window.click("Welcome")
     assert window.app.settings.has_seen_welcome
 
@@ -110,7 +110,7 @@ def test_nothing_overlaps_or_leaves_the_window(window, watch, size):
     window.resize(size)
     for _ in range(4):
         window.press("v")
-        rects = [*watch.stage.panes.values(), *(widget.rect for widget in watch.form.widgets)]
+        rects = [*watch.views.panes.values(), *(widget.rect for widget in watch.form.widgets)]
         assert all(watch.area.contains(rect) for rect in rects)
         assert all(len(rect.collidelistall(rects)) == 1 for rect in rects)
 
@@ -195,7 +195,7 @@ def test_a_screenshot_is_what_the_window_showed(window, watch, saves):
     window.press("p")
     window.press("f12")
     (path,) = (saves / "exports").iterdir()
-    pane = watch.stage.panes["track"]
+    pane = watch.views.panes["track"]
     pictures = pygame.image.load(path), window.surface
     saved, shown = (pygame.image.tobytes(each.subsurface(pane), "RGB") for each in pictures)
     assert saved == shown and len(set(saved)) > 20
@@ -239,7 +239,7 @@ def test_gauges_that_took_turns_at_speed_catch_up_at_a_pause(window):
     pictures = set()
     for _ in range(3):
         window.frame(0.05)
-        panes = screen.stage.panes["mind"].union(screen.stage.panes["connectome"])
+        panes = screen.views.panes["mind"].union(screen.views.panes["connectome"])
         pictures.add(pygame.image.tobytes(window.surface.subsurface(panes), "RGB"))
     assert len(pictures) == 1
 

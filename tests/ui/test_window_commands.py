@@ -8,8 +8,8 @@ import pytest
 import railsim
 from railsim.storage.recording import recording_of
 from railsim.storage.settings import Settings
-from railsim.ui.app import App
-from railsim.ui.window import Display
+from railsim.ui.shell.app import App
+from railsim.ui.shell.window import Display
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ import numpy as np
 import pygame
 
 from railsim.driving.brain import Brain, Link, Node
-from railsim.sim.sensors import SENSOR_RANGES
-from railsim.ui.moment import Moment
+from railsim.sim.driver.sensors import SENSOR_RANGES
+from railsim.ui.playback.moment import Moment
 
 
 def drawn(view, *arguments, size=(900, 170)):

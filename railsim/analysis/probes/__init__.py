@@ -1,8 +1,8 @@
 """A probe for each behaviour that the papers report, decided by its measured effect."""
 
-from railsim.analysis.bench import Bench
 from railsim.analysis.probes import rail_002, rail_003, rail_003b
 from railsim.analysis.probes.probe import Finding
+from railsim.analysis.what_if import Bench
 
 PROBES_BY_PAPER = {
     "rail-002": rail_002.PROBES,

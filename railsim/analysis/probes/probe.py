@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from railsim.analysis.bench import Bench, Settings
+from railsim.analysis.what_if import Bench, Settings
 from railsim.driving.brain import Brain
-from railsim.sim.cab import HANDLE_NOTICED
-from railsim.sim.records import Table
+from railsim.sim.compiler.records import Table
+from railsim.sim.railway.cab import HANDLE_NOTICED
 
 NOTICEABLE = 0.05
 """A twentieth of a control's travel."""

@@ -1,7 +1,7 @@
 """The behaviours that Rail-002 reports."""
 
-from railsim.analysis.bench import Bench
 from railsim.analysis.probes.probe import Probe, at_share_of_limit, rise
+from railsim.analysis.what_if import Bench
 
 IMPERCEPTIBLE = 0.01
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from railsim.analysis.bench import Bench
 from railsim.analysis.probes.probe import (
     CALM,
     FEWEST_SITUATIONS,
@@ -15,8 +14,9 @@ from railsim.analysis.probes.probe import (
     rise,
     strongest_relay,
 )
+from railsim.analysis.what_if import Bench
 from railsim.scenarios.builder import SIGHTING_M
-from railsim.sim.records import Table
+from railsim.sim.compiler.records import Table
 from railsim.sim.scenario import Aspect
 
 APPROACH_M = 400.0

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from railsim.analysis.bench import Bench
 from railsim.analysis.probes.probe import (
     CALM,
     RESTED,
@@ -12,6 +11,7 @@ from railsim.analysis.probes.probe import (
     rise,
     strongest_relay,
 )
+from railsim.analysis.what_if import Bench
 from railsim.sim.scenario import Aspect
 
 STOPPING_M = 200.0

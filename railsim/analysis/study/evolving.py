@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from railsim.analysis.study.plan import Arm
-from railsim.evolution.cluster import Workers
-from railsim.evolution.relay import STINT_S, generations_done, relay
-from railsim.evolution.run_folder import RunFolder
-from railsim.evolution.runs import extend_run, plan_run
+from railsim.evolution.many_runs import STINT_S, generations_done, relay
+from railsim.evolution.runs.folder import RunFolder
+from railsim.evolution.runs.planning import extend_run, plan_run
+from railsim.processes.cluster import Workers
 
 
 def evolve_missing(

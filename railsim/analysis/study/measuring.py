@@ -7,18 +7,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from railsim.analysis.anatomy import anatomy_of
-from railsim.analysis.bench import Bench
 from railsim.analysis.probes import run_probes
 from railsim.analysis.probes.probe import Finding
 from railsim.analysis.road_test import Performance, RoadTest
 from railsim.analysis.study.plan import Arm
+from railsim.analysis.what_if import Bench
 from railsim.driving.brain import Brain
-from railsim.evolution.genes import brain_of
-from railsim.evolution.population import Population
-from railsim.evolution.relay import generations_done
-from railsim.evolution.run_folder import LogRow, RunFolder, generation_of
+from railsim.evolution.breeding.genes import brain_of
+from railsim.evolution.breeding.population import Population
+from railsim.evolution.many_runs import generations_done
+from railsim.evolution.runs.folder import LogRow, RunFolder, generation_of
 from railsim.files.errors import UserError
-from railsim.scenarios.experiment import Experiment
+from railsim.scenarios.experiments.experiment import Experiment
 from railsim.storage.champion import Champion
 
 TEST_ROUTES = 100

@@ -7,12 +7,12 @@ from typing import Any, Literal
 
 from pydantic import Field, NonNegativeInt
 
-from railsim.evolution.run_folder import RunFolder
+from railsim.evolution.runs.folder import RunFolder
 from railsim.files.checking import Checked
 from railsim.files.errors import UserError
 from railsim.files.versioned import Document
 from railsim.files.writing import file_stem, refuse_to_replace
-from railsim.scenarios.experiment import Experiment, load_experiment
+from railsim.scenarios.experiments.experiment import Experiment, load_experiment
 
 Settings = Literal["published", "tuned", "own"]
 PAPER_EXPERIMENTS = ("rail-002", "rail-003", "rail-003b")

@@ -9,7 +9,7 @@ from railsim.analysis.study.measuring import ArmResult
 from railsim.analysis.study.plan import SHEETS
 from railsim.analysis.study.scenario_counts import Contest
 from railsim.analysis.study.verdicts import tallies
-from railsim.evolution.run_folder import LogRow
+from railsim.evolution.runs.folder import LogRow
 
 Row = dict[str, object]
 

@@ -28,7 +28,7 @@ def evaluate(
     from railsim.api.evaluation import scorecards, workers_for
     from railsim.cli.output import print_json, print_summary, with_progress
     from railsim.driving.scorecard import summarise
-    from railsim.scenarios.experiment import railway_of
+    from railsim.scenarios.experiments.experiment import railway_of
     from railsim.storage import catalogue
 
     entrant = catalogue.open_driver(driver)

@@ -46,11 +46,11 @@ def evolve(
     """Evolve drivers without a window."""
     started_s = time.perf_counter()
     from railsim.cli.output import interrupted, print_json, print_summary
-    from railsim.evolution.processes import default_workers
-    from railsim.evolution.run_folder import RunFolder
-    from railsim.evolution.runs import evolve_command, extend_run, plan_run
+    from railsim.evolution.runs.folder import RunFolder
+    from railsim.evolution.runs.planning import evolve_command, extend_run, plan_run
     from railsim.evolution.trainer import Trainer
-    from railsim.scenarios.experiment import DEFAULT_EXPERIMENT, railway_of
+    from railsim.processes.spawning import default_workers
+    from railsim.scenarios.experiments.experiment import DEFAULT_EXPERIMENT, railway_of
     from railsim.storage.champion import Champion
 
     defining: dict[str, object] = {"experiment": experiment, "tuned": tuned or None, "seed": seed}

@@ -22,8 +22,8 @@ def export_route(
     """Write a generated test route in the TTOBench format."""
     from railsim.files.writing import write_atomically
     from railsim.scenarios.builder import make_route
-    from railsim.scenarios.experiment import DEFAULT_EXPERIMENT, load_experiment
-    from railsim.scenarios.route_export import route_json
+    from railsim.scenarios.experiments.experiment import DEFAULT_EXPERIMENT, load_experiment
+    from railsim.scenarios.routes.route_export import route_json
 
     route = make_route(load_experiment(experiment or DEFAULT_EXPERIMENT), seed)
     if out.exists() and not overwrite:

@@ -50,7 +50,7 @@ def inspect(
     from railsim.analysis.published import open_brain
     from railsim.cli.inspect_tables import print_comparison, print_inspection
     from railsim.cli.output import print_json
-    from railsim.scenarios.experiment import load_experiment
+    from railsim.scenarios.experiments.experiment import load_experiment
 
     champion = open_brain(driver)
     other = None if compare is None else open_brain(compare)

@@ -73,9 +73,14 @@ def render(
 ) -> None:
     """Draw a frame or a video of a run, without a window."""
     from railsim.cli.output import with_progress
-    from railsim.ui.export import PICTURE_SUFFIXES, VIDEO_SUFFIX, VideoExport, save_screenshot
-    from railsim.ui.offscreen import painter_of, picture_of
-    from railsim.ui.replay import Trip
+    from railsim.ui.export.encoding import (
+        PICTURE_SUFFIXES,
+        VIDEO_SUFFIX,
+        VideoExport,
+        save_screenshot,
+    )
+    from railsim.ui.export.offscreen import painter_of, picture_of
+    from railsim.ui.playback.replay import Trip
 
     pixels, is_video = _pixels(size), out.suffix.lower() == VIDEO_SUFFIX
     if not is_video and out.suffix.lower() not in PICTURE_SUFFIXES:

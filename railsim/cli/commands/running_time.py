@@ -19,8 +19,8 @@ def running_time(
 ) -> None:
     """Work out a train's shortest running time on a route."""
     from railsim.cli.output import print_json, print_table
-    from railsim.scenarios.experiment import load_experiment
-    from railsim.scenarios.route_file import load_route_file
+    from railsim.scenarios.experiments.experiment import load_experiment
+    from railsim.scenarios.routes.route_file import load_route_file
     from railsim.scenarios.running_time import Leg, shortest_running_time
     from railsim.units import KMH_PER_MPS
 

@@ -11,7 +11,7 @@ from railsim.files.errors import UserError
 
 if TYPE_CHECKING:
     from railsim.analysis.study.plan import Arm, Settings
-    from railsim.evolution.cluster import Workers
+    from railsim.processes.cluster import Workers
 
 MAX_SEEDS = 1000
 
@@ -56,8 +56,8 @@ def study(
     """Evolve experiments over many seeds, and test the papers' claims on the champions."""
     from railsim.analysis.study.plan import stored_arms
     from railsim.cli.output import interrupted, print_json
-    from railsim.evolution.cluster import cluster_workers, local_workers
-    from railsim.evolution.processes import default_workers
+    from railsim.processes.cluster import cluster_workers, local_workers
+    from railsim.processes.spawning import default_workers
 
     if tuned and settings not in (SettingsChoice.own, SettingsChoice.tuned):
         raise UserError(f"--tuned cannot be used with --settings {settings}")
@@ -122,7 +122,7 @@ def _report(out: Path, until: int | None, crew: "Workers", as_json: bool) -> dic
 
 def _named_arms(names: list[str], choice: SettingsChoice, seeds: range | None) -> list["Arm"]:
     from railsim.analysis.study.plan import arm_of
-    from railsim.scenarios.experiment import load_experiment
+    from railsim.scenarios.experiments.experiment import load_experiment
     from railsim.storage.catalogue import open_journey
 
     if not seeds:

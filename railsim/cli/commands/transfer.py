@@ -39,7 +39,7 @@ def transfer(
     """Try drivers on families of routes that they may never have trained on."""
     from railsim.api.transfer import transfer_cells
     from railsim.cli.output import console, print_json, print_table, with_progress
-    from railsim.scenarios.families import generated_families, real_families
+    from railsim.scenarios.experiments.families import generated_families, real_families
     from railsim.storage import catalogue
 
     if train is not None and not route:

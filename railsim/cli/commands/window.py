@@ -9,7 +9,7 @@ from railsim.cli import options
 from railsim.files.errors import UserError
 
 if TYPE_CHECKING:
-    from railsim.ui.app import App
+    from railsim.ui.shell.app import App
 
 
 def register(app: typer.Typer) -> None:
@@ -38,7 +38,7 @@ def window(
     """A railway on which train drivers evolve. With no command, it opens the window."""
     if context.invoked_subcommand:
         return
-    from railsim.ui.window import open_window
+    from railsim.ui.shell.window import open_window
 
     def start(app: "App") -> None:
         app.show("Watch")
@@ -64,8 +64,8 @@ def drive(
     saves_dir: options.SavesDirOption = None,
 ) -> None:
     """Drive a train yourself."""
-    from railsim.ui.replay import Trip
-    from railsim.ui.window import open_window
+    from railsim.ui.playback.replay import Trip
+    from railsim.ui.shell.window import open_window
 
     trip = Trip(against, seed, experiment, weather, route, train, behind)
     if lesson + challenge + (trip != Trip()) > 1:
@@ -96,8 +96,8 @@ def replay(
     saves_dir: options.SavesDirOption = None,
 ) -> None:
     """Watch a driver, or play a recorded drive."""
-    from railsim.ui.replay import Trip
-    from railsim.ui.window import open_window
+    from railsim.ui.playback.replay import Trip
+    from railsim.ui.shell.window import open_window
 
     trip = Trip(subject, seed, experiment, weather, route, train, behind)
     if recorded := trip.recorded():

@@ -1,7 +1,7 @@
 """What should be heard at a moment, and how loudly."""
 
 from railsim.sim.state import Outcome
-from railsim.ui.moment import Moment
+from railsim.ui.playback.moment import Moment
 
 LOUDEST_SPEED_MPS = 35.0
 JOINT_SPACING_M = 36.0

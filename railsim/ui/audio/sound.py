@@ -2,10 +2,10 @@
 
 import pygame
 
-from railsim.sim.records import Floats
+from railsim.sim.compiler.records import Floats
 from railsim.ui.audio import cues
 from railsim.ui.audio.waves import Synthesiser
-from railsim.ui.moment import Moment
+from railsim.ui.playback.moment import Moment
 
 LOOPS = ("wheels", "brakes", "air", "rain", "horn", "vigilance")
 STRIKES = ("bell", "doors", "crash", "rail_joint")

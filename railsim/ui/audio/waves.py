@@ -5,7 +5,7 @@ import wave
 
 import numpy as np
 
-from railsim.sim.records import Floats
+from railsim.sim.compiler.records import Floats
 
 BELL_HZ = 1200.0
 HORN_HZ = 800.0

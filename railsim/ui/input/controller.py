@@ -10,7 +10,7 @@ from railsim.ui.input.actions import Action
 from railsim.ui.input.keymap import PRESSES
 
 if TYPE_CHECKING:
-    from railsim.ui.app import App
+    from railsim.ui.shell.app import App
     from railsim.ui.views.cab import CabView, Control
 
 FIRST_REPEAT_S, REPEAT_S = 0.25, 0.07

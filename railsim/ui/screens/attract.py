@@ -5,22 +5,22 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import pygame
 
-from railsim.scenarios.settings import WEATHERS
+from railsim.scenarios.experiments.settings import WEATHERS
 from railsim.storage.catalogue import BEST_CHAMPION
 from railsim.ui import theme
-from railsim.ui.commentary import draw_replay
 from railsim.ui.input.keymap import PRESSES
 from railsim.ui.logo import draw_logo
-from railsim.ui.replay import Trip
+from railsim.ui.playback.commentary import draw_replay
+from railsim.ui.playback.replay import Trip
 from railsim.ui.screen import Screen
 from railsim.ui.screens.watch.timeline import marks_of
-from railsim.ui.stage import Arrangement, Stage
 from railsim.ui.text import draw_text
+from railsim.ui.views.panes import Arrangement, RunViews
 from railsim.ui.widgets.base import is_key
 from railsim.ui.widgets.layout import cut_bottom
 
 if TYPE_CHECKING:
-    from railsim.ui.app import App
+    from railsim.ui.shell.app import App
 
 SCENE_S = 24.0
 RATE = 2.0
@@ -50,7 +50,7 @@ class AttractScreen(Screen):
 
     def __init__(self, app: "App") -> None:
         super().__init__(app)
-        self.stage = Stage()
+        self.views = RunViews()
         self.scenes_shown = 0
         self._random = Random()
         self._next_scene()
@@ -58,7 +58,7 @@ class AttractScreen(Screen):
     def build(self) -> None:
         rest = self.area.copy()
         self._banner = cut_bottom(rest, self.px(88))
-        self.stage.arrange(self.scene.arrangement, rest, self.app.scale)
+        self.views.arrange(self.scene.arrangement, rest, self.app.scale)
 
     def handle(self, event: pygame.Event) -> bool:
         if event.type not in (*PRESSES, pygame.MOUSEBUTTONDOWN):
@@ -78,7 +78,7 @@ class AttractScreen(Screen):
 
     def draw(self, surface: pygame.Surface) -> None:
         px, scale = self.px, self.app.scale
-        draw_replay(surface, self.stage, self.replay, self.time_s, scale)
+        draw_replay(surface, self.views, self.replay, self.time_s, scale)
         banner = self._banner.inflate(-px(56), 0)
         draw_logo(surface, banner.midleft, 1.5 * scale)
         x, y = banner.left + px(190), banner.centery + px(6)

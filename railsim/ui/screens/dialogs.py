@@ -14,7 +14,7 @@ from railsim.ui.widgets.layout import centred, cut_bottom, cut_left, cut_right, 
 from railsim.ui.widgets.table import ROW_HEIGHT, Column, Table
 
 if TYPE_CHECKING:
-    from railsim.ui.app import App
+    from railsim.ui.shell.app import App
 
 MARGIN, TITLE_HEIGHT = 24, 40
 MAX_MENU_ROWS = 12

@@ -15,7 +15,7 @@ from railsim.ui.widgets.layout import cut_left, cut_top
 from railsim.ui.widgets.table import Column, Table
 
 if TYPE_CHECKING:
-    from railsim.ui.app import App
+    from railsim.ui.shell.app import App
 
 
 class Entry(NamedTuple):

@@ -15,7 +15,7 @@ from railsim.ui.widgets.base import is_key
 from railsim.ui.widgets.layout import cut_bottom, cut_left, cut_right, cut_top
 
 if TYPE_CHECKING:
-    from railsim.ui.app import App
+    from railsim.ui.shell.app import App
 
 _MEANINGS = {
     Aspect.GREEN: "clear, and a bell rings",

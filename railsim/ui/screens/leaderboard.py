@@ -6,7 +6,7 @@ import pygame
 
 from railsim.driving.scorecard import Scorecard
 from railsim.files.errors import UserError
-from railsim.scenarios.experiment import Experiment
+from railsim.scenarios.experiments.experiment import Experiment
 from railsim.storage import catalogue
 from railsim.trials.labels import MAX_LABEL_LENGTH
 from railsim.trials.leaderboard import Leaderboard, Result, ranking
@@ -18,7 +18,7 @@ from railsim.ui.widgets.layout import centred, columns, cut_bottom, cut_left, cu
 from railsim.ui.widgets.table import Column, Table
 
 if TYPE_CHECKING:
-    from railsim.ui.app import App
+    from railsim.ui.shell.app import App
 
 MEDALS = (theme.WARNING, (200, 208, 220), (214, 144, 92))
 _PROGRAMS = {catalogue.BEST_CHAMPION: "The evolved champion", "reference": "The rule-based driver"}

@@ -14,7 +14,7 @@ from railsim.ui.widgets.layout import cut_bottom, cut_left, cut_right, cut_top
 from railsim.ui.widgets.table import Column, Table
 
 if TYPE_CHECKING:
-    from railsim.ui.app import App
+    from railsim.ui.shell.app import App
 
 _WAITS_MIN = (1, 2, 5, 15)
 

@@ -11,15 +11,15 @@ import pygame
 
 from railsim.paths import saves_dir
 from railsim.scenarios.bundled import bundled_files
-from railsim.scenarios.experiment import experiment_names
-from railsim.scenarios.settings import WEATHERS
+from railsim.scenarios.experiments.experiment import experiment_names
+from railsim.scenarios.experiments.settings import WEATHERS
 from railsim.storage.catalogue import driver_names
-from railsim.ui.replay import MAX_SEED, Trip
+from railsim.ui.playback.replay import MAX_SEED, Trip
 from railsim.ui.screens.dialogs import Dialog
 from railsim.ui.widgets.layout import cut_right
 
 if TYPE_CHECKING:
-    from railsim.ui.app import App
+    from railsim.ui.shell.app import App
 
 _FROM_FILE = object()
 _OWN = "The experiment's own"

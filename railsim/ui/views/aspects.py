@@ -6,7 +6,7 @@ import pygame
 
 from railsim.sim.scenario import Aspect
 from railsim.ui import theme
-from railsim.ui.moment import Moment
+from railsim.ui.playback.moment import Moment
 from railsim.ui.text import label
 from railsim.ui.views.paint import blit_at, smooth_sprite
 

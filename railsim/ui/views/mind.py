@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 import pygame
 
-from railsim.sim.perception import NEVER_MISREAD_ATTENTION
-from railsim.sim.records import Floats, Table
+from railsim.sim.compiler.records import Floats, Table
+from railsim.sim.driver.perception import NEVER_MISREAD_ATTENTION
 from railsim.ui import theme
-from railsim.ui.moment import Moment
+from railsim.ui.playback.moment import Moment
 from railsim.ui.text import draw_text, label
 from railsim.ui.theme import Colour
 from railsim.ui.views import aspects, paint

@@ -16,7 +16,7 @@ from railsim.ui.widgets.label import Label
 from railsim.ui.widgets.manager import Manager
 
 if TYPE_CHECKING:
-    from railsim.ui.app import App
+    from railsim.ui.shell.app import App
 
 AnyWidget = TypeVar("AnyWidget", bound=Widget)
 TIP_AFTER_S = 0.5

@@ -10,20 +10,20 @@ from railsim.driving.incidents import Incident
 from railsim.driving.scorecard import Scorecard, scorecard_of
 from railsim.ui import theme
 from railsim.ui.input.actions import Action
-from railsim.ui.replay import Replay
+from railsim.ui.playback.replay import Replay
 from railsim.ui.screen import Screen
 from railsim.ui.screens.debrief.scores import COLOURS, draw_scores
 from railsim.ui.screens.watch.replay_screen import ReplayScreen
 from railsim.ui.screens.watch.timeline import LEAD_IN_S
-from railsim.ui.stage import ZOOM_PER_NOTCH
 from railsim.ui.text import font, minutes_and_seconds, shortened
 from railsim.ui.views.charts import Curve, SpeedDistanceChart
+from railsim.ui.views.panes import ZOOM_PER_NOTCH
 from railsim.ui.widgets.base import is_click
 from railsim.ui.widgets.layout import cut_bottom, cut_left, cut_right, cut_top
 from railsim.ui.widgets.table import Column, Table
 
 if TYPE_CHECKING:
-    from railsim.ui.app import App
+    from railsim.ui.shell.app import App
 
 _ENDINGS = {
     "running": "Left unfinished",

@@ -14,16 +14,16 @@ from railsim.storage.recording import Recorder
 from railsim.ui import theme
 from railsim.ui.input.actions import Action
 from railsim.ui.input.controller import DESK_ACTIONS, Controller
-from railsim.ui.moment import Moment
-from railsim.ui.playhead import next_rate
+from railsim.ui.playback.moment import Moment
+from railsim.ui.playback.playhead import next_rate
 from railsim.ui.screen import Screen
-from railsim.ui.screens.drive import furniture
+from railsim.ui.screens.drive import surround
 from railsim.ui.screens.drive.ghost_sight import shown_position_m
-from railsim.ui.stage import Stage
+from railsim.ui.views.panes import RunViews
 from railsim.ui.widgets.layout import cut_bottom, cut_right
 
 if TYPE_CHECKING:
-    from railsim.ui.app import App
+    from railsim.ui.shell.app import App
 
 LINGER_S = 1.5
 """How long the last moment of a run stays in view."""
@@ -60,8 +60,8 @@ class DriveScreen(Screen):
         self.time_s = float(run.state.time_s)
         self.rate = 1.0
         self.is_paused = False
-        self.stage = Stage()
-        self.controller = Controller(app, self.desk, self.stage.cab, self.on_acknowledge)
+        self.views = RunViews()
+        self.controller = Controller(app, self.desk, self.views.cab, self.on_acknowledge)
         self._pause_reason = ""
         self._linger_s = LINGER_S
         self._has_complained = False
@@ -113,11 +113,11 @@ class DriveScreen(Screen):
 
     def build(self) -> None:
         px, options, rest = self.px, self.options, self.area.copy()
-        self.bar = cut_bottom(rest, px(furniture.BAR_HEIGHT)).inflate(-px(2 * theme.GAP), -px(12))
-        self.stage.panes = furniture.panes(rest, px, options.shows_track, options.shows_gauges)
+        self.bar = cut_bottom(rest, px(surround.BAR_HEIGHT)).inflate(-px(2 * theme.GAP), -px(12))
+        self.views.panes = surround.panes(rest, px, options.shows_track, options.shows_gauges)
         if self.is_paused:
             choices = {"Resume": self.resume} | self.pause_choices()
-            self._menu = furniture.build_pause_menu(self, self._pause_reason, choices)
+            self._menu = surround.build_pause_menu(self, self._pause_reason, choices)
         else:
             place = cut_right(self.bar, px(96), px(8))
             self.form.button(place, "Pause", self.pause, icon="pause")
@@ -141,7 +141,7 @@ class DriveScreen(Screen):
         elif self.is_paused and event.type != pygame.CONTROLLERAXISMOTION:  # triggers stay true
             return False
         else:
-            return self.stage.zoom(event, self.app.pointer) or self.controller.handle(event)
+            return self.views.zoom(event, self.app.pointer) or self.controller.handle(event)
         return True
 
     def update(self, elapsed_s: float) -> None:
@@ -163,14 +163,14 @@ class DriveScreen(Screen):
     def draw(self, surface: pygame.Surface) -> None:
         moment = self.moment()
         advice = moment.state.braking_demand if self.options.shows_braking_advice else None
-        self.stage.draw(surface, moment, advice)
-        furniture.draw_hints(surface, self)
+        self.views.draw(surface, moment, advice)
+        surround.draw_hints(surface, self)
         self.draw_cards(surface, moment)
         if self.is_paused:
-            furniture.draw_pause_menu(surface, self._menu, self.app.scale)
+            surround.draw_pause_menu(surface, self._menu, self.app.scale)
 
     def draw_cards(self, surface: pygame.Surface, moment: Moment) -> None:
-        furniture.draw_title_and_gap(surface, self, moment)
+        surround.draw_title_and_gap(surface, self, moment)
 
     def shortcuts(self) -> Sequence[tuple[str, str]]:
         actions = [action for action in Action if action in DESK_ACTIONS]

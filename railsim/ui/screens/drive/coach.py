@@ -1,11 +1,11 @@
 """What an instructor would say, knowing no more of the signals than the learner can see."""
 
+from railsim.sim.railway.signals import HOLD_ZONE_M
+from railsim.sim.railway.stations import POOR_STOP_M
 from railsim.sim.scenario import Aspect
-from railsim.sim.signals import HOLD_ZONE_M
-from railsim.sim.stations import POOR_STOP_M
 from railsim.ui.input.actions import Action
 from railsim.ui.input.keymap import Keymap
-from railsim.ui.moment import Moment
+from railsim.ui.playback.moment import Moment
 from railsim.units import KMH_PER_MPS
 
 TIME_TO_BRAKE = 0.45

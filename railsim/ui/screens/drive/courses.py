@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING
 import pygame
 
 from railsim.driving.convoy import alone
-from railsim.scenarios.courses import Course
+from railsim.scenarios.experiments.courses import Course
 from railsim.storage.catalogue import BEST_CHAMPION, open_driver, open_journey
 from railsim.ui import theme
-from railsim.ui.moment import Moment
-from railsim.ui.replay import Replay, replay_of
+from railsim.ui.playback.moment import Moment
+from railsim.ui.playback.replay import Replay, replay_of
 from railsim.ui.screens.drive import coach
 from railsim.ui.screens.drive.cab_screen import DriveOptions
 from railsim.ui.screens.drive.own_drive import OwnDrive
 from railsim.ui.widgets.cards import Line, draw_card
 
 if TYPE_CHECKING:
-    from railsim.ui.app import App
+    from railsim.ui.shell.app import App
 
 
 def champion_on(course: Course) -> Replay:
@@ -44,7 +44,7 @@ class LessonDrive(OwnDrive):
             Line(heading, theme.HEADING_SIZE + 2, bold=True),
             Line(text),
         ]
-        corner = self.stage.panes["cab"].move(self.px(10), self.px(10)).topleft
+        corner = self.views.panes["cab"].move(self.px(10), self.px(10)).topleft
         draw_card(surface, lines, 380, self.app.scale, topleft=corner)
 
     def on_over(self) -> None:

@@ -4,7 +4,7 @@ import math
 
 from railsim.driving.ghost import Ghost
 from railsim.sim.scenario import MAGNET_DISTANCE_M
-from railsim.ui.moment import Moment
+from railsim.ui.playback.moment import Moment
 
 ROLLS_ON_S = 10.0
 """So that a ghost just in front does not vanish before every signal."""

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import pygame
 
-from railsim.scenarios.courses import CHALLENGE, LESSON
+from railsim.scenarios.experiments.courses import CHALLENGE, LESSON
 from railsim.ui import theme
-from railsim.ui.moment import Moment
-from railsim.ui.replay import OPENING_TRIP, Replay, Trip, is_recording, recorded_replay
+from railsim.ui.playback.moment import Moment
+from railsim.ui.playback.replay import OPENING_TRIP, Replay, Trip, is_recording, recorded_replay
 from railsim.ui.screen import Screen
 from railsim.ui.screens.drive.courses import ChallengeDrive, LessonDrive, champion_on
 from railsim.ui.screens.drive.own_drive import OwnDrive
@@ -21,7 +21,7 @@ from railsim.ui.widgets.base import draw_panel, is_enter
 from railsim.ui.widgets.layout import centred, columns, cut_bottom, cut_left, cut_right, cut_top
 
 if TYPE_CHECKING:
-    from railsim.ui.app import App
+    from railsim.ui.shell.app import App
 
 
 class Offer(NamedTuple):

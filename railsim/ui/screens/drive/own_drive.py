@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 import pygame
 
 from railsim.driving.drivers import Driver
-from railsim.scenarios.experiment import Experiment
-from railsim.sim.ending import STALLED_AFTER_S
+from railsim.scenarios.experiments.experiment import Experiment
+from railsim.sim.railway.ending import STALLED_AFTER_S
 from railsim.storage.catalogue import BEST_CHAMPION, open_driver
 from railsim.storage.recording import Recorder, new_recording_path, recording_of
 from railsim.ui import theme
 from railsim.ui.input.actions import Action
-from railsim.ui.moment import Moment
-from railsim.ui.replay import Replay
+from railsim.ui.playback.moment import Moment
+from railsim.ui.playback.replay import Replay
 from railsim.ui.screens.debrief import DebriefScreen
 from railsim.ui.screens.drive import coach
 from railsim.ui.screens.drive.cab_screen import DriveOptions, DriveScreen
@@ -21,7 +21,7 @@ from railsim.ui.widgets.cards import Line, draw_card
 from railsim.ui.widgets.layout import cut_right
 
 if TYPE_CHECKING:
-    from railsim.ui.app import App
+    from railsim.ui.shell.app import App
 
 PROMPT_AFTER_S = 6.0
 HandBack = Callable[[Replay, float], object]
@@ -99,7 +99,7 @@ class OwnDrive(DriveScreen):
         else:
             return
         lines = [Line(heading, theme.HEADING_SIZE, bold=True), Line(text, colour=theme.MUTED)]
-        at = self.stage.panes["cab"].move(0, self.px(10)).midtop
+        at = self.views.panes["cab"].move(0, self.px(10)).midtop
         draw_card(surface, lines, 600, self.app.scale, midtop=at)
 
     def shortcuts(self) -> Sequence[tuple[str, str]]:

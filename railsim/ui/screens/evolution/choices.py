@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from railsim.evolution.run_folder import RunFolder
-from railsim.evolution.runs import evolve_command, plan_run
-from railsim.scenarios.experiment import DEFAULT_EXPERIMENT, Experiment, load_experiment
-from railsim.ui.replay import Trip
+from railsim.evolution.runs.folder import RunFolder
+from railsim.evolution.runs.planning import evolve_command, plan_run
+from railsim.scenarios.experiments.experiment import DEFAULT_EXPERIMENT, Experiment, load_experiment
+from railsim.ui.playback.replay import Trip
 
 
 @dataclass(frozen=True)

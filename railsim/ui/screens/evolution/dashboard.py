@@ -5,8 +5,8 @@ from functools import partial
 import pygame
 
 from railsim.evolution.background import BackgroundEvolution
-from railsim.evolution.run_folder import generation_of
-from railsim.scenarios.evolution_settings import MAX_GENERATIONS
+from railsim.evolution.runs.folder import generation_of
+from railsim.scenarios.experiments.evolution_settings import MAX_GENERATIONS
 from railsim.storage.library_edits import keep
 from railsim.ui import theme
 from railsim.ui.screen import Screen

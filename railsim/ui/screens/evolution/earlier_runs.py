@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from railsim.evolution.run_folder import RunFolder
+from railsim.evolution.runs.folder import RunFolder
 from railsim.files.errors import UserError
 from railsim.ui.screens.dialogs import Dialog
 from railsim.ui.screens.library.columns import when
@@ -13,7 +13,7 @@ from railsim.ui.widgets.layout import cut_left
 from railsim.ui.widgets.table import Column, Table
 
 if TYPE_CHECKING:
-    from railsim.ui.app import App
+    from railsim.ui.shell.app import App
 
 
 class _Run:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pygame
 
-from railsim.evolution.run_folder import LogRow
+from railsim.evolution.runs.folder import LogRow
 from railsim.ui import theme
 from railsim.ui.text import draw_text, shortened
 from railsim.ui.theme import Colour

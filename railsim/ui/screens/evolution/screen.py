@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 import pygame
 
 from railsim.evolution.background import BackgroundEvolution
-from railsim.evolution.run_folder import RunFolder
-from railsim.evolution.runs import extend_run
+from railsim.evolution.runs.folder import RunFolder
+from railsim.evolution.runs.planning import extend_run
 from railsim.files.errors import UserError
-from railsim.scenarios.evolution_settings import MAX_GENERATIONS
+from railsim.scenarios.experiments.evolution_settings import MAX_GENERATIONS
 from railsim.ui import theme
-from railsim.ui.replay import is_recording
+from railsim.ui.playback.replay import is_recording
 from railsim.ui.screen import Screen
 from railsim.ui.screens.evolution.dashboard import Dashboard
 from railsim.ui.screens.evolution.earlier_runs import EarlierRuns
@@ -24,7 +24,7 @@ from railsim.ui.widgets.base import draw_panel, is_key
 from railsim.ui.widgets.layout import columns, cut_bottom, cut_left, cut_top
 
 if TYPE_CHECKING:
-    from railsim.ui.app import App
+    from railsim.ui.shell.app import App
 
 
 class EvolutionScreen(Screen):

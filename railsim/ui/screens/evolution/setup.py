@@ -8,12 +8,12 @@ from pathlib import Path
 import pygame
 
 from railsim.evolution.background import background_workers
-from railsim.evolution.run_folder import RunFolder
+from railsim.evolution.runs.folder import RunFolder
 from railsim.scenarios.bundled import bundled_files
-from railsim.scenarios.evolution_settings import MAX_GENERATIONS
-from railsim.scenarios.experiment import experiment_names
+from railsim.scenarios.experiments.evolution_settings import MAX_GENERATIONS
+from railsim.scenarios.experiments.experiment import experiment_names
 from railsim.ui import theme
-from railsim.ui.replay import MAX_SEED
+from railsim.ui.playback.replay import MAX_SEED
 from railsim.ui.screen import Screen
 from railsim.ui.screens.evolution.choices import Choices
 from railsim.ui.text import shortened

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from railsim.driving.scorecard import Scorecard, scorecard_of
 from railsim.evolution.background import BackgroundEvolution
-from railsim.evolution.run_folder import generation_of
+from railsim.evolution.runs.folder import generation_of
 from railsim.files.errors import UserError
 from railsim.storage.catalogue import open_journey
 from railsim.storage.champion import Champion
-from railsim.ui.moment import Moment
+from railsim.ui.playback.moment import Moment
 
 SHOWCASE_SEED = 0
 RATE = 4.0

@@ -18,13 +18,13 @@ from railsim.storage.library_entry import champions_dir
 from railsim.ui import theme
 from railsim.ui.screen import Screen
 from railsim.ui.screens.inspect import pages
-from railsim.ui.screens.inspect.errands import Errands, draw_diagram
+from railsim.ui.screens.inspect.slow_work import Errands, draw_diagram
 from railsim.ui.text import draw_text
 from railsim.ui.widgets.base import draw_panel, is_click
 from railsim.ui.widgets.layout import cut_left, cut_right, cut_top
 
 if TYPE_CHECKING:
-    from railsim.ui.app import App
+    from railsim.ui.shell.app import App
 
 _PAGES = ("Wiring", "Responses", "Knockouts", "Behaviours", "Compare")
 _FROM_FILE, _NOBODY = "Open a file…", "Compare with…"

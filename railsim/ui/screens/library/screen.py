@@ -20,7 +20,7 @@ from railsim.ui.widgets.layout import columns, cut_bottom, cut_left, cut_right, 
 from railsim.ui.widgets.table import Table
 
 if TYPE_CHECKING:
-    from railsim.ui.app import App
+    from railsim.ui.shell.app import App
 
 FIRST_READING_S = 0.4
 READING_PER_FRAME_S, CHECKING_PER_FRAME_S = 0.05, 0.002
@@ -194,6 +194,6 @@ def _rename(entry: Entry, name: str) -> None:
 
 def _kept_from_evolution(entry: Entry) -> AbstractContextManager[None]:
     """Refuses a run that is evolving, whose next champion could be overwritten."""
-    from railsim.evolution.run_folder import RunFolder  # slow to import, and seldom needed
+    from railsim.evolution.runs.folder import RunFolder  # slow to import, and seldom needed
 
     return RunFolder(entry.run_folder).locked() if entry.run_folder else nullcontext()

@@ -11,7 +11,7 @@ from railsim.trials.journal import SoundCheck
 from railsim.ui import theme
 from railsim.ui.input.actions import Action
 from railsim.ui.input.controller import Controller
-from railsim.ui.moment import Moment
+from railsim.ui.playback.moment import Moment
 from railsim.ui.screens.trial.page import Page
 from railsim.ui.text import draw_text
 from railsim.ui.views.cab import CabView

@@ -14,7 +14,7 @@ from railsim.ui.screens.trial.listing import Enrolled
 
 if TYPE_CHECKING:
     from railsim.trials.report import Reported
-    from railsim.ui.app import App
+    from railsim.ui.shell.app import App
 
 Result = TypeVar("Result")
 

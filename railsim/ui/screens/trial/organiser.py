@@ -20,7 +20,7 @@ from railsim.ui.widgets.layout import columns, cut_bottom, cut_left, cut_right, 
 from railsim.ui.widgets.table import ROW_HEIGHT, Table
 
 if TYPE_CHECKING:
-    from railsim.ui.app import App
+    from railsim.ui.shell.app import App
 
 MAX_COURSE_ROWS = 4
 

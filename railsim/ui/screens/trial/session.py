@@ -14,10 +14,10 @@ from railsim.ui.screens.trial.check_page import CheckPage
 from railsim.ui.screens.trial.page import BreakPage, TextPage
 from railsim.ui.screens.trial.rating_pages import KssPage, TlxPage
 from railsim.ui.screens.trial.timed_drive import TimedDrive
-from railsim.ui.window import open_window
+from railsim.ui.shell.window import open_window
 
 if TYPE_CHECKING:
-    from railsim.ui.app import App
+    from railsim.ui.shell.app import App
 
 
 def run_in_window(arrival: Arrival, question: str | None) -> None:

@@ -8,7 +8,7 @@ from railsim.driving.ghost import Ghost
 from railsim.trials.attempts import LiveAttempt
 from railsim.trials.journal import Audio, Entry
 from railsim.trials.stopwatch import Stopwatch
-from railsim.ui.moment import Moment
+from railsim.ui.playback.moment import Moment
 from railsim.ui.screens.drive import DriveOptions, DriveScreen
 
 if TYPE_CHECKING:

@@ -7,21 +7,21 @@ from typing import TYPE_CHECKING
 import pygame
 
 from railsim.ui import theme
-from railsim.ui.commentary import draw_replay
 from railsim.ui.input.actions import Action
-from railsim.ui.playhead import RATE_NAMES, Playhead, next_rate
-from railsim.ui.replay import Replay
+from railsim.ui.playback.commentary import draw_replay
+from railsim.ui.playback.playhead import RATE_NAMES, Playhead, next_rate
+from railsim.ui.playback.replay import Replay
 from railsim.ui.screen import Screen
 from railsim.ui.screens.watch.timeline import Timeline
 from railsim.ui.screens.watch.video import VideoDialog
-from railsim.ui.stage import ARRANGEMENTS, Arrangement, Stage
 from railsim.ui.text import draw_text, minutes_and_seconds
+from railsim.ui.views.panes import ARRANGEMENTS, Arrangement, RunViews
 from railsim.ui.widgets.base import is_key
 from railsim.ui.widgets.buttons import Button
 from railsim.ui.widgets.layout import cut_bottom, cut_left, cut_right, cut_top
 
 if TYPE_CHECKING:
-    from railsim.ui.app import App
+    from railsim.ui.shell.app import App
 
 SEEK_S = 10.0
 RACING_RATE = 32.0
@@ -39,7 +39,7 @@ class ReplayScreen(Screen):
     def __init__(self, app: "App", replay: Replay, time_s: float = 0.0) -> None:
         super().__init__(app)
         self.arrangement: Arrangement = "overview"
-        self.stage = Stage()
+        self.views = RunViews()
         self.show(replay, time_s)
 
     def show(self, replay: Replay, time_s: float = 0.0) -> None:
@@ -51,7 +51,7 @@ class ReplayScreen(Screen):
     def build(self) -> None:
         px, rest = self.px, self.area.copy()
         bar = cut_bottom(rest, px(74)).inflate(-px(2 * theme.GAP), 0)
-        self.stage.arrange(self.arrangement, rest, self.app.scale, self.replay.has_brain)
+        self.views.arrange(self.arrangement, rest, self.app.scale, self.replay.has_brain)
         line = cut_top(bar, px(32))
         self.timeline = self.form.add(Timeline(line, self.app.scale, self.replay, self.playhead))
         row = cut_top(bar, px(theme.CONTROL_HEIGHT))
@@ -99,19 +99,19 @@ class ReplayScreen(Screen):
         elif is_key(event, pygame.K_SPACE):
             self.playhead.toggle()
         else:
-            return self.stage.zoom(event, self.app.pointer)
+            return self.views.zoom(event, self.app.pointer)
         return True
 
     def update(self, elapsed_s: float) -> None:
         playhead = self.playhead
         playhead.advance(elapsed_s)
         rate = playhead.rate if playhead.is_playing else 0.0
-        self.stage.is_racing = rate >= RACING_RATE
+        self.views.is_racing = rate >= RACING_RATE
         self.app.sound.update(self.replay.moment(playhead.time_s), rate)
 
     def draw(self, surface: pygame.Surface) -> None:
         playhead, scale = self.playhead, self.app.scale
-        draw_replay(surface, self.stage, self.replay, playhead.time_s, scale)
+        draw_replay(surface, self.views, self.replay, playhead.time_s, scale)
         self._play.icon = "pause" if playhead.is_playing else "play"
         self._rate.value = playhead.rate
         clock = f"{minutes_and_seconds(playhead.time_s)} / {minutes_and_seconds(playhead.end_s)}"

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 import pygame
 
-from railsim.ui.replay import OPENING_TRIP, Trip, is_recording, recorded_replay
+from railsim.ui.playback.replay import OPENING_TRIP, Trip, is_recording, recorded_replay
 from railsim.ui.screens.trip_dialog import TripDialog
 from railsim.ui.screens.watch.replay_screen import ReplayScreen
 from railsim.ui.screens.watch.welcome import Welcome
 from railsim.ui.widgets.layout import cut_left
 
 if TYPE_CHECKING:
-    from railsim.ui.app import App
+    from railsim.ui.shell.app import App
 
 
 class WatchScreen(ReplayScreen):
@@ -47,7 +47,7 @@ class WatchScreen(ReplayScreen):
     def build(self) -> None:
         super().build()
         if self.replay.has_brain and not self.app.settings.has_seen_welcome:
-            self.form.add(Welcome(self.app, self.stage.panes["cab"], self._dismiss_welcome))
+            self.form.add(Welcome(self.app, self.views.panes["cab"], self._dismiss_welcome))
 
     def build_origin(self, place: pygame.Rect) -> None:
         self.form.button(

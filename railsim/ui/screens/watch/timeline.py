@@ -8,8 +8,8 @@ import pygame
 from railsim.driving.incidents import ticks_where_it_rises
 from railsim.sim.scenario import Aspect
 from railsim.ui import theme
-from railsim.ui.playhead import Playhead
-from railsim.ui.replay import Replay
+from railsim.ui.playback.playhead import Playhead
+from railsim.ui.playback.replay import Replay
 from railsim.ui.text import minutes_and_seconds
 from railsim.ui.views.aspects import aspect_badge
 from railsim.ui.widgets.base import Drag, Widget, share_along

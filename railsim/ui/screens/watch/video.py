@@ -6,19 +6,19 @@ from typing import TYPE_CHECKING
 import pygame
 
 from railsim.ui import theme
-from railsim.ui.commentary import draw_replay
-from railsim.ui.export import VIDEO_SUFFIX, VideoExport
-from railsim.ui.exports import new_export_path
-from railsim.ui.playhead import RATE_NAMES, Playhead
-from railsim.ui.replay import Replay
+from railsim.ui.export.encoding import VIDEO_SUFFIX, VideoExport
+from railsim.ui.export.folder import new_export_path
+from railsim.ui.playback.commentary import draw_replay
+from railsim.ui.playback.playhead import RATE_NAMES, Playhead
+from railsim.ui.playback.replay import Replay
 from railsim.ui.screens.dialogs import Dialog
-from railsim.ui.stage import Arrangement, Stage
 from railsim.ui.text import draw_text, minutes_and_seconds
+from railsim.ui.views.panes import Arrangement, RunViews
 from railsim.ui.widgets.cards import draw_progress
 from railsim.ui.widgets.layout import cut_bottom, cut_right, cut_top
 
 if TYPE_CHECKING:
-    from railsim.ui.app import App
+    from railsim.ui.shell.app import App
 
 FRAMES_AT_ONCE = 4
 _LENGTHS_S = {10.0: "Next 10 s", 60.0: "Next minute", 300.0: "Next 5 min", 0.0: "Whole run"}
@@ -83,14 +83,14 @@ class VideoDialog(Dialog):
         return self._from_s, min(self._from_s + self.length_s, self._replay.end_s)
 
     def _start(self) -> None:
-        stage, scale = Stage(), theme.scale_for(self.size)
-        stage.arrange(
+        views, scale = RunViews(), theme.scale_for(self.size)
+        views.arrange(
             self._arrangement, pygame.Rect((0, 0), self.size), scale, self._replay.has_brain
         )
 
         def draw_at(frame: pygame.Surface, time_s: float) -> None:
             frame.fill(theme.BACKGROUND)
-            draw_replay(frame, stage, self._replay, time_s, scale)
+            draw_replay(frame, views, self._replay, time_s, scale)
 
         path = new_export_path(self._replay.name, VIDEO_SUFFIX)
         self._export = VideoExport(path, draw_at, self._span_s(), self.size, rate=self.rate)

@@ -10,7 +10,7 @@ from railsim.ui.widgets.base import Widget, is_click, is_key
 from railsim.ui.widgets.cards import Line, draw_card
 
 if TYPE_CHECKING:
-    from railsim.ui.app import App
+    from railsim.ui.shell.app import App
 
 _LINES = (
     Line("Nobody taught this driver", theme.HEADING_SIZE, bold=True),

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from railsim.scenarios.settings import Weather
+from railsim.scenarios.experiments.settings import Weather
 from railsim.ui.views.cab.paint.space import Triple
 
 NOON_H = 13.0

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 import pygame
 
-from railsim.sim.records import Table
+from railsim.sim.compiler.records import Table
 from railsim.ui.text import font, shortened
 from railsim.ui.views.cab.canvas import circle
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from railsim.sim.records import Floats, Table, new_table
-from railsim.ui.moment import Moment
+from railsim.sim.compiler.records import Floats, Table, new_table
+from railsim.ui.playback.moment import Moment
 from railsim.ui.views.cab.atmosphere import Atmosphere
 from railsim.ui.views.cab.paint.space import FAR_M, SLICE_COUNT, SLICE_DEPTHS_M, Eye, Slice
 from railsim.ui.views.cab.scenery.landscape import Landscape

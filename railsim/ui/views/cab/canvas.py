@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 import pygame
 
-from railsim.sim.records import Floats, Table
+from railsim.sim.compiler.records import Floats, Table
 from railsim.ui.views.cab.paint.flat import paint_halo, paint_polygons
 
 Point = tuple[float, float]

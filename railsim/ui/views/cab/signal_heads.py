@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from railsim.sim.scenario import Aspect
 from railsim.ui import theme
-from railsim.ui.moment import Moment
+from railsim.ui.playback.moment import Moment
 from railsim.ui.views.cab.camera import Camera
 from railsim.ui.views.cab.canvas import Canvas, Point, towards
 from railsim.ui.views.cab.models.lineside import SIGNAL_POST_M, SIGNAL_X_M

@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 import pygame
 
-from railsim.scenarios.settings import Weather
-from railsim.sim.records import Floats, Table
+from railsim.scenarios.experiments.settings import Weather
+from railsim.sim.compiler.records import Floats, Table
 from railsim.ui.views.cab.atmosphere import Atmosphere
 from railsim.ui.views.cab.camera import Camera
 from railsim.ui.views.cab.canvas import Canvas, packed

@@ -2,7 +2,7 @@
 
 import pygame
 
-from railsim.ui.moment import Moment
+from railsim.ui.playback.moment import Moment
 from railsim.ui.views.cab import windscreen
 from railsim.ui.views.cab.atmosphere import atmosphere_at
 from railsim.ui.views.cab.banners import paint_banners

@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 import pygame
 
-from railsim.sim.records import Floats
-from railsim.ui.moment import Moment
+from railsim.sim.compiler.records import Floats
+from railsim.ui.playback.moment import Moment
 from railsim.ui.views.cab.atmosphere import Atmosphere
 from railsim.ui.views.cab.canvas import Canvas, Point, circle, towards
 

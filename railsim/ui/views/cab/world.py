@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 
 from railsim.scenarios.journey import Journey
-from railsim.sim.records import Table
-from railsim.ui.moment import Moment
+from railsim.sim.compiler.records import Table
+from railsim.ui.playback.moment import Moment
 from railsim.ui.views.cab import boards
 from railsim.ui.views.cab.atmosphere import Atmosphere
 from railsim.ui.views.cab.camera import Camera, aim, visible_range_m
@@ -17,8 +17,8 @@ from railsim.ui.views.cab.models.nature import GRASS
 from railsim.ui.views.cab.paint.ground import GRAIN_SIZE, light_ground, paint_patches
 from railsim.ui.views.cab.paint.solids import MAX_CORNERS, paint_board, paint_props
 from railsim.ui.views.cab.paint.space import NEAR_M
+from railsim.ui.views.cab.scenery.in_range import Scene, SceneryInRange
 from railsim.ui.views.cab.scenery.landscape import Landscape
-from railsim.ui.views.cab.scenery.stage import Scene, Stage
 from railsim.ui.views.cab.sky import Sky
 
 GRASS_ROUGHNESS = 130
@@ -33,7 +33,7 @@ BLUR_KEPT = 0.8
 class World:
     def __init__(self, journey: Journey) -> None:
         self.land = Landscape(journey)
-        self._stage = Stage(self.land, max(MIN_RANGE_M, visible_range_m(self.land)))
+        self._scenery = SceneryInRange(self.land, max(MIN_RANGE_M, visible_range_m(self.land)))
         self._sky = Sky(journey.seed, journey.weather)
         self._last_m: float | None = None
         self._blur_m = 0.0
@@ -43,7 +43,7 @@ class World:
         self._last_m = moment.position_m
         self._blur_m = min(MAX_BLUR_M, max(moved_m, BLUR_KEPT * self._blur_m))
         camera = aim(self.land, moment, air, canvas.size, self._blur_m)
-        scene = self._stage.scene(moment, camera.eye.position_m)
+        scene = self._scenery.scene(moment, camera.eye.position_m)
         self._sky.paint(canvas, camera, air, moment.time_s)
         paint_ground(canvas, camera, scene)
         paint_standing(canvas, camera, scene)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pygame
 
-from railsim.sim.records import Floats
+from railsim.sim.compiler.records import Floats
 from railsim.ui import theme
 from railsim.ui.text import draw_text, shortened
 from railsim.ui.theme import Colour

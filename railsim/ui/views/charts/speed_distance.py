@@ -9,7 +9,7 @@ import pygame
 
 from railsim.driving.incidents import incidents_of
 from railsim.scenarios.journey import Journey
-from railsim.sim.records import Table
+from railsim.sim.compiler.records import Table
 from railsim.sim.scenario import Aspect
 from railsim.ui import theme
 from railsim.ui.text import draw_text, label, minutes_and_seconds

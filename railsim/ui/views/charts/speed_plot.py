@@ -6,7 +6,7 @@ import numpy as np
 import pygame
 
 from railsim.scenarios.journey import Journey
-from railsim.sim.records import Floats, Table
+from railsim.sim.compiler.records import Floats, Table
 from railsim.ui import theme
 from railsim.ui.text import label
 from railsim.ui.theme import Colour

@@ -5,7 +5,7 @@ import pygame
 
 from railsim.analysis.layout import display_name, lay_out
 from railsim.driving.brain import Brain, Link
-from railsim.sim.records import Floats
+from railsim.sim.compiler.records import Floats
 from railsim.ui import theme
 from railsim.ui.text import draw_text, font, shortened
 from railsim.ui.theme import Colour

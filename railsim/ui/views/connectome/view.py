@@ -4,9 +4,9 @@ import pygame
 
 from railsim.driving.brain import Brain
 from railsim.driving.drivers import NetworkDriver
-from railsim.sim.records import Table
+from railsim.sim.compiler.records import Table
 from railsim.ui import theme
-from railsim.ui.moment import Moment
+from railsim.ui.playback.moment import Moment
 from railsim.ui.text import draw_text
 from railsim.ui.views import paint
 from railsim.ui.views.connectome.activity import Activity

@@ -7,12 +7,12 @@ from random import Random
 import numpy as np
 import pygame
 
-from railsim.sim.records import Floats
+from railsim.sim.compiler.records import Floats
 from railsim.ui import theme
 from railsim.ui.text import label
 from railsim.ui.theme import Colour
 from railsim.ui.views import paint
-from railsim.ui.views.track.stage import Stage
+from railsim.ui.views.track.scene import Scene
 
 GROUND: Colour = (17, 24, 30)
 RAIL: Colour = (150, 163, 182)
@@ -27,17 +27,17 @@ _NIGHT_HORIZON: Colour = (36, 46, 80)
 _HILL_DRIFT = 0.12
 
 
-def draw_backdrop(stage: Stage) -> None:
-    surface, journey = stage.surface, stage.moment.journey
-    sun = -math.cos(journey.clock_h(stage.moment.time_s) / 24 * math.tau)
+def draw_backdrop(scene: Scene) -> None:
+    surface, journey = scene.surface, scene.moment.journey
+    sun = -math.cos(journey.clock_h(scene.moment.time_s) / 24 * math.tau)
     daylight = round(min(1.0, max(0.0, 0.6 + 2 * sun)), 1)
     horizon = theme.blend(_NIGHT_HORIZON, _HORIZONS[journey.weather], daylight)
     backdrop = _backdrop(surface.get_size(), horizon, journey.weather == "fog")
-    shift = int(stage.x.low * _HILL_DRIFT * stage.scale) % surface.width
+    shift = int(scene.x.low * _HILL_DRIFT * scene.scale) % surface.width
     surface.blit(backdrop, (-shift, 0))
     surface.blit(backdrop, (surface.width - shift, 0))
     if journey.weather == "rain":
-        _draw_rain(stage, theme.blend(horizon, theme.TEXT, 0.16))
+        _draw_rain(scene, theme.blend(horizon, theme.TEXT, 0.16))
 
 
 @lru_cache(maxsize=3)
@@ -80,56 +80,60 @@ def _paint_woods_and_villages(
                 image.fill(theme.blend(colour, theme.WARNING, 0.45), window)
 
 
-def _draw_rain(stage: Stage, colour: Colour) -> None:
-    (width, height), fall = stage.surface.get_size(), 1.4 * stage.moment.time_s
+def _draw_rain(scene: Scene, colour: Colour) -> None:
+    (width, height), fall = scene.surface.get_size(), 1.4 * scene.moment.time_s
     for drop in range(40):
         down = (drop * drop * 0.377 + fall) % 1 * height
         x = drop * 0.618 % 1 * width - down / 3
         pygame.draw.line(
-            stage.surface, colour, (x, down), (x - 2 * stage.unit, down + 6 * stage.unit)
+            scene.surface, colour, (x, down), (x - 2 * scene.unit, down + 6 * scene.unit)
         )
 
 
-def draw_ground(stage: Stage) -> None:
-    surface, journey = stage.surface, stage.moment.journey
-    _draw_masts(stage)
-    paint.fill_under(surface, GROUND, stage.rail_xs, stage.rail_ys, surface.height)
-    paint.stroke(surface, RAIL, stage.rail_xs, stage.rail_ys, int(1.5 * stage.scale))
+def draw_ground(scene: Scene) -> None:
+    surface, journey = scene.surface, scene.moment.journey
+    _draw_masts(scene)
+    paint.fill_under(surface, GROUND, scene.rail_xs, scene.rail_ys, surface.height)
+    paint.stroke(surface, RAIL, scene.rail_xs, scene.rail_ys, int(1.5 * scene.scale))
     if journey.low_adhesion:
-        for x, y in _regular_feet(stage, 2.0 ** math.ceil(math.log2(14 / stage.x.px_per_unit))):
-            surface.fill(LEAVES, (x, y - stage.scale, 4 * stage.scale, 2.5 * stage.scale))
-    _draw_gradients(stage)
+        for x, y in _regular_feet(scene, 2.0 ** math.ceil(math.log2(14 / scene.x.px_per_unit))):
+            surface.fill(LEAVES, (x, y - scene.scale, 4 * scene.scale, 2.5 * scene.scale))
+    _draw_gradients(scene)
 
 
-def _regular_feet(stage: Stage, spacing_m: float) -> list[tuple[float, float]]:
-    xs = stage.x.px(np.arange(stage.x.low // spacing_m * spacing_m, stage.x.high, spacing_m))
-    return paint.points_of(xs, stage.rail_y(xs))
+def _regular_feet(scene: Scene, spacing_m: float) -> list[tuple[float, float]]:
+    xs = scene.x.px(np.arange(scene.x.low // spacing_m * spacing_m, scene.x.high, spacing_m))
+    return paint.points_of(xs, scene.rail_y(xs))
 
 
-def _draw_masts(stage: Stage) -> None:
+def _draw_masts(scene: Scene) -> None:
     """Masts are what makes a close view seem to move, so wider views keep every second one."""
     spacing_m = MAST_SPACING_M
-    while spacing_m * stage.x.px_per_unit < 44 * stage.scale:
+    while spacing_m * scene.x.px_per_unit < 44 * scene.scale:
         spacing_m *= 2
     if spacing_m > 4 * MAST_SPACING_M:
         return
-    colour, height, width = theme.blend(GROUND, RAIL, 0.08), 27 * stage.unit, max(1, stage.unit)
-    for x, y in _regular_feet(stage, spacing_m):
-        stage.surface.fill(colour, (x, y - height, width, height))
-    paint.stroke(stage.surface, colour, stage.rail_xs, stage.rail_ys - 0.88 * height, 1)
+    colour, height, width = (
+        theme.blend(GROUND, RAIL, 0.08),
+        27 * scene.unit,
+        max(1, scene.unit),
+    )
+    for x, y in _regular_feet(scene, spacing_m):
+        scene.surface.fill(colour, (x, y - height, width, height))
+    paint.stroke(scene.surface, colour, scene.rail_xs, scene.rail_ys - 0.88 * height, 1)
 
 
-def _draw_gradients(stage: Stage) -> None:
-    starts_m, gradients = stage.moment.journey.route.gradients
-    shown = stage.in_view(starts_m, 0.0)
+def _draw_gradients(scene: Scene) -> None:
+    starts_m, gradients = scene.moment.journey.route.gradients
+    shown = scene.in_view(starts_m, 0.0)
     first = max(0, shown.start - 1)
-    edges_m = np.append(starts_m[first : shown.stop], stage.moment.journey.route.length_m)
-    edges = stage.x.px(edges_m).clip(0, stage.surface.width)
-    for index in np.flatnonzero(np.diff(edges) > 64 * stage.scale).tolist():
+    edges_m = np.append(starts_m[first : shown.stop], scene.moment.journey.route.length_m)
+    edges = scene.x.px(edges_m).clip(0, scene.surface.width)
+    for index in np.flatnonzero(np.diff(edges) > 64 * scene.scale).tolist():
         percent = 100 * gradients[first + index]
         text = f"{'↗' if percent > 0 else '↘'} {abs(percent):.1f}%"
         words = label(
-            text if abs(percent) >= 0.05 else "level", round(10 * stage.scale), theme.MUTED
+            text if abs(percent) >= 0.05 else "level", round(10 * scene.scale), theme.MUTED
         )
         x = (edges[index] + edges[index + 1]) / 2
-        paint.blit_at(stage.surface, words, midbottom=(x, stage.surface.height + stage.scale))
+        paint.blit_at(scene.surface, words, midbottom=(x, scene.surface.height + scene.scale))

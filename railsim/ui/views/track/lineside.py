@@ -11,7 +11,7 @@ from railsim.ui.text import draw_text
 from railsim.ui.theme import Colour
 from railsim.ui.views import aspects, paint
 from railsim.ui.views.track.landscape import RAIL
-from railsim.ui.views.track.stage import Stage
+from railsim.ui.views.track.scene import Scene
 
 PLATFORM_SPARE_M = 15.0
 _STATION: Colour = (104, 120, 146)
@@ -19,82 +19,82 @@ NAMEBOARD: Colour = (30, 62, 112)
 _POST = theme.blend(theme.LINE, RAIL, 0.5)
 
 
-def draw_stations(stage: Stage, keep_clear: list[pygame.Rect]) -> None:
-    journey, surface, unit = stage.moment.journey, stage.surface, stage.unit
+def draw_stations(scene: Scene, keep_clear: list[pygame.Rect]) -> None:
+    journey, surface, unit = scene.moment.journey, scene.surface, scene.unit
     stops_m = np.append(0.0, journey.route.stops_m)
     names = (journey.origin_name, *journey.station_names)
     length_m = float(journey.scenario.setup.train_length_m) + 2 * PLATFORM_SPARE_M
-    width, free_x = max(length_m * stage.x.px_per_unit, 8 * unit), 0.0
-    for index in stage.in_view(stops_m, length_m):
-        right = stage.x.px(stops_m.item(index) + PLATFORM_SPARE_M)
+    width, free_x = max(length_m * scene.x.px_per_unit, 8 * unit), 0.0
+    for index in scene.in_view(stops_m, length_m):
+        right = scene.x.px(stops_m.item(index) + PLATFORM_SPARE_M)
         middle = (max(right - width, 0) + min(right, surface.width)) / 2
-        y = stage.rail_y(middle)
+        y = scene.rail_y(middle)
         if width > 16 * unit:
-            _draw_platform(stage, right - width, right)
+            _draw_platform(scene, right - width, right)
         else:
             surface.fill(_STATION, (right - width, y - 4 * unit, width, 4 * unit))
             surface.fill(_STATION, (middle, y - 28 * unit, max(1, unit), 28 * unit))
-        size_px = round(paint.SMALL_PX * stage.scale)
+        size_px = round(paint.SMALL_PX * scene.scale)
         board = paint.chip(names[index], size_px, theme.TEXT, NAMEBOARD)
         place = board.get_rect(midbottom=(middle, y - 28 * unit)).clamp(surface.get_rect())
         if (covered := place.collidelist(keep_clear)) >= 0:
             place.top = keep_clear[covered].bottom + 1
         if 0 < right < surface.width + width and place.left >= free_x:
-            free_x = surface.blit(board, place).right + 4 * stage.scale
+            free_x = surface.blit(board, place).right + 4 * scene.scale
         if index and width > 70 * unit:
-            x, y = stage.foot(stops_m[index])
+            x, y = scene.foot(stops_m[index])
             surface.fill(theme.TEXT, (x, y - 14 * unit, max(1, unit), 14 * unit))
             sign = paint.chip("S", round(7 * unit), theme.BACKGROUND, theme.TEXT)
             paint.blit_at(surface, sign, bottomleft=(x, y - 12 * unit))
-    x, y = stage.foot(journey.route.length_m + BUFFER_GAP_M)
+    x, y = scene.foot(journey.route.length_m + BUFFER_GAP_M)
     if x < surface.width:
         pygame.draw.polygon(surface, _POST, [(x, y), (x, y - 9 * unit), (x + 9 * unit, y)])
         surface.fill(theme.DANGER, (x, y - 10 * unit, 3 * unit, 5 * unit))
 
 
-def _draw_platform(stage: Stage, left: float, right: float) -> None:
+def _draw_platform(scene: Scene, left: float, right: float) -> None:
     """The platform, and a canopy on pillars."""
-    unit = stage.unit
+    unit = scene.unit
     xs = np.linspace(left, right - unit, max(2, round((right - left) / (34 * unit))))
-    ys = stage.rail_y(xs)
+    ys = scene.rail_y(xs)
     for x, y in paint.points_of(xs, ys):
-        stage.surface.fill(_STATION, (x, y - 25 * unit, max(1, unit), 25 * unit))
+        scene.surface.fill(_STATION, (x, y - 25 * unit, max(1, unit), 25 * unit))
     for height, thickness in ((25, 3), (2.5, 5)):
         edge = paint.points_of(xs, ys - height * unit)
-        pygame.draw.lines(stage.surface, _STATION, False, edge, max(1, round(thickness * unit)))
+        pygame.draw.lines(scene.surface, _STATION, False, edge, max(1, round(thickness * unit)))
 
 
-def draw_junctions(stage: Stage) -> None:
+def draw_junctions(scene: Scene) -> None:
     """A loop runs beside the line and rejoins it; a branch leaves for good."""
-    for junction in stage.moment.journey.junctions:
-        left, right = stage.x.px(junction.start_m), stage.x.px(junction.end_m)
-        if right < 0 or left > stage.surface.width:
+    for junction in scene.moment.journey.junctions:
+        left, right = scene.x.px(junction.start_m), scene.x.px(junction.end_m)
+        if right < 0 or left > scene.surface.width:
             continue
         shares = np.array([0.0, 0.16, 0.84, 1.0])
-        xs = left + shares * max(right - left, 8 * stage.unit)
-        rises = np.array([0, 7, 7, 0] if junction.is_loop else [0, 3, 11, 12]) * stage.unit
-        is_taken = junction.diverges and _is_known(stage, junction.signal_index)
+        xs = left + shares * max(right - left, 8 * scene.unit)
+        rises = np.array([0, 7, 7, 0] if junction.is_loop else [0, 3, 11, 12]) * scene.unit
+        is_taken = junction.diverges and _is_known(scene, junction.signal_index)
         colour = theme.TEXT if is_taken else _POST
-        paint.stroke(stage.surface, colour, xs, stage.rail_y(xs) - rises, 1.6 * stage.scale)
-        if right - left > 60 * stage.scale:
+        paint.stroke(scene.surface, colour, xs, scene.rail_y(xs) - rises, 1.6 * scene.scale)
+        if right - left > 60 * scene.scale:
             text = ("Loop" if junction.is_loop else "Junction") + (
                 ", diverging" if is_taken else ""
             )
             x = (left + right) / 2
-            place = x, stage.rail_y(x) - 12 * stage.unit
-            plate = paint.chip(text, round(10 * stage.scale), theme.TEXT)
-            paint.blit_at(stage.surface, plate, midbottom=place)
+            place = x, scene.rail_y(x) - 12 * scene.unit
+            plate = paint.chip(text, round(10 * scene.scale), theme.TEXT)
+            paint.blit_at(scene.surface, plate, midbottom=place)
 
 
-def _is_known(stage: Stage, signal_index: int) -> bool:
-    moment = stage.moment
+def _is_known(scene: Scene, signal_index: int) -> bool:
+    moment = scene.moment
     seen_up_to = moment.state.signal_index + moment.state.signal_in_sight
     return not moment.is_hand_driven or bool(signal_index < seen_up_to)
 
 
-def signals_shown(stage: Stage, indexes: range) -> list[int]:
+def signals_shown(scene: Scene, indexes: range) -> list[int]:
     """What each of some signals is drawn as showing."""
-    moment, part = stage.moment, slice(indexes.start, indexes.stop)
+    moment, part = scene.moment, slice(indexes.start, indexes.stop)
     if moment.is_hand_driven:
         next_index, shown = moment.state.signal_index, aspects.next_signal_shown(moment)
         return [shown if index == next_index else aspects.UNSEEN for index in indexes]
@@ -102,25 +102,25 @@ def signals_shown(stage: Stage, indexes: range) -> list[int]:
     return list(np.where(moment.journey.signals["is_dark"][part], aspects.DARK, true).tolist())
 
 
-def draw_signals(stage: Stage) -> None:
-    signals = stage.moment.journey.signals
-    indexes = stage.in_view(signals["position_m"], 250.0)
+def draw_signals(scene: Scene) -> None:
+    signals = scene.moment.journey.signals
+    indexes = scene.in_view(signals["position_m"], 250.0)
     part = signals[indexes.start : indexes.stop]
-    xs = stage.x.px(part["position_m"])
-    spacing_px = stage.moment.journey.route.length_m / max(1, len(signals)) * stage.x.px_per_unit
-    size = round(min(17 * stage.unit, max(6 * stage.scale, 0.45 * spacing_px)))
+    xs = scene.x.px(part["position_m"])
+    spacing_px = scene.moment.journey.route.length_m / max(1, len(signals)) * scene.x.px_per_unit
+    size = round(min(17 * scene.unit, max(6 * scene.scale, 0.45 * spacing_px)))
     sprites = []
-    feet = paint.points_of(xs, stage.rail_y(xs))
-    rows = zip(indexes, feet, signals_shown(stage, indexes), part["diverges"].tolist(), strict=True)
+    feet = paint.points_of(xs, scene.rail_y(xs))
+    rows = zip(indexes, feet, signals_shown(scene, indexes), part["diverges"].tolist(), strict=True)
     for index, (x, y), aspect, diverges in rows:
         is_plain = aspect in (Aspect.GREEN, aspects.UNSEEN)
-        size_px = size if is_plain else max(size, round(11 * stage.scale))
-        sprite = _signal(aspect, size_px, diverges and _is_known(stage, index))
+        size_px = size if is_plain else max(size, round(11 * scene.scale))
+        sprite = _signal(aspect, size_px, diverges and _is_known(scene, index))
         sprites.append((is_plain, sprite, (x - sprite.width / 2, y - sprite.height)))
-    stage.surface.fblits([each[1:] for each in sorted(sprites, key=lambda each: -each[0])])
-    if MAGNET_DISTANCE_M * stage.x.px_per_unit > 30 * stage.scale:
+    scene.surface.fblits([each[1:] for each in sorted(sprites, key=lambda each: -each[0])])
+    if MAGNET_DISTANCE_M * scene.x.px_per_unit > 30 * scene.scale:
         for index in indexes:
-            _draw_equipment(stage, index)
+            _draw_equipment(scene, index)
 
 
 @lru_cache(maxsize=64)
@@ -135,22 +135,22 @@ def _signal(aspect: int, size_px: int, has_route_indicator: bool) -> pygame.Surf
     return sprite
 
 
-def _draw_equipment(stage: Stage, index: int) -> None:
-    moment, scale = stage.moment, stage.scale
+def _draw_equipment(scene: Scene, index: int) -> None:
+    moment, scale = scene.moment, scene.scale
     signal = moment.journey.signals[index]
-    is_close = stage.x.px_per_unit > 1.2 * scale
+    is_close = scene.x.px_per_unit > 1.2 * scale
     is_passed = index < moment.state.magnet_index
     has_failed = signal.magnet_failed and (is_passed or not moment.is_hand_driven)
-    x, y = stage.foot(signal.position_m - MAGNET_DISTANCE_M)
+    x, y = scene.foot(signal.position_m - MAGNET_DISTANCE_M)
     colour = theme.DANGER if has_failed else theme.WARNING
-    stage.surface.fill(colour, (x, y + scale, 7 * scale, 3 * scale))
+    scene.surface.fill(colour, (x, y + scale, 7 * scale, 3 * scale))
     if has_failed or is_close:
         text = "AWS failed" if has_failed else "AWS"
-        draw_text(stage.surface, text, 9 * scale, colour, midleft=(x + 10 * scale, y + 7 * scale))
+        draw_text(scene.surface, text, 9 * scale, colour, midleft=(x + 10 * scale, y + 7 * scale))
     if moment.setup.tpws:
-        x, y = stage.foot(signal.tpws_m)
+        x, y = scene.foot(signal.tpws_m)
         for bar in range(1, 4):
-            stage.surface.fill(theme.ACCENT, (x - 3 * bar * scale, y + scale, 2 * scale, 4 * scale))
+            scene.surface.fill(theme.ACCENT, (x - 3 * bar * scale, y + scale, 2 * scale, 4 * scale))
         if is_close:
             place = x - 12 * scale, y + 7 * scale
-            draw_text(stage.surface, "TPWS", 9 * scale, theme.ACCENT, midright=place)
+            draw_text(scene.surface, "TPWS", 9 * scale, theme.ACCENT, midright=place)

@@ -7,15 +7,15 @@ from railsim.ui.text import shortened
 from railsim.ui.theme import Colour
 from railsim.ui.views import paint
 from railsim.ui.views.track.landscape import LEAVES
-from railsim.ui.views.track.stage import Stage
+from railsim.ui.views.track.scene import Scene
 from railsim.ui.views.track.trains import OTHER_TRAIN
 
 
-def notices_of(stage: Stage) -> list[tuple[pygame.Surface, pygame.Rect]]:
-    moment, margin, size = stage.moment, 4 * stage.scale, round(10 * stage.scale)
+def notices_of(scene: Scene) -> list[tuple[pygame.Surface, pygame.Rect]]:
+    moment, margin, size = scene.moment, 4 * scene.scale, round(10 * scene.scale)
     on_left: list[tuple[str, Colour]] = [("Low adhesion", LEAVES)] * moment.journey.low_adhesion
     on_right = []
-    for name, position_m, colour in _trains_beyond(stage):
+    for name, position_m, colour in _trains_beyond(scene):
         gap = paint.distance_text(abs(position_m - moment.position_m))
         if position_m > moment.position_m:
             on_right.append((f"{name} {gap} →", colour))
@@ -24,7 +24,7 @@ def notices_of(stage: Stage) -> list[tuple[pygame.Surface, pygame.Rect]]:
     notices = []
     for side, x, inwards, texts in (
         ("topleft", margin, 1, on_left),
-        ("topright", stage.surface.width - margin, -1, on_right),
+        ("topright", scene.surface.width - margin, -1, on_right),
     ):
         for text, colour in texts:
             plate = paint.chip(text, size, colour)
@@ -33,12 +33,12 @@ def notices_of(stage: Stage) -> list[tuple[pygame.Surface, pygame.Rect]]:
     return notices
 
 
-def _trains_beyond(stage: Stage) -> list[tuple[str, float, Colour]]:
-    moment, beyond = stage.moment, []
+def _trains_beyond(scene: Scene) -> list[tuple[str, float, Colour]]:
+    moment, beyond = scene.moment, []
     for rear_m in moment.rears_ahead_m[:1]:
-        if rear_m > stage.x.high and stage.may_show(rear_m):
+        if rear_m > scene.x.high and scene.may_show(rear_m):
             name = next(iter(moment.journey.drivers_ahead), "Train ahead")
             beyond.append((shortened(name, 10, 200, True), rear_m, OTHER_TRAIN))
-    if moment.ghost_m is not None and not stage.x.low <= moment.ghost_m <= stage.x.high:
+    if moment.ghost_m is not None and not scene.x.low <= moment.ghost_m <= scene.x.high:
         beyond.append(("Ghost", moment.ghost_m, theme.RIVAL))
     return beyond

@@ -9,7 +9,7 @@ import pygame
 from railsim.ui import theme
 from railsim.ui.theme import Colour
 from railsim.ui.views import paint
-from railsim.ui.views.track.stage import Stage
+from railsim.ui.views.track.scene import Scene
 
 CAR_LENGTH_M = 20.0
 OTHER_TRAIN: Colour = (176, 186, 202)
@@ -68,43 +68,43 @@ def _beam(length_px: int, height_px: int) -> pygame.Surface:
     return pygame.transform.smoothscale(small, (length_px, height_px))
 
 
-def draw_beam(stage: Stage) -> None:
-    moment = stage.moment
-    x = int(stage.x.px(moment.position_m))
-    reach_px = moment.setup.sighting_m * stage.x.px_per_unit
-    beam = _beam(max(1, round(min(reach_px, stage.surface.width))), round(20 * stage.unit))
+def draw_beam(scene: Scene) -> None:
+    moment = scene.moment
+    x = int(scene.x.px(moment.position_m))
+    reach_px = moment.setup.sighting_m * scene.x.px_per_unit
+    beam = _beam(max(1, round(min(reach_px, scene.surface.width))), round(20 * scene.unit))
     slice_px = max(16, beam.width // 16)  # in slices, so that it follows the gradient
     lefts = np.arange(0.0, beam.width, slice_px)
-    for left, top in paint.points_of(lefts, stage.rail_y(x + lefts) - beam.height):
-        stage.surface.blit(beam, (x + left, top), (left, 0, slice_px, beam.height))
+    for left, top in paint.points_of(lefts, scene.rail_y(x + lefts) - beam.height):
+        scene.surface.blit(beam, (x + left, top), (left, 0, slice_px, beam.height))
 
 
-def draw_trains(stage: Stage) -> None:
-    moment = stage.moment
-    true_px = moment.setup.train_length_m * stage.x.px_per_unit
+def draw_trains(scene: Scene) -> None:
+    moment = scene.moment
+    true_px = moment.setup.train_length_m * scene.x.px_per_unit
     # From afar a train is drawn larger than life, with the end that matters in its true place.
-    length_px = max(true_px, min(76 * stage.unit, max(26 * stage.scale, 6 * true_px)))
+    length_px = max(true_px, min(76 * scene.unit, max(26 * scene.scale, 6 * true_px)))
     for rear_m in moment.rears_ahead_m:
-        if stage.may_show(rear_m):
-            _draw_train(stage, stage.x.px(rear_m) + length_px, length_px, OTHER_TRAIN)
+        if scene.may_show(rear_m):
+            _draw_train(scene, scene.x.px(rear_m) + length_px, length_px, OTHER_TRAIN)
     if moment.ghost_m is not None:
-        _draw_train(stage, stage.x.px(moment.ghost_m), length_px, theme.RIVAL, alpha=150)
-    _draw_train(stage, stage.x.px(moment.position_m), length_px, theme.ACCENT)
+        _draw_train(scene, scene.x.px(moment.ghost_m), length_px, theme.RIVAL, alpha=150)
+    _draw_train(scene, scene.x.px(moment.position_m), length_px, theme.ACCENT)
 
 
 def _draw_train(
-    stage: Stage, front_x: float, length_px: float, colour: Colour, alpha: int = 255
+    scene: Scene, front_x: float, length_px: float, colour: Colour, alpha: int = 255
 ) -> None:
-    if front_x < 0 or front_x - length_px > stage.surface.width:
+    if front_x < 0 or front_x - length_px > scene.surface.width:
         return
-    real_cars = round(stage.moment.setup.train_length_m / CAR_LENGTH_M)
-    cars = max(1, min(real_cars, int(length_px / (36 * stage.unit))))
+    real_cars = round(scene.moment.setup.train_length_m / CAR_LENGTH_M)
+    cars = max(1, min(real_cars, int(length_px / (36 * scene.unit))))
     car_px = length_px / cars
-    height = round(min(max(car_px / 5, 13 * stage.unit), 20 * stage.unit, car_px / 2.6))
+    height = round(min(max(car_px / 5, 13 * scene.unit), 20 * scene.unit, car_px / 2.6))
     for car in range(cars):
         right = front_x - car * car_px
-        front_y, rear_y = stage.rail_y(right), stage.rail_y(right - car_px)
+        front_y, rear_y = scene.rail_y(right), scene.rail_y(right - car_px)
         degrees = round(2 * math.degrees(math.atan2(rear_y - front_y, car_px))) / 2
         sprite = car_sprite((round(car_px), height), colour, car == 0, car == cars - 1)
         middle = right - car_px / 2, (front_y + rear_y - height) / 2
-        paint.blit_at(stage.surface, _tilted(sprite, degrees, alpha), center=middle)
+        paint.blit_at(scene.surface, _tilted(sprite, degrees, alpha), center=middle)

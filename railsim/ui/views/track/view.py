@@ -4,13 +4,13 @@ import numpy as np
 import pygame
 
 from railsim.ui import theme
-from railsim.ui.moment import Moment
+from railsim.ui.playback.moment import Moment
 from railsim.ui.views import paint
 from railsim.ui.views.charts import speed_plot
 from railsim.ui.views.charts.axes import Axis
 from railsim.ui.views.track import landscape, lineside, trains
 from railsim.ui.views.track.notices import notices_of
-from railsim.ui.views.track.stage import set_stage
+from railsim.ui.views.track.scene import set_stage
 from railsim.units import KMH_PER_MPS
 
 MIN_SPAN_M, DEFAULT_SPAN_M = 200.0, 2400.0
@@ -48,16 +48,16 @@ class TrackView:
         x = self._follow(moment, width, scale)
         overview_px = round(14 * scale) if height > 135 * scale else 0
         scene_px = round(0.58 * (height - overview_px))
-        stage = set_stage(surface.subsurface(0, 0, width, scene_px), moment, x, scale)
-        landscape.draw_backdrop(stage)
-        trains.draw_beam(stage)
-        landscape.draw_ground(stage)
-        lineside.draw_junctions(stage)
-        notices = notices_of(stage)
-        lineside.draw_stations(stage, keep_clear=[place for _, place in notices])
+        scene = set_stage(surface.subsurface(0, 0, width, scene_px), moment, x, scale)
+        landscape.draw_backdrop(scene)
+        trains.draw_beam(scene)
+        landscape.draw_ground(scene)
+        lineside.draw_junctions(scene)
+        notices = notices_of(scene)
+        lineside.draw_stations(scene, keep_clear=[place for _, place in notices])
         surface.fblits(notices)
-        lineside.draw_signals(stage)
-        trains.draw_trains(stage)
+        lineside.draw_signals(scene)
+        trains.draw_trains(scene)
         chart = surface.subsurface(0, scene_px, width, height - scene_px - overview_px)
         self._draw_chart(chart, moment, x, scale)
         if overview_px:

@@ -5,7 +5,7 @@ import math
 from railsim.scenarios.journey import Journey
 from railsim.ui import theme
 from railsim.ui.views.cab.canvas import Point, towards
-from railsim.ui.views.cab.desk.panel import BEZEL_FOOT, BEZEL_TOP, WELL, Panel
+from railsim.ui.views.cab.desk.desk import BEZEL_FOOT, BEZEL_TOP, WELL, Panel
 from railsim.ui.views.cab.desk.readings import Readings
 from railsim.units import KMH_PER_MPS
 

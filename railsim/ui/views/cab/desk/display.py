@@ -1,11 +1,11 @@
 """The screen on the desk: the next stop, the clock, and the next signal."""
 
+from railsim.sim.railway.stations import ACCEPTABLE_STOP_M, EXCELLENT_STOP_M, ON_TIME_S, POOR_STOP_M
 from railsim.sim.scenario import BUFFER_GAP_M, Aspect
 from railsim.sim.state import Outcome
-from railsim.sim.stations import ACCEPTABLE_STOP_M, EXCELLENT_STOP_M, ON_TIME_S, POOR_STOP_M
 from railsim.ui import theme
 from railsim.ui.text import lateness_text
-from railsim.ui.views.cab.desk.panel import BEZEL_FOOT, BEZEL_TOP, WELL, Panel, deferred
+from railsim.ui.views.cab.desk.desk import BEZEL_FOOT, BEZEL_TOP, WELL, Panel, deferred
 from railsim.ui.views.cab.desk.readings import Readings
 from railsim.ui.views.cab.signal_heads import Head, Sighting, paint_head
 from railsim.units import KMH_PER_MPS

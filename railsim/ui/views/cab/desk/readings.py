@@ -4,9 +4,9 @@ from functools import cached_property
 
 from railsim.driving.manual import Desk
 from railsim.driving.run import controls_in
-from railsim.sim.motion import OVERSPEED_TOLERANCE_MPS
+from railsim.sim.railway.motion import OVERSPEED_TOLERANCE_MPS
 from railsim.sim.state import Controls, Outcome
-from railsim.ui.moment import Moment
+from railsim.ui.playback.moment import Moment
 from railsim.ui.views.cab.signal_heads import signals_in_sight
 
 EMERGENCY_CAUSES = {

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from railsim.sim.records import Table, new_table
+from railsim.sim.compiler.records import Table, new_table
 from railsim.ui.views.cab.models import buildings, lineside, nature, stations, structures, trains
 from railsim.ui.views.cab.models.model import PIECE_M, Corner, Model
 from railsim.ui.views.cab.paint.solids import Catalogue, Face, Finish, Shape

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from railsim.sim.kernel import clamp
-from railsim.sim.records import Floats, Table
+from railsim.sim.compiler.kernel import clamp
+from railsim.sim.compiler.records import Floats, Table
 from railsim.ui.views.cab.paint.compiling import STORE_WIDTH, inlined, painter, store_wide, stroke
 
 OPAQUE = 0xFF000000

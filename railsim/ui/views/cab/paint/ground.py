@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from railsim.sim.kernel import clamp
-from railsim.sim.records import Floats, Table
+from railsim.sim.compiler.kernel import clamp
+from railsim.sim.compiler.records import Floats, Table
 from railsim.ui.views.cab.paint.compiling import painter, stroke
 from railsim.ui.views.cab.paint.flat import OPAQUE, fill_span
 from railsim.ui.views.cab.paint.space import LAMP_TINT, Eye, Light, light_at, project

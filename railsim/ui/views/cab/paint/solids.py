@@ -3,8 +3,8 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-from railsim.sim.kernel import clamp
-from railsim.sim.records import Floats, Table
+from railsim.sim.compiler.kernel import clamp
+from railsim.sim.compiler.records import Floats, Table
 from railsim.ui.views.cab.paint.compiling import painter, stroke
 from railsim.ui.views.cab.paint.flat import fill_halo, fill_polygon, mix
 from railsim.ui.views.cab.paint.space import (

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from railsim.sim.kernel import clamp
-from railsim.sim.records import Table
+from railsim.sim.compiler.kernel import clamp
+from railsim.sim.compiler.records import Table
 from railsim.ui.views.cab.paint.compiling import inlined, stroke
 from railsim.ui.views.cab.paint.flat import OPAQUE
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from railsim.sim.records import new_table
+from railsim.sim.compiler.records import new_table
 from railsim.ui.views.cab.paint import flat, ground, solids
 from railsim.ui.views.cab.paint.space import SLICE_COUNT, Eye, Slice
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from railsim.scenarios.journey import Journey
-from railsim.sim.records import Floats
+from railsim.sim.compiler.records import Floats
 from railsim.sim.scenario import BUFFER_GAP_M
 from railsim.ui.views.cab.scenery.sidings import Sidings
 

@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-from railsim.sim.records import Table
+from railsim.sim.compiler.records import Table
 from railsim.ui.views.cab.models.catalogue import catalogue, table_of
 from railsim.ui.views.cab.models.model import PIECE_M
 from railsim.ui.views.cab.paint.ground import Patch

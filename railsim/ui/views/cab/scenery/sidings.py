@@ -5,7 +5,7 @@ from bisect import bisect
 import numpy as np
 
 from railsim.scenarios.journey import Junction
-from railsim.sim.records import Floats
+from railsim.sim.compiler.records import Floats
 
 LOOP_OFFSET_M = -4.0
 TURNOUT_M = 70.0

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from railsim.scenarios.route import Profile
+from railsim.scenarios.routes.route import Profile
 from railsim.ui.views.cab.scenery.landscape import Landscape
 from railsim.ui.views.cab.scenery.plot import Board
 from railsim.units import KMH_PER_MPS

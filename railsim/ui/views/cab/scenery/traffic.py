@@ -1,6 +1,6 @@
 """What moves: the trains ahead, those on the other line, a rival's ghost, and wind turbines."""
 
-from railsim.ui.moment import Moment
+from railsim.ui.playback.moment import Moment
 from railsim.ui.views.cab.models.model import PIECE_M, TRACK_GAP_M
 from railsim.ui.views.cab.paint.space import FAR_M
 from railsim.ui.views.cab.scenery.landscape import Landscape

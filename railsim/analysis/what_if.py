@@ -1,0 +1,104 @@
+"""Asks a brain what it would have done had one thing been different."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from railsim.analysis.situations import Situations
+from railsim.driving.brain import Brain
+from railsim.driving.drivers import NetworkDriver
+from railsim.sim.compiler.kernel import entry_point
+from railsim.sim.compiler.records import Table
+from railsim.sim.network.evaluator import PRESSED_ABOVE, Network, new_values, propagate
+
+Settings = Mapping[str, float | Table]
+"""Values by sensor or node: one for all situations, or one for each."""
+
+BUTTONS = ("emergency_brake", "acknowledge_aws")
+SETTLING_TICKS = 8
+"""How long a change is held for a recurrent brain, so that it can travel along delayed links."""
+
+
+@entry_point
+def _propagate_each(network: Network, blocks: Table, ticks: int) -> None:
+    for index in range(len(blocks)):
+        for _ in range(ticks):
+            propagate(network, blocks[index])
+
+
+class Response:
+    """What a brain does in each situation, as the train would take it."""
+
+    def __init__(self, blocks: Table, rows: Mapping[str, int], count: int) -> None:
+        self._blocks, self._rows, self._count = blocks, rows, count
+
+    def value(self, name: str) -> Table:
+        return self._blocks[:, self._rows[name]].reshape(-1)[: self._count]
+
+    def control(self, name: str) -> Table:
+        """A level from 0 to 1, or 1 for a pressed button.
+
+        `handle` is throttle less brake, and `power` and `braking` are its halves. `command` is
+        the handle too, except that the emergency brake overrides it.
+        """
+        if name == "command":
+            return np.where(self.control("emergency_brake"), -1.0, self.control("handle"))
+        if name in ("handle", "power", "braking"):
+            handle = self.control("throttle") - self.control("brake")
+            floor = -1 if name == "handle" else 0
+            return np.asarray(np.clip(-handle if name == "braking" else handle, floor, 1))
+        if name not in self._rows:
+            return np.zeros(self._count)
+        value = self.value(name).astype(float)
+        return (value > PRESSED_ABOVE).astype(float) if name in BUTTONS else np.clip(value, 0, 1)
+
+
+class Bench:
+    def __init__(self, brain: Brain, situations: Situations) -> None:
+        self.brain, self.situations = brain, situations
+        driver = NetworkDriver(brain)
+        self._network, self._rows = driver.network, driver.rows
+        self._count = len(situations.states)
+        row_count, lanes = new_values(self._network).shape
+        self._blocks = np.zeros((-(-self._count // lanes), row_count, lanes), np.float32)
+        self.activity = situations.activity(driver)
+        for name in brain.sensors:
+            self._write(self._blocks, self._rows[name], self.activity[name])
+        if self._network.is_recurrent:
+            for name, values in situations.activity(driver, ticks_before=1).items():
+                self._write(self._blocks, self._network.row_count + self._rows[name], values)
+        self.usual = self.respond()
+
+    @property
+    def controls(self) -> list[str]:
+        """The brain's outputs, with throttle and brake netted into one handle."""
+        return ["handle", *(n for n in self.brain.outputs if n not in ("throttle", "brake"))]
+
+    def respond(self, readings: Settings | None = None, held: Settings | None = None) -> Response:
+        """The response with some sensors given `readings` in SI, and some nodes `held`.
+
+        Readings for sensors that the brain lacks go unnoticed, as they would on the line.
+        """
+        blocks, nodes = self._blocks.copy(), self._network.nodes.copy()
+        for name, reading in (readings or {}).items():
+            if name in self.brain.sensors:
+                low, high = self.brain.sensors[name]
+                self._write(blocks, self._rows[name], np.clip((reading - low) / (high - low), 0, 1))
+        for name, value in (held or {}).items():
+            row, unread_row = self._rows[name], self._network.row_count  # a sensor's past
+            nodes["row"][nodes["row"] == row] = unread_row
+            self._write(blocks, row, value)
+        ticks = SETTLING_TICKS if self._network.is_recurrent else 1
+        _propagate_each(self._network._replace(nodes=nodes), blocks, ticks)
+        return Response(blocks, self._rows, self._count)
+
+    def disturbance(self, first: Response, second: Response) -> Table:
+        """In each situation, the largest difference between two responses in any control."""
+        gaps = [np.abs(first.control(name) - second.control(name)) for name in self.controls]
+        largest: Table = np.max(gaps, axis=0)
+        return largest
+
+    def _write(self, blocks: Table, row: int, values: float | Table) -> None:
+        padded = np.zeros(blocks[:, row].size, np.float32)
+        padded[: self._count] = values
+        blocks[:, row] = padded.reshape(len(blocks), -1)

@@ -1,0 +1,1 @@
+"""NEAT: genomes, their mutation and species, bred by neat-python."""

@@ -1,0 +1,76 @@
+"""The genome that neat-python breeds."""
+
+from __future__ import annotations
+
+import math
+
+from railsim.evolution.breeding.genes import CHANCE, Genes, GenomeConfig, Links, Nodes, feeds
+from railsim.evolution.breeding.mutation import mutate_anywhere
+from railsim.evolution.breeding.node_mutation import mutate_one_node
+from railsim.scenarios.experiments.evolution_settings import MAX_LINKS, NeatSettings
+from railsim.sim.driver.sensors import SENSOR_COUNT
+from railsim.sim.network.activations import Activation
+
+
+class Genome:
+    __slots__ = ("fitness", "key", "links", "nodes")
+
+    def __init__(self, key: int) -> None:
+        self.key = key
+        self.fitness = 0.0
+        self.nodes: Nodes = {}
+        self.links: Links = {}
+
+    @property
+    def genes(self) -> Genes:
+        return self.nodes, self.links
+
+    def upkeep(self, neat: NeatSettings) -> float:
+        """Fitness given up for size. It clears dead genes, and keeps nodes out of saturation."""
+        biases = [bias for _, bias in self.nodes.values()]
+        weight = math.fsum(map(abs, [*self.links.values(), *biases]))
+        return neat.gene_cost * (len(self.links) + len(self.nodes)) + neat.weight_cost * weight
+
+    def configure_new(self, config: GenomeConfig) -> None:
+        """No hidden nodes, and a random few of the links from sensors to outputs."""
+        self.nodes = {
+            node: (Activation.sigmoid.value, config.new_weight()) for node in config.outputs
+        }
+        possible = [(sensor, node, False) for sensor in config.sensors for node in config.outputs]
+        chosen = CHANCE.sample(possible, round(len(possible) * config.neat.initial_link_share))
+        self.links = {link: config.new_weight() for link in chosen}
+
+    def configure_crossover(self, first: Genome, second: Genome, config: GenomeConfig) -> None:
+        fitter, other = (first, second) if first.fitness > second.fitness else (second, first)
+        self.nodes, self.links = fitter.nodes.copy(), fitter.links.copy()
+        if fitter is other:
+            return
+        if CHANCE.random() < config.neat.graft_share:
+            self._graft(CHANCE.choice(config.outputs), other)
+        else:
+            self._mix_shared_genes(other)
+
+    def mutate(self, config: GenomeConfig) -> None:
+        is_local = CHANCE.random() < config.neat.one_node_share
+        (mutate_one_node if is_local else mutate_anywhere)(self.nodes, self.links, config)
+
+    def _mix_shared_genes(self, other: Genome) -> None:
+        for node, gene in other.nodes.items():
+            if CHANCE.random() < 0.5 and node in self.nodes:
+                self.nodes[node] = gene
+        for link, weight in other.links.items():
+            if CHANCE.random() < 0.5 and link in self.links:
+                self.links[link] = weight
+
+    def _graft(self, output: int, other: Genome) -> None:
+        """Take one output's whole wiring from the other parent, as far as it fits this genome."""
+        self.nodes[output] = other.nodes[output]
+        self.links = {link: weight for link, weight in self.links.items() if link[1] != output}
+        for link, weight in other.links.items():
+            source, target, is_delayed = link
+            if target != output or len(self.links) >= MAX_LINKS:
+                continue
+            if source < SENSOR_COUNT or (
+                source in self.nodes and (is_delayed or not feeds(self.links, output, source))
+            ):
+                self.links[link] = weight

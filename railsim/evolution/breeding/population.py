@@ -1,0 +1,141 @@
+"""A population, bred by neat-python's reproduction, that can be saved and restored exactly."""
+
+import random
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from types import SimpleNamespace
+from typing import Any
+
+from neat import reproduction
+from neat.reporting import ReporterSet
+from neat.reproduction import DefaultReproduction
+from neat.species import Species
+from neat.stagnation import DefaultStagnation
+
+from railsim.evolution.breeding.checkpoint import SavedGenes, SavedPopulation, SavedSpecies
+from railsim.evolution.breeding.genes import CHANCE, GenomeConfig
+from railsim.evolution.breeding.genome import Genome
+from railsim.evolution.breeding.species import SpeciesSet
+from railsim.scenarios.experiments.experiment import Experiment
+
+PROTECTED_SPECIES = 2
+
+# neat-python would draw from the global generator, where one stray call changes the run.
+reproduction.random = CHANCE
+
+
+class _Reproduction(DefaultReproduction):  # type: ignore[misc]
+    def _adjust_spawn_exact(self, amounts: list[int], size: int, least: int) -> list[int]:
+        """neat-python takes one child too many from each species at most, and then raises."""
+        while sum(amounts) - size > sum(amount > least for amount in amounts) > 0:
+            amounts = [amount - (amount > least) for amount in amounts]
+        return list(super()._adjust_spawn_exact(amounts, size, least))
+
+
+class Population:
+    def __init__(self, experiment: Experiment, seed: int) -> None:
+        neat, reporters = experiment.evolution.neat, ReporterSet()
+        self._size = experiment.evolution.population
+        self._genome_config = GenomeConfig(experiment.network, neat)
+        self._config = SimpleNamespace(genome_type=Genome, genome_config=self._genome_config)
+        stagnation = SimpleNamespace(
+            species_fitness_func="max",
+            max_stagnation=neat.max_stagnation,
+            species_elitism=PROTECTED_SPECIES,
+        )
+        breeding = SimpleNamespace(
+            elitism=min(neat.elites, self._size // 2),
+            survival_threshold=neat.survival_share,
+            min_species_size=2,
+        )
+        self._reproduction = _Reproduction(
+            breeding, reporters, DefaultStagnation(stagnation, reporters)
+        )
+        self._species = SpeciesSet(neat)
+        self._random_state: Any = random.Random(seed).getstate()
+        with self._own_randomness():
+            self._genomes: dict[int, Genome] = self._reproduction.create_new(
+                Genome, self._genome_config, self._size
+            )
+        self._unspeciated_at: int | None = 0
+
+    @property
+    def genomes(self) -> list[Genome]:
+        return list(self._genomes.values())
+
+    @property
+    def species_count(self) -> int:
+        self.speciate()
+        return len(self._species.species)
+
+    def species_keys(self) -> dict[int, int]:
+        """Each genome's species, by the genome's key."""
+        self.speciate()
+        return {key: s.key for s in self._species.species.values() for key in s.members}
+
+    def breed(self, generation: int) -> None:
+        """Replace the genomes, whose fitness has been set, with the next generation."""
+        self.speciate()
+        with self._own_randomness():
+            self._genomes = self._reproduction.reproduce(
+                self._config, self._species, self._size, generation
+            )
+        self._unspeciated_at = generation
+        # Both would otherwise grow with every generation. Stagnation reads only the maximum.
+        self._reproduction.ancestors.clear()
+        for species in self._species.species.values():
+            species.fitness_history = sorted(species.fitness_history)[-1:]
+
+    def speciate(self) -> None:
+        """Sort new genomes into species. It needs no fitness, so it can wait for a spare moment."""
+        if self._unspeciated_at is not None:
+            self._species.speciate(self._config, self._genomes, self._unspeciated_at)
+            self._unspeciated_at = None
+
+    @contextmanager
+    def _own_randomness(self) -> Iterator[None]:
+        CHANCE.setstate(self._random_state)
+        yield
+        self._random_state = CHANCE.getstate()
+
+    def save(self) -> SavedPopulation:
+        self.speciate()
+        next_genome = next(self._reproduction.genome_indexer)
+        self._reproduction.genome_indexer = count(next_genome)
+        return SavedPopulation(
+            genomes={key: SavedGenes.of(genome.genes) for key, genome in self._genomes.items()},
+            species=[
+                SavedSpecies(
+                    key=species.key,
+                    created=species.created,
+                    last_improved=species.last_improved,
+                    fitness_history=species.fitness_history,
+                    representative=species.representative.key,
+                    members=list(species.members),
+                )
+                for species in self._species.species.values()
+            ],
+            threshold=self._species.threshold,
+            next_genome=next_genome,
+            next_species=self._species.next_key,
+            next_node=self._genome_config.next_node,
+            random_state=self._random_state,
+        )
+
+    def restore(self, saved: SavedPopulation) -> None:
+        self._genomes = {key: Genome(key) for key in saved.genomes}
+        for key, genome in self._genomes.items():
+            genome.nodes, genome.links = saved.genomes[key].genes()
+        self._species.species, self._unspeciated_at = {}, None
+        for entry in saved.species:
+            species = self._species.species[entry.key] = Species(entry.key, entry.created)
+            species.last_improved = entry.last_improved
+            species.fitness_history = list(entry.fitness_history)
+            members = {key: self._genomes[key] for key in entry.members}
+            species.update(self._genomes[entry.representative], members)
+        self._species.threshold = saved.threshold
+        self._species.next_key = saved.next_species
+        self._reproduction.genome_indexer = count(saved.next_genome)
+        self._genome_config.next_node = saved.next_node
+        self._random_state = saved.random_state

@@ -1,0 +1,1 @@
+"""An evolution's folder, and the plan that it starts from."""

@@ -1,0 +1,50 @@
+"""Starting an evolution, and giving an earlier one more generations."""
+
+import shlex
+from collections.abc import Mapping
+from pathlib import Path
+
+from railsim.evolution.runs.folder import RunFolder, RunPlan
+from railsim.scenarios.experiments.experiment import Experiment
+from railsim.storage.catalogue import open_journey
+
+
+def evolve_command(given: Mapping[str, object]) -> str:
+    """What a champion records. Files go by name alone, since champions get shared."""
+    words = ["railsim", "evolve"]
+    for name, value in given.items():
+        if value is not None:
+            words += [f"--{name}"] if value is True else [f"--{name}", Path(str(value)).name]
+    return shlex.join(words)
+
+
+def plan_run(
+    experiment: Experiment,
+    seed: int,
+    generations: int | None = None,
+    *,
+    out: Path | None = None,
+    command: str | None = None,
+) -> RunFolder:
+    """The folder of a new run, ready for a `Trainer`."""
+    if generations:
+        experiment = experiment.varied(evolution={"generations": generations})
+    open_journey(experiment, 0, "validation")  # an impossible line is refused before any file
+    command = command or (
+        f"railsim evolve --experiment {experiment.name} --seed {seed} "
+        f"--generations {experiment.evolution.generations}"
+    )
+    return RunFolder.create(RunPlan(seed=seed, command=command, experiment=experiment), out)
+
+
+def extend_run(folder: RunFolder, generations: int) -> None:
+    """Raise the generation at which a run ends."""
+    if generations <= folder.plan().generations:
+        return
+    with folder.locked():
+        plan = folder.plan()
+        changes = {
+            "experiment": plan.experiment.varied(evolution={"generations": generations}),
+            "command": f"{plan.command}, continued to {generations} generations",
+        }
+        folder.save_plan(plan.model_copy(update=changes))

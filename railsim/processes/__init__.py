@@ -1,0 +1,1 @@
+"""Child processes and pools that never outlive their parent."""

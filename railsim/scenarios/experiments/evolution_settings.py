@@ -1,0 +1,116 @@
+"""The sections of an experiment that describe its networks and how they evolve."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from railsim.files.checking import AnyCase, Checked, unknown
+from railsim.scenarios.experiments.settings import Share
+from railsim.sim.driver.sensors import SENSOR_RANGES, Sensor
+from railsim.sim.network.activations import Activation
+from railsim.sim.network.evaluator import Output
+
+MAX_POPULATION = 20_000
+MAX_GENERATIONS = 1_000_000
+MAX_NODES = 500
+MAX_LINKS = 20_000
+
+
+def _one_of(kind: str, known: list[str]) -> AfterValidator:
+    def validate(name: str) -> str:
+        if name not in known:
+            raise ValueError(unknown(kind, name, known))
+        return name
+
+    return AfterValidator(validate)
+
+
+def _has_width(limits: tuple[float, float]) -> tuple[float, float]:
+    if not 1e-6 <= abs(limits[1] - limits[0]) <= 1e9:
+        raise ValueError("a sensor's range needs two different readings, for 0 and for 1")
+    return limits
+
+
+SensorName = Annotated[str, AnyCase, _one_of("sensor", list(Sensor.__members__))]
+OutputName = Annotated[str, AnyCase, _one_of("output", list(Output.__members__))]
+ActivationName = Annotated[str, AnyCase, _one_of("activation", list(Activation.__members__))]
+SensorRange = Annotated[tuple[float, float], AfterValidator(_has_width)]
+
+
+class NetworkSettings(Checked):
+    sensors: tuple[SensorName, ...] = Field(min_length=1)
+    outputs: tuple[OutputName, ...] = Field(min_length=1)
+    ranges: dict[SensorName, SensorRange]
+    activations: tuple[ActivationName, ...] = Field(min_length=1)
+    outputs_feed_nodes: bool
+    recurrent: bool
+
+    def sensor_ranges(self) -> dict[str, tuple[float, float]]:
+        return {name: self.ranges.get(name, SENSOR_RANGES[name]) for name in self.sensors}
+
+    @model_validator(mode="after")
+    def _names_differ(self) -> Self:
+        for name in set(self.sensors) & set(self.outputs):
+            raise ValueError(f"'{name}' cannot be both a sensor and an output")
+        return self
+
+
+class NeatSettings(Checked):
+    """Mutation, weights and species: the part that `--tuned` swaps."""
+
+    initial_link_share: Share
+    initial_weight_spread: float = Field(gt=0, le=100)
+    max_weight: float = Field(gt=0, le=100)
+    add_link_chance: Share
+    delete_link_chance: Share
+    add_node_chance: Share
+    delete_node_chance: Share
+    change_activation_chance: Share
+    perturb_share: Share
+    perturb_power: tuple[Annotated[float, Field(gt=0, le=100)], ...] = Field(min_length=1)
+    replace_share: Share
+    one_node_share: Share = 0
+    graft_share: Share = 0
+    gene_cost: float = Field(0, ge=0, le=100)
+    weight_cost: float = Field(0, ge=0, le=100)
+    species_threshold: float = Field(gt=0, le=1000)
+    target_species: int = Field(ge=0, le=1000)
+    survival_share: float = Field(gt=0, le=1)
+    elites: int = Field(ge=0, le=100)
+    max_stagnation: int = Field(ge=1)
+
+
+class Lesson(Checked):
+    """Some of each generation's scenarios: the experiment's own, with `changes` made."""
+
+    scenarios: int = Field(ge=1, le=1000)
+    drawn_from: int = Field(250, ge=1, le=5000)  # how many different ones there are
+    validation_routes: int = Field(0, ge=0, le=2000)  # others like them, to choose champions on
+    from_generation: int = Field(0, ge=0)
+    until_generation: int = Field(MAX_GENERATIONS, ge=0)
+    changes: dict[str, Any] = Field(default_factory=dict)
+
+
+class EvolutionSettings(Checked):
+    population: int = Field(ge=10, le=MAX_POPULATION)
+    generations: int = Field(ge=1, le=MAX_GENERATIONS)
+    fitness: Annotated[Literal["professional", "paper", "score"], AnyCase]
+    lessons: tuple[Lesson, ...] = Field(min_length=1, max_length=100)
+    give_up_late_s: float = Field(gt=0)
+    validate_every: int = Field(ge=1)
+    validation_routes: int = Field(ge=1, le=2000)
+    neat: NeatSettings
+
+    def lessons_at(self, generation: int) -> list[tuple[int, Lesson]]:
+        return [
+            (index, lesson)
+            for index, lesson in enumerate(self.lessons)
+            if lesson.from_generation <= generation < lesson.until_generation
+        ]
+
+    @model_validator(mode="after")
+    def _always_has_a_lesson(self) -> Self:
+        for generation in {0, *(lesson.until_generation for lesson in self.lessons)}:
+            if generation < MAX_GENERATIONS and not self.lessons_at(generation):
+                raise ValueError(f"no lesson covers generation {generation}")
+        return self

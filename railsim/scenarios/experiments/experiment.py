@@ -1,0 +1,111 @@
+"""Experiments: a railway, a kind of network, and how to evolve it."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from railsim.files.checking import Checked, check
+from railsim.files.errors import UserError, blaming
+from railsim.files.reading import read_toml
+from railsim.scenarios.bundled import bundled_files, find_file
+from railsim.scenarios.experiments.evolution_settings import EvolutionSettings, NetworkSettings
+from railsim.scenarios.experiments.named_files import with_files_read
+from railsim.scenarios.experiments.settings import (
+    DriverSettings,
+    FaultSettings,
+    RouteSettings,
+    SignallingSettings,
+    WorldSettings,
+)
+from railsim.scenarios.routes.route_file import RouteFile
+from railsim.scenarios.train import Train
+
+DEFAULT_EXPERIMENT = "railsim"
+
+
+class Experiment(Checked):
+    """Complete in itself: its train and any real line are held, not referred to."""
+
+    name: str = Field(min_length=1, max_length=200)
+    description: str = Field(max_length=2000)
+    train: Train
+    line: RouteFile | None = None  # driven instead of generated routes
+    world: WorldSettings
+    route: RouteSettings
+    signalling: SignallingSettings
+    driver: DriverSettings
+    faults: FaultSettings
+    network: NetworkSettings
+    evolution: EvolutionSettings
+
+    def varied(self, **changes: Any) -> "Experiment":
+        """A copy with some settings changed, as in `varied(world={"weather": "fog"})`.
+
+        `train` and `line` take what an experiment file gives them: a name or a path.
+        """
+        data = _merged(self.model_dump(), with_files_read(changes, Path()))
+        return check(Experiment, data, f"experiment '{self.name}'")
+
+    def overridden(
+        self,
+        *,
+        route: str | Path | None = None,
+        train: str | Path | None = None,
+        weather: str | None = None,
+    ) -> "Experiment":
+        """A copy on another line, train or weather, for each that is given."""
+        changes = {"line": route, "train": train, "world": weather and {"weather": weather}}
+        return self.varied(**{key: value for key, value in changes.items() if value is not None})
+
+    def tuned(self) -> "Experiment":
+        """A copy with the default experiment's mutation, weight and species settings."""
+        return self.varied(evolution={"neat": load_experiment().evolution.neat.model_dump()})
+
+
+def experiment_names() -> list[str]:
+    """The bundled experiments, the default first."""
+    return sorted(bundled_files("experiment"), key=lambda name: name != DEFAULT_EXPERIMENT)
+
+
+def load_experiment(name_or_path: str | Path = DEFAULT_EXPERIMENT) -> Experiment:
+    path = find_file("experiment", name_or_path)
+    experiment = check(Experiment, _read_with_bases(path, ()), path)
+    for index, lesson in enumerate(experiment.evolution.lessons):
+        with blaming(f"{path}: evolution.lessons.{index}.changes"):
+            experiment.varied(**lesson.changes)
+    return experiment
+
+
+def railway_of(
+    experiment: Experiment | str | Path,
+    route: str | Path | None,
+    train: str | Path | None,
+    weather: str | None,
+) -> Experiment:
+    """What `--experiment`, `--route`, `--train` and `--weather` choose together."""
+    base = experiment if isinstance(experiment, Experiment) else load_experiment(experiment)
+    return base.overridden(route=route, train=train, weather=weather)
+
+
+def _read_with_bases(path: Path, descendants: tuple[Path, ...]) -> dict[str, Any]:
+    if path.resolve() in descendants:
+        raise UserError(f"{path}: based_on leads back to this file")
+    data = {"name": path.stem, "description": ""} | read_toml(path)
+    with blaming(path):
+        data = with_files_read(data, path.parent)
+    if path.resolve() == find_file("experiment", DEFAULT_EXPERIMENT).resolve():
+        return data
+    base = find_file("experiment", str(data.pop("based_on", DEFAULT_EXPERIMENT)), path.parent)
+    return _merged(_read_with_bases(base, (*descendants, path.resolve())), data)
+
+
+def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in changes.items():
+        old = merged.get(key)
+        old = old.model_dump() if isinstance(old, Checked) else old
+        are_tables = isinstance(old, dict) and isinstance(value, dict)
+        merged[key] = _merged(old, value) if are_tables and old else value
+    return merged

@@ -1,0 +1,78 @@
+"""The sections of an experiment that describe its railway. Their defaults are in railsim.toml."""
+
+from typing import Annotated, Literal, Self, get_args
+
+from pydantic import AfterValidator, Field, model_validator
+
+from railsim.files.checking import AnyCase, Checked
+from railsim.scenarios.routes.route import MAX_LENGTH_KM, MIN_LENGTH_KM
+from railsim.scenarios.train import MAX_SPEED_KMH
+
+Weather = Literal["clear", "rain", "fog"]
+WEATHERS: tuple[Weather, ...] = get_args(Weather)
+WeatherChoice = Annotated[Literal["clear", "rain", "fog", "mixed"], AnyCase]
+Share = Annotated[float, Field(ge=0, le=1)]
+
+MIN_MEAN_LEG_KM = 0.5
+
+
+def _low_then_high(pair: tuple[float, float]) -> tuple[float, float]:
+    if pair[0] > pair[1]:
+        raise ValueError(f"give the lower value first, not {pair[0]:g} then {pair[1]:g}")
+    return pair
+
+
+_Hours = Annotated[float, Field(ge=0, le=48)]
+_HourRange = Annotated[tuple[_Hours, _Hours], AfterValidator(_low_then_high)]
+_ZoneLength = Annotated[float, Field(ge=0.02, le=MAX_LENGTH_KM)]
+
+
+class WorldSettings(Checked):
+    tick_s: float = Field(ge=0.1, le=1)
+    max_ticks: int = Field(ge=0, le=1_000_000)
+    weather: WeatherChoice
+    clock_h: _HourRange
+    awake_h: _HourRange
+    dwell_s: float = Field(ge=1, le=600)
+    rules: Annotated[Literal["railsim", "rail-002"], AnyCase]
+
+
+class RouteSettings(Checked):
+    length_km: float = Field(ge=MIN_LENGTH_KM, le=MAX_LENGTH_KM)
+    stations: int = Field(ge=1, le=2000)
+    limits_kmh: tuple[Annotated[float, Field(ge=10, le=MAX_SPEED_KMH)], ...] = Field(min_length=1)
+    zone_km: Annotated[tuple[_ZoneLength, _ZoneLength], AfterValidator(_low_then_high)]
+    max_gradient_permil: float = Field(ge=0, le=100)
+
+    @model_validator(mode="after")
+    def _stations_fit(self) -> Self:
+        if self.length_km / self.stations < MIN_MEAN_LEG_KM:
+            raise ValueError(
+                f"{self.stations} stations do not fit in {self.length_km:g} km; "
+                f"allow {MIN_MEAN_LEG_KM} km for each"
+            )
+        return self
+
+
+class SignallingSettings(Checked):
+    min_spacing_m: float = Field(ge=400, le=10_000)
+    held_reds_per_50_km: float = Field(ge=0, le=50)
+    hold_s: float = Field(ge=1, le=100)
+    junctions_per_50_km: float = Field(ge=0, le=25)
+    trains_ahead: tuple[str, ...] = Field(max_length=8)
+    tpws: bool
+    vigilance_device: bool
+
+
+class DriverSettings(Checked):
+    attention_gate: bool
+    attention_costs: bool
+    pinned_attention: Share | None = None
+    circadian_fatigue: bool
+    microsleeps: bool
+
+
+class FaultSettings(Checked):
+    dark_signal_chance: float = Field(ge=0, le=0.5)
+    failed_magnet_chance: Share
+    low_adhesion_chance: Share

@@ -1,0 +1,1 @@
+"""Fits a train, signals and a timetable to a route."""

@@ -1,0 +1,1 @@
+"""The shape of a line: generated, read from a file, or written to one."""

@@ -1,0 +1,1 @@
+"""What lets Numba compile one step for a single run and for many at once."""

@@ -1,0 +1,59 @@
+"""The ways that simulation code is compiled."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+
+from railsim.files.kernel_cache import KernelCache
+from railsim.paths import PACKAGE_DIR, cache_dir
+from railsim.sim.compiler.lanes import where
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def source_digest(package_dir: Path) -> str:
+    """A hash of every file whose code or constants end up in a kernel."""
+    sources = [*sorted(package_dir.glob("sim/**/*.py")), package_dir / "units.py"]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
+
+
+# Numba's cache notices edits only in the entry point's own file, and would run stale physics.
+KERNEL_CACHE_DIR = cache_dir() / f"kernels-{source_digest(PACKAGE_DIR)}"
+
+# Kernels never allocate, so reference counting (an atomic operation per array per call) is off.
+# Fast maths is off too: a run must give the same bits wherever it is driven.
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
+
+
+def kernel(function: Function) -> Function:
+    """Compile a part of a tick. It is inlined into its callers, and not callable from Python."""
+    compiler = numba.njit(
+        forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS
+    )
+    return cast(Function, compiler(function))
+
+
+def macro(function: Function) -> Function:
+    """Paste a function into its callers before typing: Numba cannot return a tuple of records."""
+    return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))
+
+
+def entry_point(function: Function) -> Function:
+    """Compile a function that Python calls, and keep the machine code on disk."""
+    compiled = numba.njit(nogil=True, forceinline=True, **_OPTIONS)(function)
+    compiled._cache = KernelCache(function, KERNEL_CACHE_DIR)
+    return cast(Function, compiled)
+
+
+@kernel
+def clamp(value: float, low: float, high: float) -> float:
+    above_low = where(value > low, value, low)
+    return where(above_low < high, above_low, high)
+
+
+@kernel
+def magnitude(value: float) -> float:
+    return max(value, -value)

@@ -1,0 +1,1 @@
+"""The driver: what it perceives, how it tires, and the reference driver's rules."""

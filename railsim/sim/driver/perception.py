@@ -1,0 +1,23 @@
+"""The attention gate: what the driver takes the next signal to show."""
+
+import numpy as np
+
+from railsim.sim.compiler.kernel import kernel
+from railsim.sim.compiler.lanes import converted, where
+from railsim.sim.noise import Stream, uniform
+from railsim.sim.railway.lineside import Lineside
+from railsim.sim.scenario import Aspect, Setup
+from railsim.sim.state import State
+
+NEVER_MISREAD_ATTENTION = 5 / 6
+
+
+@kernel
+def update(setup: Setup, here: Lineside, state: State) -> None:
+    """The nearest aspect to a blend of truth and noise."""
+    attention = state.effective_attention
+    noise = uniform(setup, state, Stream.PERCEPTION) * Aspect.GREEN.value
+    seen = converted(state.aspect * attention + noise * (1.0 - attention) + 0.5, np.int32)
+    state.signal_in_sight = here.signal_m - state.position_m <= setup.sighting_m
+    state.perceived_aspect = where(state.signal_in_sight, seen, state.expected_aspect)
+    state.red_seen_s = where(state.perceived_aspect == Aspect.RED, state.time_s, state.red_seen_s)

@@ -1,0 +1,1 @@
+"""Networks as flat arrays, and their evaluator."""

@@ -1,0 +1,121 @@
+"""The one network evaluator, on flat arrays.
+
+Every sensor and node owns a row of `values`, with one column for each run being driven. Sensors
+come first, then outputs, then hidden nodes. A second block of rows holds the previous tick's
+values, which is what a recurrent network's delayed links read.
+"""
+
+from collections.abc import Callable
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from railsim.sim.compiler import lanes
+from railsim.sim.compiler.kernel import clamp, entry_point, kernel
+from railsim.sim.compiler.lane_types import LANES
+from railsim.sim.compiler.records import Table
+from railsim.sim.driver.sensors import SENSOR_COUNT
+from railsim.sim.network.activations import activate
+from railsim.sim.state import Controls
+
+
+class Output(IntEnum):
+    throttle = SENSOR_COUNT
+    brake = SENSOR_COUNT + 1
+    emergency_brake = SENSOR_COUNT + 2
+    acknowledge_aws = SENSOR_COUNT + 3
+    attention = SENSOR_COUNT + 4
+
+
+FIRST_HIDDEN_ROW = SENSOR_COUNT + len(Output)
+PRESSED_ABOVE = 0.5
+
+INPUT = np.dtype([("row", "u4"), ("low", "f4"), ("gain", "f4")])
+NODE = np.dtype([("row", "u4"), ("activation", "u4"), ("bias", "f4"), ("first_link", "u4")])
+LINK = np.dtype([("source", "u4"), ("weight", "f4")])
+END_OF_LINKS = 2**32 - 1
+"""The source of the marker that follows each node's links."""
+
+
+class Network(NamedTuple):
+    inputs: Table
+    nodes: Table  # in the order of evaluation
+    links: Table  # grouped by target, in that order
+    row_count: int
+    is_recurrent: bool
+
+
+def new_values(network: Network) -> Table:
+    """Working rows for a network, each on a cache line of its own."""
+    size = 2 * network.row_count * LANES
+    spare = np.zeros(size + LANES, np.float32)
+    skip = -spare.ctypes.data % 64 // spare.itemsize
+    return spare[skip : skip + size].reshape(-1, LANES)
+
+
+@entry_point
+def forget(values: Table, lane: int = 0) -> None:
+    """Clear a lane's memory before a run."""
+    for row in range(len(values)):
+        values[row, lane] = 1.0 if row == Output.attention else 0.0  # if it has no such output
+
+
+@kernel
+def scale_inputs(inputs: Table, values: Table) -> None:
+    for index in range(len(inputs)):
+        sensor = inputs[index]
+        scaled = (lanes.load(values, sensor.row) - sensor.low) * sensor.gain
+        lanes.store(values, sensor.row, clamp(scaled, 0.0, 1.0))
+
+
+@entry_point
+def propagate(network: Network, values: Table) -> None:
+    """Work out every node from sensor rows that already lie in 0 to 1."""
+    for index in range(len(network.nodes)):
+        evaluate_node(network.nodes[index], network.links, values, True)
+    if network.is_recurrent:
+        remember(network.row_count, values, True)
+
+
+@kernel
+def evaluate_node(node: Any, links: Table, values: Table, is_own_lane: bool) -> None:
+    """Other lanes are left as they are, for other networks."""
+    before = lanes.load(values, node.row)
+    total = lanes.where(True, node.bias, before)  # the bias, in every lane
+    link_index = node.first_link
+    while links[link_index].source != END_OF_LINKS:  # a counted loop gets unrolled, and is slower
+        total = total + lanes.load(values, links[link_index].source) * links[link_index].weight
+        link_index += np.uint32(1)
+    value = activate(node.activation, total)
+    lanes.store(values, node.row, lanes.where(is_own_lane, value, before))
+
+
+@kernel
+def remember(row_count: int, values: Table, is_own_lane: bool) -> None:
+    for row in range(SENSOR_COUNT, row_count):
+        now, before = lanes.load(values, row), lanes.load(values, row_count + row)
+        lanes.store(values, row_count + row, lanes.where(is_own_lane, now, before))
+
+
+@kernel
+def controls_of(values: Table, read: Callable[[Table, int], float]) -> Controls:
+    """`read` is `every_lane` or `first_lane`."""
+    return Controls(
+        read(values, Output.throttle.value),
+        read(values, Output.brake.value),
+        read(values, Output.emergency_brake.value) > PRESSED_ABOVE,
+        read(values, Output.acknowledge_aws.value) > PRESSED_ABOVE,
+        read(values, Output.attention.value),
+        False,
+    )
+
+
+@kernel
+def every_lane(values: Table, row: int) -> lanes.Lanes:
+    return lanes.converted(lanes.load(values, row), np.float64)
+
+
+@kernel
+def first_lane(values: Table, row: int) -> float:
+    return float(np.float64(values[row, 0]))

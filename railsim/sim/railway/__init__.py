@@ -1,0 +1,1 @@
+"""The train, the line, its signals and its stations."""

@@ -1,0 +1,53 @@
+"""The Automatic Warning System: a bell for green, and a horn that must be answered."""
+
+from railsim.sim.compiler.kernel import kernel
+from railsim.sim.compiler.lanes import lane_bits, negated
+from railsim.sim.noise import Stream, uniform
+from railsim.sim.railway import cab, signals
+from railsim.sim.scenario import MAGNET_DISTANCE_M, Aspect, Scenario, Setup
+from railsim.sim.state import State
+
+ANSWER_TICKS = 5
+FUMBLE_CHANCE = 0.5
+"""Under Rail-002's rules, the chance that a press goes astray when alertness is nil."""
+
+
+@kernel
+def respond(setup: Setup, state: State) -> None:
+    state.false_presses += state.fresh_press & negated(state.horn | state.vigilance_alarm)
+    if lane_bits(state.horn):
+        is_answered = state.horn & state.fresh_press & negated(_fumbles(setup, state))
+        is_overdue = state.tick - state.horn_tick >= ANSWER_TICKS
+        is_missed = state.horn & negated(is_answered) & is_overdue
+        state.horn &= negated(is_answered | is_missed)
+        state.sunflower |= is_answered
+        state.aws_missed += is_missed
+        cab.apply_emergency_brake(state, is_missed)
+
+
+@kernel
+def _fumbles(setup: Setup, state: State) -> bool:
+    strays = uniform(setup, state, Stream.FUMBLE) < FUMBLE_CHANCE * (1.0 - state.alertness)
+    return strays & setup.penalty_points & negated(state.by_person)
+
+
+@kernel
+def next_magnet_m(scenario: Scenario, state: State) -> float:
+    return float(scenario.signals[state.magnet_index].position_m - MAGNET_DISTANCE_M)
+
+
+@kernel
+def pass_magnet(scenario: Scenario, state: State) -> None:
+    if state.position_m < next_magnet_m(scenario, state):
+        return
+    index = state.magnet_index
+    state.magnet_index += 1
+    if scenario.signals[index].magnet_failed:
+        return
+    state.sunflower = False
+    if signals.aspect_of(scenario, state, index) == Aspect.GREEN:
+        state.bells += 1
+    else:
+        state.horns += 1
+        state.horn = True
+        state.horn_tick = state.tick

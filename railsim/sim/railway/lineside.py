@@ -1,0 +1,52 @@
+"""What a tick needs to know of the line, looked up once and then good for many ticks."""
+
+from typing import NamedTuple
+
+from railsim.sim.compiler.kernel import kernel
+from railsim.sim.railway import signals
+from railsim.sim.scenario import Scenario
+from railsim.sim.state import State
+
+
+class Lineside(NamedTuple):
+    # The section under the front of the train.
+    section_start_m: float
+    section_work_jpkg: float
+    gradient: float
+    braking_mps2: float
+    next_limit_mps: float
+    target_m: float
+    target_mps: float
+    target_work_jpkg: float
+    due_s: float
+    pace_s_per_m: float
+    # The next signal and the next station.
+    signal_m: float
+    signal_work_jpkg: float
+    is_block_occupied: bool
+    station_m: float
+    station_work_jpkg: float
+
+
+@kernel
+def lineside_at(scenario: Scenario, state: State) -> Lineside:
+    section = scenario.sections[state.section_index]
+    signal = scenario.signals[state.signal_index]
+    station = scenario.stations[state.station_index]
+    return Lineside(
+        section_start_m=section.start_m,
+        section_work_jpkg=section.braking_work_jpkg,
+        gradient=section.gradient,
+        braking_mps2=section.braking_mps2,
+        next_limit_mps=section.next_limit_mps,
+        target_m=section.target_m,
+        target_mps=section.target_mps,
+        target_work_jpkg=section.target_work_jpkg,
+        due_s=section.due_s,
+        pace_s_per_m=section.pace_s_per_m,
+        signal_m=signal.position_m,
+        signal_work_jpkg=signal.stop_work_jpkg,
+        is_block_occupied=signals.is_occupied(scenario, state, state.signal_index),
+        station_m=station.stop_m,
+        station_work_jpkg=station.stop_work_jpkg,
+    )

@@ -1,0 +1,38 @@
+"""Draws a replay into a picture or a video, with no window."""
+
+import pygame
+
+from railsim.ui import theme
+from railsim.ui.export.encoding import DrawAt
+from railsim.ui.playback.replay import Replay
+from railsim.ui.views.panes import CAPTION_HEIGHT, GAP, SIDE_WIDTH, Arrangement, RunViews
+from railsim.ui.widgets.layout import cut_right
+
+
+def painter_of(replay: Replay, view: Arrangement) -> DrawAt:
+    views = RunViews()
+
+    def draw(surface: pygame.Surface, time_s: float) -> None:
+        _arrange(views, view, surface.get_rect())
+        surface.fill(theme.BACKGROUND)
+        views.draw(surface, replay.moment(time_s))
+
+    return draw
+
+
+def picture_of(draw: DrawAt, size: tuple[int, int], time_s: float) -> pygame.Surface:
+    surface = pygame.Surface(size, depth=32)
+    draw(surface, time_s)
+    return surface
+
+
+def _arrange(views: RunViews, view: Arrangement, area: pygame.Rect) -> None:
+    scale = theme.scale_for(area.size)
+    if view == "overview":
+        caption_px = round(CAPTION_HEIGHT * scale)  # there is none, so its strip goes off the top
+        views.arrange(view, area.union(area.move(0, -caption_px)), scale)
+    elif view == "brain":
+        mind = cut_right(area, round(SIDE_WIDTH * scale), round(GAP * scale))
+        views.panes = {"connectome": area, "mind": mind}
+    else:
+        views.panes = {view: area}

@@ -1,0 +1,1 @@
+"""A run being shown: where it has got to, and what is said about it."""

@@ -1,0 +1,91 @@
+"""What a view is asked to draw: an instant of a run, which may fall between two ticks."""
+
+from collections import namedtuple
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+from railsim.driving.drivers import Driver
+from railsim.scenarios.journey import Journey
+from railsim.sim.compiler.records import Table
+from railsim.sim.scenario import Setup
+from railsim.sim.state import Controls, State
+
+
+@cache
+def _tuple_type(fields: tuple[str, ...]) -> Any:
+    return namedtuple("Copy", fields)
+
+
+def _copy_of(record: Any) -> Any:
+    """Views read hundreds of fields a frame, and a NumPy record takes microseconds over each."""
+    return _tuple_type(record.dtype.names)._make(record.item())
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    journey: Journey
+    trace: Table  # may run on beyond `time_s`
+    time_s: float
+    driver: Driver | None = None  # whose mind to show; none for a person or a recording
+    hands: Controls | None = None  # a person's controls this very frame, while they drive
+    ghost_m: float | None = None  # the front of a rival's train
+
+    @property
+    def is_hand_driven(self) -> bool:
+        """While true, no view may reveal an aspect that the driver cannot see."""
+        return self.hands is not None
+
+    @cached_property
+    def setup(self) -> Setup:
+        setup: Setup = _copy_of(self.journey.scenario.setup)
+        return setup
+
+    @cached_property
+    def tick(self) -> int:
+        whole_ticks = int(self.time_s / self.setup.tick_s + 1e-9)
+        return max(0, min(whole_ticks, len(self.trace) - 1))
+
+    @cached_property
+    def state(self) -> State:
+        """The last state reached. Aspects, the horn and tallies come from here."""
+        state: State = _copy_of(self.trace[self.tick])
+        return state
+
+    @cached_property
+    def next_state(self) -> State:
+        """The state being moved towards, which holds the controls now in effect."""
+        state: State = _copy_of(self.trace[min(self.tick + 1, len(self.trace) - 1)])
+        return state
+
+    @cached_property
+    def aspects(self) -> Table:
+        """What every signal truly shows. Compiled code needs the record itself, not a copy."""
+        return self.journey.aspects(self.trace[self.tick])
+
+    @cached_property
+    def rears_ahead_m(self) -> list[float]:
+        return self.journey.rears_ahead_m(self.time_s)
+
+    @cached_property
+    def share(self) -> float:
+        """How far through the tick, from 0 to 1."""
+        return min(1.0, max(0.0, self.time_s / self.setup.tick_s - self.tick))
+
+    def between(self, column: str) -> float:
+        """A field of the state, blended across the tick."""
+        before, after = getattr(self.state, column), getattr(self.next_state, column)
+        return float(before + (after - before) * self.share)
+
+    @cached_property
+    def speed_mps(self) -> float:
+        return self.between("speed_mps")
+
+    @cached_property
+    def position_m(self) -> float:
+        """Follows the tick's acceleration, so that speed does not seem to change in steps."""
+        start, end = self.state, self.next_state
+        covered = self.share
+        if (total_mps := start.speed_mps + end.speed_mps) > 0:
+            covered *= (start.speed_mps + self.speed_mps) / total_mps
+        return float(start.position_m + (end.position_m - start.position_m) * covered)

@@ -1,0 +1,1 @@
+"""The window itself: its loop, its tabs and its stack of screens."""

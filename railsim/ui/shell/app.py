@@ -1,0 +1,191 @@
+"""What the screens share, and one frame of the window."""
+
+import math
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pygame
+
+from railsim.storage.settings import Settings, settings_path
+from railsim.ui import theme
+from railsim.ui.audio import Sound
+from railsim.ui.dialogs import Dialogs
+from railsim.ui.export.encoding import save_screenshot
+from railsim.ui.export.folder import new_export_path
+from railsim.ui.input.actions import Action
+from railsim.ui.input.keymap import PRESSES, Keymap
+from railsim.ui.input.names import forget_layout
+from railsim.ui.playback.replay import OPENING_TRIP
+from railsim.ui.screen import Screen
+from railsim.ui.screens.attract import AttractScreen
+from railsim.ui.shell.compositor import Compositor
+from railsim.ui.shell.navigation import NAVIGATION_HEIGHT, NavigationBar
+from railsim.ui.shell.stack import ScreenStack
+from railsim.ui.widgets.base import is_key, is_pad_button
+from railsim.ui.widgets.form import Form
+
+if TYPE_CHECKING:
+    from railsim.evolution.background import BackgroundEvolution
+
+SAVE_AFTER_S = 0.5
+LONGEST_STEP_S = 0.1
+"""However long a frame takes, the world moves on by no more than this."""
+_ACTIVITY = (*PRESSES, pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEWHEEL)
+
+
+class App(ScreenStack):
+    """Knows nothing of the real window or clock: it is given events, times and a surface."""
+
+    def __init__(self, size: tuple[int, int], settings: Settings) -> None:
+        super().__init__()
+        self.size = size
+        self.settings = settings
+        self.evolution: BackgroundEvolution | None = None  # polled each frame, closed at the end
+        self.keymap = Keymap(settings)
+        self.trip = OPENING_TRIP  # shared by watching and driving
+        self.dialogs = Dialogs(self)
+        self.is_unattended = False  # attract mode keeps coming back, whatever the settings say
+        self.now_s = 0.0  # real time, at the start of this frame
+        self.frame_s = 0.0  # how long the last frame really took
+        self.idle_s = 0.0
+        self.pointer = (-1, -1)
+        self.navigation = NavigationBar(self)
+        self._compositor = Compositor(self, self._built)
+        self._save_at_s: float | None = None
+        self._wants_screenshot = False
+
+    @cached_property
+    def sound(self) -> Sound:
+        return Sound(self.settings.volume, self.settings.is_muted)
+
+    @property
+    def scale(self) -> float:
+        return theme.scale_for(self.size)
+
+    def px(self, size: float) -> int:
+        return round(size * self.scale)
+
+    def change_settings(self, **changes: Any) -> None:
+        self.settings = self.settings.model_copy(update=changes)
+        self.keymap = Keymap(self.settings)
+        self._save_at_s = self.now_s + SAVE_AFTER_S  # not at each step of a dragged slider
+
+    def setter_of(self, setting: str) -> Callable[[Any], None]:
+        return lambda value: self.change_settings(**{setting: value})
+
+    def take_screenshot(self) -> None:
+        self._wants_screenshot = True
+
+    def start_attract(self) -> None:
+        self.push(AttractScreen(self))
+
+    def toggle_mute(self) -> None:
+        self.change_settings(is_muted=not self.settings.is_muted)
+
+    def toggle_full_screen(self) -> None:
+        self.change_settings(is_full_screen=not self.settings.is_full_screen)
+
+    def open_file(self, path: Path) -> None:
+        """Replay a champion or a recording, or watch on a route, train or experiment."""
+        self.show("Watch").open_file(path)
+
+    def step(self, events: Iterable[pygame.Event], frame_s: float) -> None:
+        self.frame_s = frame_s
+        self.now_s += frame_s
+        self.idle_s += frame_s
+        for event in events:
+            if self.is_running:
+                with self.reporting():
+                    self._handle(event)
+        if self.evolution:
+            self.evolution.poll()
+            if error := self.evolution.take_error():
+                self.toast(error, is_error=True)
+        self.sound.volume, self.sound.is_muted = self.settings.volume, self.settings.is_muted
+        self._save_settings_by(self.now_s)
+        self.toasts.update(min(frame_s, LONGEST_STEP_S))
+        if self.is_running:
+            with self.reporting():
+                self._attract_if_idle()
+                self._built(self.screen).update(min(frame_s, LONGEST_STEP_S))
+
+    def close(self) -> None:
+        """Close everything, even if some of it fails."""
+        with ExitStack() as closing:
+            if self.evolution:
+                closing.callback(self.evolution.close)
+            for screen in self._tab_screens.values():
+                closing.callback(screen.close)
+            self._set_stack([])
+            self._save_settings_by(math.inf)
+
+    def _attract_if_idle(self) -> None:
+        wait_s = 60 * (self.settings.attract_after_min or self.is_unattended)
+        if 0 < wait_s < self.idle_s and all(screen.allows_attract() for screen in self.stack):
+            self.idle_s = 0.0
+            self.start_attract()
+
+    def _save_settings_by(self, time_s: float) -> None:
+        if self._save_at_s is not None and self._save_at_s <= time_s:
+            self._save_at_s = None
+            with self.reporting():
+                self.settings.save(settings_path())
+
+    def _set_stack(self, stack: list[Screen]) -> None:
+        if self.stack:
+            self.sound.silence()
+        super()._set_stack(stack)
+
+    def _built(self, screen: Screen) -> Screen:
+        if screen.built_for != self.size:
+            screen.built_for = self.size
+            top = self.px(NAVIGATION_HEIGHT) if screen.has_bar else 0
+            screen.area = pygame.Rect(0, top, self.size[0], self.size[1] - top)
+            screen.form = Form(self)
+            screen.build()
+        return screen
+
+    def _handle(self, event: pygame.Event) -> None:
+        screen = self._built(self.screen)
+        self._compositor.notice(event)
+        if event.type in _ACTIVITY:
+            self.idle_s = 0.0
+            self.pointer = getattr(event, "pos", self.pointer)
+        if event.type == pygame.QUIT:
+            self.is_running = False
+        elif event.type == pygame.DROPFILE:
+            if not screen.open_file(Path(event.file)) and screen.has_bar:
+                self.open_file(Path(event.file))
+        elif screen.has_bar and self._built(self.navigation).form.handle(event):
+            pass
+        elif not (screen.form.handle(event) or screen.handle(event)):
+            self._handle_shortcut(event)
+
+    def _handle_shortcut(self, event: pygame.Event) -> None:
+        is_pad_back = self.screen.is_menu and is_pad_button(event, pygame.CONTROLLER_BUTTON_B)
+        if is_key(event, pygame.K_ESCAPE) or is_pad_back:
+            self.screen.back()
+        elif is_key(event, pygame.K_F1):
+            self.dialogs.help()
+        elif is_key(event, pygame.K_F11):
+            self.toggle_full_screen()
+        elif self.keymap.pressed(event) is Action.MUTE:
+            self.toggle_mute()
+        elif self.keymap.pressed(event) is Action.SCREENSHOT:
+            self.take_screenshot()
+        elif event.type == pygame.KEYMAPCHANGED:
+            forget_layout()
+        elif self.screen.is_menu:
+            self.screen.form.focus.move(event)
+
+    def draw(self, surface: pygame.Surface) -> None:
+        self._compositor.draw(surface)
+        if self._wants_screenshot:
+            self._wants_screenshot = False
+            with self.reporting():
+                save_screenshot(surface, path := new_export_path("railsim", ".png"))
+                self.toast(f"Saved {path}")
+        self.toasts.draw(surface, self.scale, self.screen.shows_navigation)

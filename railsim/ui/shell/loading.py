@@ -1,0 +1,91 @@
+"""Shows progress while the simulation is imported and, on the first launch, compiled."""
+
+import importlib
+import math
+import os
+import threading
+import time
+from collections.abc import Iterator
+from concurrent.futures import Future, wait
+from typing import TYPE_CHECKING, NamedTuple
+
+import pygame
+
+from railsim.ui import theme
+from railsim.ui.logo import LOGO_WIDTH, draw_logo
+from railsim.ui.text import draw_text
+from railsim.ui.widgets.cards import draw_progress
+from railsim.ui.widgets.layout import centred
+
+if TYPE_CHECKING:
+    from railsim.ui.shell.window import Display
+
+REDRAW_S = 0.1
+EXPLAIN_AFTER_S = 3.0
+TYPICAL_STEP_S = 4.0
+
+
+class Step(NamedTuple):
+    text: str
+    start: float  # shares of the whole
+    end: float
+
+
+def warm_up() -> Iterator[Step]:
+    """Run every kernel that the window needs once, announcing each step before taking it."""
+    yield Step("Starting", 0.0, 0.1)
+    importlib.import_module("railsim.ui.shell.app")
+    from railsim.driving.run import Run
+    from railsim.scenarios.experiments.courses import CHALLENGE
+    from railsim.sim.state import Controls
+    from railsim.storage.catalogue import BEST_CHAMPION, open_driver, open_journey
+    from railsim.ui.views.cab import compile_painters
+
+    yield Step("Laying the track", 0.1, 0.35)
+    run = Run(open_journey(CHALLENGE.experiment(), CHALLENGE.seed))
+    run.journey.aspects(run.state)
+    run.advance(Controls())
+    yield Step("Waking the driver", 0.35, 0.7)
+    open_driver(BEST_CHAMPION).driver.finish(run)
+    yield Step("Painting the scenery", 0.7, 1.0)
+    compile_painters()
+
+
+def load_with_progress(display: "Display") -> None:
+    steps = [(Step("", 0.0, 0.0), time.monotonic())]
+    outcome: Future[None] = Future()
+
+    def load() -> None:
+        try:
+            for step in warm_up():
+                steps.append((step, time.monotonic()))
+            outcome.set_result(None)
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=load, daemon=True).start()
+    while not outcome.done():
+        if pygame.event.peek(pygame.QUIT):
+            os._exit(0)  # the compiler cannot be interrupted, and there is nothing to save yet
+        (step, began_s), now_s = steps[-1], time.monotonic()
+        creep = 1 - math.exp((began_s - now_s) / TYPICAL_STEP_S)
+        share = step.start + (step.end - step.start) * creep
+        draw_loading(display.surface(), step.text, share, now_s - steps[0][1] > EXPLAIN_AFTER_S)
+        display.window.flip()
+        wait([outcome], REDRAW_S)
+    outcome.result()
+
+
+def draw_loading(surface: pygame.Surface, text: str, share: float, is_slow: bool) -> None:
+    scale = theme.scale_for(surface.size)
+    surface.fill(theme.BACKGROUND)
+    bar = centred(surface.get_rect(), round(380 * scale), round(6 * scale)).move(0, 30 * scale)
+    draw_logo(surface, bar.move(-1.25 * LOGO_WIDTH * scale, -120 * scale).center, 2.5 * scale)
+    lines = {-50: ("Train drivers that evolve", theme.HEADING_SIZE), 28: (text, theme.BODY_SIZE)}
+    if is_slow:
+        lines[70] = "The first launch compiles the railway. Later ones are quick.", theme.SMALL_SIZE
+    for below, (words, size) in lines.items():
+        draw_text(
+            surface, words, size * scale, theme.MUTED, center=bar.move(0, below * scale).center
+        )
+    draw_progress(surface, bar, share)
