@@ -15,8 +15,8 @@ import psutil
 from railsim.driving.drivers import Driver, ReferenceDriver
 from railsim.driving.run import Run
 from railsim.sim.state import Controls
-from railsim.trials.opening import open_source
-from railsim.trials.sitting import Arrival
+from railsim.trials.running.opening import open_source
+from railsim.trials.running.session import Arrival
 
 LIMIT_S, LIMIT_MB = 30, 1000
 PROTOCOL = """
@@ -50,8 +50,8 @@ def fill(folder: Path, participants: int, length_km: float) -> None:
     protocol.write_text(PROTOCOL.format(length_km=length_km), encoding="utf-8")
     trial = open_source(str(protocol)).folder(folder)
     for number in range(participants):
-        with closing(Arrival(trial, f"P{number}", stand_in=LateStarter.name).sit()) as sitting:
-            sitting.stand_in(LateStarter(number))
+        with closing(Arrival(trial, f"P{number}", stand_in=LateStarter.name).begin()) as session:
+            session.stand_in(LateStarter(number))
 
 
 def measure(folder: Path) -> dict[str, float]:

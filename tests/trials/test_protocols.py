@@ -10,11 +10,11 @@ from trial_helpers import THREE_CONDITIONS, new_trial, pilot, write_protocol
 
 from railsim.files.errors import UserError
 from railsim.paths import ASSETS_DIR
-from railsim.trials.ordering import balanced_orders
-from railsim.trials.preparing import design_from, drive_benchmarks
-from railsim.trials.preview import preview_of
-from railsim.trials.report import write_report
-from railsim.trials.schedule import steps_for
+from railsim.trials.design.design import balanced_orders
+from railsim.trials.design.from_protocol import design_from, drive_benchmarks
+from railsim.trials.design.preview import preview_of
+from railsim.trials.design.schedule import steps_for
+from railsim.trials.report.writing import write_report
 
 ONE = '[[conditions]]\nname = "A"\n'
 

@@ -9,20 +9,20 @@ from csv_tables import table
 from trial_helpers import THREE_CONDITIONS, drive_next, new_trial, pilot, write_protocol
 
 from railsim.files.errors import UserError
-from railsim.trials.folder import TrialFolder
-from railsim.trials.merging import merge
-from railsim.trials.report import write_report
-from railsim.trials.sitting import Arrival
+from railsim.trials.report.writing import write_report
+from railsim.trials.running.folder import TrialFolder
+from railsim.trials.running.merging import merge
+from railsim.trials.running.session import Arrival
 
 DRIVE_UNTIL_KILLED = """
 import sys
 from pathlib import Path
 from railsim.sim.state import Controls
-from railsim.trials.folder import TrialFolder
-from railsim.trials.sitting import Arrival
+from railsim.trials.running.folder import TrialFolder
+from railsim.trials.running.session import Arrival
 
-sitting = Arrival(TrialFolder(Path(sys.argv[1])), "P1").sit()
-attempt = sitting.start_drive()
+session = Arrival(TrialFolder(Path(sys.argv[1])), "P1").begin()
+attempt = session.start_drive()
 for _ in range(25):
     attempt.run.advance(Controls(throttle=1.0))
     attempt.keep_up()
@@ -42,25 +42,25 @@ def _ids(folder):
 
 def test_a_killed_drive_is_kept_and_the_trial_resumes_at_it(tmp_path):
     trial = new_trial(tmp_path)
-    with closing(Arrival(trial, "P1").sit()) as sitting:
-        drive_next(sitting)
-        left = sitting.steps
+    with closing(Arrival(trial, "P1").begin()) as session:
+        drive_next(session)
+        left = session.steps
     command = [sys.executable, "-c", DRIVE_UNTIL_KILLED, trial.path]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen(command, cwd=Path(__file__).parents[2], **pipes) as child:
         reached_s = float(child.stdout.readline())
         with pytest.raises(UserError, match="another railsim"):
-            Arrival(trial, "P1").sit()
+            Arrival(trial, "P1").begin()
         child.kill()
     with max(trial.find("P1").journal_paths(), key=lambda p: p.stat().st_mtime).open("ab") as log:
         log.write(b'{"kind":"pre')  # as if the kill had torn a line
 
     arrival = Arrival(trial, "P1")
     assert "2 of 3 drives left" in arrival.question
-    with closing(arrival.sit()) as sitting:
-        assert sitting.steps == left
-        while sitting.steps:
-            drive_next(sitting)
+    with closing(arrival.begin()) as session:
+        assert session.steps == left
+        while session.steps:
+            drive_next(session)
     assert write_report(trial.path).problems == []
     rows = table(trial.path, "runs", role="person")
     assert [row["status"] for row in rows] == ["completed", "interrupted", "completed", "completed"]
@@ -81,8 +81,8 @@ def test_a_repeated_id_changes_nothing(tmp_path, cli, again):
 def test_resuming_asks_first_and_a_stand_in_cannot_finish_for_a_person(tmp_path, cli):
     trial = new_trial(tmp_path)
     for name, stand_in in (("pilot", "reference"), ("P1", None)):
-        with closing(Arrival(trial, name, stand_in=stand_in).sit()) as sitting:
-            drive_next(sitting)
+        with closing(Arrival(trial, name, stand_in=stand_in).begin()) as session:
+            drive_next(session)
     run = ("trial", "run", trial.path, "--stand-in", "reference", "--participant")
     assert "--resume" in cli(*run, "pilot").err
     assert "has finished" in cli(*run, "pilot", "--resume").out
@@ -119,11 +119,11 @@ def test_folders_merge_and_a_later_merge_brings_what_has_been_driven_since(tmp_p
     here, there = new_trial(tmp_path, name="here"), new_trial(tmp_path, name="there")
     pilot(here, "A1")
     both = tmp_path / "both"
-    with closing(Arrival(there, "B1", stand_in="dawdler").sit()) as sitting:
-        attempt = sitting.start_drive()
+    with closing(Arrival(there, "B1", stand_in="dawdler").begin()) as session:
+        attempt = session.start_drive()
         assert merge([here.path, there.path], both).added == ["A1", "B1"]
-        sitting.end_drive(attempt)
-        drive_next(sitting)
+        session.end_drive(attempt)
+        drive_next(session)
     assert merge([here.path, there.path], both).updated == ["B1"]
     statuses = [attempt.status for attempt in TrialFolder(both).find("B1").records().attempts]
     assert statuses == ["aborted", "completed"]

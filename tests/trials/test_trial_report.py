@@ -8,10 +8,10 @@ from csv_tables import table
 from scipy import special, stats
 from trial_helpers import THREE_CONDITIONS, Dawdler, drive_next, new_trial, pilot
 
-from railsim.trials.folder import TABLES
-from railsim.trials.ratings import TLX_ITEMS
-from railsim.trials.report import write_report
-from railsim.trials.sitting import Arrival
+from railsim.trials.report.writing import write_report
+from railsim.trials.running.folder import TABLES
+from railsim.trials.running.ratings import TLX_ITEMS
+from railsim.trials.running.session import Arrival
 
 CONDITIONS = ("Clear", "Rain", "Fog")
 AWKWARD_IDS = ["Zoë", "=1+1", "<b>x</b>", "../x", "CON", "a\\b:c", "$x^2$", "李"]
@@ -110,13 +110,13 @@ def test_only_peoples_completed_drives_are_analysed(tmp_path):
     text = ONE_CONDITION + 'ratings = ["kss", "tlx"]\n[practice]'
     trial = new_trial(tmp_path, "baseline_kss = true" + text)
     pilot(trial, "pilot")
-    with closing(Arrival(trial, "scripted").sit()) as sitting:
-        sitting.rate({"sleepiness": 2})
+    with closing(Arrival(trial, "scripted").begin()) as session:
+        session.rate({"sleepiness": 2})
         for ticks in (None, 10, None):
-            drive_next(sitting, ticks)
-        sitting.rate({"sleepiness": 7})
-        sitting.rate(dict(zip(TLX_ITEMS, (0, 10, 20, 30, 40, 80), strict=True)))
-        assert not sitting.steps
+            drive_next(session, ticks)
+        session.rate({"sleepiness": 7})
+        session.rate(dict(zip(TLX_ITEMS, (0, 10, 20, 30, 40, 80), strict=True)))
+        assert not session.steps
     assert write_report(trial.path).drives == 1
     rows = table(trial.path, "runs", role="person")
     assert [(row["status"], row["attempt"], row["analysed"]) for row in rows] == [

@@ -5,8 +5,8 @@ from random import Random
 
 from railsim.driving.drivers import Driver, ReferenceDriver
 from railsim.sim.state import Controls
-from railsim.trials.opening import open_source
-from railsim.trials.sitting import Arrival
+from railsim.trials.running.opening import open_source
+from railsim.trials.running.session import Arrival
 
 THREE_CONDITIONS = """
 champions = []
@@ -52,15 +52,15 @@ def new_trial(folder, text=THREE_CONDITIONS, name="trial"):
 
 def pilot(trial, participant_id, driver=None, note=""):
     driver = driver or ReferenceDriver()
-    with closing(Arrival(trial, participant_id, note, driver.name).sit()) as sitting:
-        sitting.stand_in(driver)
+    with closing(Arrival(trial, participant_id, note, driver.name).begin()) as session:
+        session.stand_in(driver)
 
 
-def drive_next(sitting, ticks=None):
+def drive_next(session, ticks=None):
     """The reference driver does the next drive, or stands for `ticks` and then gives up."""
-    attempt = sitting.start_drive()
+    attempt = session.start_drive()
     if ticks is None:
         ReferenceDriver().finish(attempt.run)
     for _ in range(ticks or 0):
         attempt.run.advance(Controls())
-    sitting.end_drive(attempt)
+    session.end_drive(attempt)

@@ -9,11 +9,11 @@ import pytest
 from railsim.driving.drivers import ReferenceDriver
 from railsim.driving.scorecard import scorecard_of
 from railsim.files.errors import UserError
-from railsim.trials.folder import TrialFolder
-from railsim.trials.opening import open_source
-from railsim.trials.ratings import TLX_ITEMS
-from railsim.trials.report import write_report
-from railsim.trials.sitting import Arrival
+from railsim.trials.report.writing import write_report
+from railsim.trials.running.folder import TrialFolder
+from railsim.trials.running.opening import open_source
+from railsim.trials.running.ratings import TLX_ITEMS
+from railsim.trials.running.session import Arrival
 from railsim.ui.screens.leaderboard import LeaderboardScreen
 from railsim.ui.screens.trial.chores import Waiting
 from railsim.ui.screens.trial.timed_drive import TimedDrive
@@ -223,7 +223,7 @@ def test_a_path_can_be_typed_as_soon_as_the_picker_opens(window, desk, tmp_path)
 
 def test_another_machines_folder_merges_in(window, desk, tmp_path):
     other = open_source(str(tmp_path / "study.toml")).folder(tmp_path / "other")
-    with closing(Arrival(other, "B1").sit()):
+    with closing(Arrival(other, "B1").begin()):
         pass
     window.click("Merge in…")
     window.drop(other.path)

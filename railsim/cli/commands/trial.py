@@ -30,8 +30,8 @@ def register(app: typer.Typer) -> None:
 def check(protocol: ProtocolArgument, as_json: options.JsonOption = False) -> None:
     """Check a protocol, and say how long it will take."""
     from railsim.cli.output import console, print_json, print_table
-    from railsim.trials.opening import open_source
-    from railsim.trials.preview import preview_of
+    from railsim.trials.design.preview import preview_of
+    from railsim.trials.running.opening import open_source
 
     source = open_source(protocol)
     preview = preview_of(source.design, source.benchmarks)
@@ -74,8 +74,8 @@ def run(
 ) -> None:
     """Run one participant."""
     from railsim.storage.catalogue import open_driver
-    from railsim.trials.opening import open_source
-    from railsim.trials.sitting import Arrival
+    from railsim.trials.running.opening import open_source
+    from railsim.trials.running.session import Arrival
 
     driver = None if stand_in is None else open_driver(stand_in).driver
     trial = open_source(protocol).folder(out)
@@ -88,8 +88,8 @@ def run(
     else:
         if question:
             _confirm(question, "--resume")
-        with closing(arrival.sit()) as sitting:
-            sitting.stand_in(driver)
+        with closing(arrival.begin()) as session:
+            session.stand_in(driver)
     print(trial.progress_of(participant))
 
 
@@ -102,7 +102,7 @@ def report(
 ) -> None:
     """Write report.html, the CSV files and their data dictionary into a trial folder."""
     from railsim.cli.output import print_json
-    from railsim.trials.report import write_report
+    from railsim.trials.report.writing import write_report
 
     reported = write_report(folder, traces=traces)
     _warn(reported.problems)
@@ -120,7 +120,7 @@ def merge(
     ] = False,
 ) -> None:
     """Bring together the folders of several machines."""
-    from railsim.trials import merging
+    from railsim.trials.running import merging
 
     try:
         merged = merging.merge(sources, out, keep_both=keep_both)
@@ -136,7 +136,7 @@ def withdraw(
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
     """Delete all of a participant's data, and any report that includes it."""
-    from railsim.trials.folder import TrialFolder
+    from railsim.trials.running.folder import TrialFolder
 
     trial = TrialFolder(folder)
     if not (found := trial.find(participant)):

@@ -6,14 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from railsim.trials.folder import TrialFolder
-from railsim.trials.merging import IdClash, Merged, merge
-from railsim.trials.opening import Source
+from railsim.trials.running.folder import TrialFolder
+from railsim.trials.running.merging import IdClash, Merged, merge
+from railsim.trials.running.opening import Source
 from railsim.ui.screens.dialogs import Dialog
 from railsim.ui.screens.trial.listing import Enrolled
 
 if TYPE_CHECKING:
-    from railsim.trials.report import Reported
+    from railsim.trials.report.writing import Reported
     from railsim.ui.shell.app import App
 
 Result = TypeVar("Result")
@@ -46,7 +46,7 @@ class Waiting(Dialog, Generic[Result]):
 
 def report(app: "App", folder: Path) -> None:
     def write() -> "Reported":
-        from railsim.trials.report import write_report  # matplotlib is slow to import
+        from railsim.trials.report.writing import write_report  # matplotlib is slow to import
 
         return write_report(folder)
 

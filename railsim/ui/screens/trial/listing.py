@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from railsim.trials.folder import TrialFolder, is_trial
-from railsim.trials.opening import open_source, trials_dir
-from railsim.trials.participants import Participant
-from railsim.trials.preparing import protocol_names
-from railsim.trials.preview import CoursePreview, preview_of
+from railsim.trials.design.from_protocol import protocol_names
+from railsim.trials.design.preview import CoursePreview, preview_of
+from railsim.trials.running.folder import TrialFolder, is_trial
+from railsim.trials.running.opening import open_source, trials_dir
+from railsim.trials.running.participants import Participant
 from railsim.ui.text import minutes_and_seconds
 from railsim.ui.widgets.table import Column
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 import pygame
 
 from railsim.files.errors import UserError
-from railsim.trials.folder import is_trial
 from railsim.trials.labels import MAX_LABEL_LENGTH
-from railsim.trials.participants import MAX_NOTE_LENGTH
-from railsim.trials.sitting import Arrival
+from railsim.trials.running.folder import is_trial
+from railsim.trials.running.participants import MAX_NOTE_LENGTH
+from railsim.trials.running.session import Arrival
 from railsim.ui import theme
 from railsim.ui.screen import Screen
 from railsim.ui.screens.trial import chores, listing

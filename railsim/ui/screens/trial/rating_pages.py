@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import pygame
 
-from railsim.trials.ratings import KSS_ITEM, KSS_STEPS, TLX_ITEMS, TLX_STEPS
+from railsim.trials.running.ratings import KSS_ITEM, KSS_STEPS, TLX_ITEMS, TLX_STEPS
 from railsim.ui import theme
 from railsim.ui.screens.trial.page import READING_SIZE, Page
 from railsim.ui.text import draw_text

@@ -4,11 +4,12 @@ from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from railsim.files.errors import UserError
-from railsim.trials.attempts import LiveAttempt
-from railsim.trials.journal import SoundCheck
-from railsim.trials.preview import describe_for_participant
-from railsim.trials.schedule import Step, steps_for
-from railsim.trials.sitting import Arrival, Sitting
+from railsim.trials.design.preview import describe_for_participant
+from railsim.trials.design.schedule import Step, steps_for
+from railsim.trials.running.attempts import LiveAttempt
+from railsim.trials.running.journal import SoundCheck
+from railsim.trials.running.session import Arrival
+from railsim.trials.running.session import Session as Sitting
 from railsim.ui.screen import Screen
 from railsim.ui.screens.trial.check_page import CheckPage
 from railsim.ui.screens.trial.page import BreakPage, TextPage
@@ -101,7 +102,7 @@ class Session(Screen):
     def _sit(self) -> None:
         courses = self.trial.design.courses()
         journey = self.trial.benchmark(courses[min(courses)]).journey
-        self._sitting = self._arrival.sit()
+        self._sitting = self._arrival.begin()
         self._held.callback(self._sitting.close)
         if evolution := self.app.evolution:
             evolution.hold()

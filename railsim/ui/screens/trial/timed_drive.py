@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 import pygame
 
 from railsim.driving.ghost import Ghost
-from railsim.trials.attempts import LiveAttempt
-from railsim.trials.journal import Audio, Entry
-from railsim.trials.stopwatch import Stopwatch
+from railsim.trials.running.attempts import LiveAttempt
+from railsim.trials.running.journal import Audio, Entry
+from railsim.trials.running.stopwatch import Stopwatch
 from railsim.ui.playback.moment import Moment
 from railsim.ui.screens.drive import DriveOptions, DriveScreen
 

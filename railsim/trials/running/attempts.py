@@ -7,8 +7,9 @@ from railsim.driving.run import Run
 from railsim.scenarios.journey import Journey
 from railsim.sim.state import Outcome
 from railsim.storage.recording import RECORDING_SUFFIX, Recorder, Recording, load_recording
-from railsim.trials.design import Course
-from railsim.trials.journal import (
+from railsim.trials.design.design import Course
+from railsim.trials.labels import new_key
+from railsim.trials.running.journal import (
     JOURNAL_SUFFIX,
     Entry,
     Journal,
@@ -17,7 +18,6 @@ from railsim.trials.journal import (
     SoundCheck,
     read_journal,
 )
-from railsim.trials.labels import new_key
 
 Status = Literal["completed", "aborted", "interrupted"]
 

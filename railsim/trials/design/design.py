@@ -1,5 +1,7 @@
 """A trial's design: its protocol with every file read in, so that it depends on nothing else."""
 
+from collections import Counter
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from pydantic import AwareDatetime, Field
@@ -12,9 +14,8 @@ from railsim.scenarios import GENERATOR_VERSION
 from railsim.scenarios.experiments.experiment import Experiment
 from railsim.sim import PHYSICS_VERSION
 from railsim.storage.champion import Champion, now
+from railsim.trials.design.protocol import MAX_REPEATS, Aid, Breaks, Scale
 from railsim.trials.labels import Label
-from railsim.trials.ordering import balanced_orders
-from railsim.trials.protocol import MAX_REPEATS, Aid, Breaks, Scale
 
 
 class Condition(Checked):
@@ -102,3 +103,22 @@ class Design(Document):
         ignored["practice"] = {"drivers_ahead": undated}
         ignored["conditions"] = {"__all__": ignored["practice"]}
         return self.model_dump(exclude=ignored)
+
+
+def balanced_orders(conditions: int) -> list[tuple[int, ...]]:
+    """Williams's Latin square: each condition takes each place, and follows each other, equally.
+
+    An odd number of conditions needs the square and its mirror image. Each mirrored row comes
+    after the whole square, so that places are already balanced half way through.
+    """
+    zigzag = [(place + 1) // 2 if place % 2 else -(place // 2) for place in range(conditions)]
+    rows = [tuple((first + step) % conditions for step in zigzag) for first in range(conditions)]
+    if conditions % 2 and conditions > 1:
+        rows += [row[::-1] for row in rows]
+    return rows
+
+
+def least_used_order(order_count: int, used: Iterable[int]) -> int:
+    """Orders are numbered from 1. A withdrawal frees its order for the next participant."""
+    uses = Counter(used)
+    return min(range(1, order_count + 1), key=uses.__getitem__)

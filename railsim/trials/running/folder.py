@@ -10,11 +10,10 @@ from railsim.files.errors import UserError
 from railsim.files.locking import locked
 from railsim.files.writing import refuse_to_replace, write_atomically, writing_to
 from railsim.storage.recording import RECORDING_SUFFIX, Recording, load_recording
-from railsim.trials.design import Course, Design
+from railsim.trials.design.design import Course, Design, least_used_order
+from railsim.trials.design.from_protocol import Benchmarks, drive_benchmarks
 from railsim.trials.labels import label_key
-from railsim.trials.ordering import least_used_order
-from railsim.trials.participants import PARTICIPANT_FILE, Participant, ParticipantFolder
-from railsim.trials.preparing import Benchmarks, drive_benchmarks
+from railsim.trials.running.participants import PARTICIPANT_FILE, Participant, ParticipantFolder
 
 DESIGN_FILE = "trial.json"
 PROTOCOL_COPY = "protocol-as-run.toml"

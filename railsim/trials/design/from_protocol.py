@@ -16,8 +16,8 @@ from railsim.scenarios.experiments.experiment import Experiment, load_experiment
 from railsim.storage.catalogue import is_reference, open_driver
 from railsim.storage.champion import Champion
 from railsim.storage.recording import Recording, recording_of
-from railsim.trials.design import Condition, Course, Design
-from railsim.trials.protocol import PRACTICE, DriveSettings, load_protocol
+from railsim.trials.design.design import Condition, Course, Design
+from railsim.trials.design.protocol import PRACTICE, DriveSettings, load_protocol
 
 PRACTICE_SEED_OFFSET = 1000
 """Keeps the practice off the routes that count."""

@@ -2,9 +2,9 @@
 
 from railsim.files.checking import Checked
 from railsim.scenarios.journey import Journey
-from railsim.trials.design import Course, Design
-from railsim.trials.preparing import Benchmarks, drive_benchmarks
-from railsim.trials.schedule import steps_for
+from railsim.trials.design.design import Course, Design
+from railsim.trials.design.from_protocol import Benchmarks, drive_benchmarks
+from railsim.trials.design.schedule import steps_for
 
 # Allowances for everything but the driving itself.
 CONTROLS_CHECK_S = 30.0

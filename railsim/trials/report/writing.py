@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from railsim.analysis.pages import write_page
-from railsim.trials import charts, quality
-from railsim.trials.columns import Comparison
-from railsim.trials.comparisons import MEASURES, MIN_PARTICIPANTS, comparisons_of
-from railsim.trials.dataset import Dataset
-from railsim.trials.export import dictionary, write_tables, write_trace
-from railsim.trials.folder import REPORT_FILE, TRACES_FOLDER, TrialFolder
-from railsim.trials.measures import mean_of
-from railsim.trials.preview import describe
+from railsim.trials.design.preview import describe
+from railsim.trials.measures.columns import Comparison
+from railsim.trials.measures.dataset import Dataset
+from railsim.trials.measures.run_row import mean_of
+from railsim.trials.report import charts, quality
+from railsim.trials.report.comparisons import MEASURES, MIN_PARTICIPANTS, comparisons_of
+from railsim.trials.report.csv_files import dictionary, write_tables, write_trace
+from railsim.trials.running.folder import REPORT_FILE, TRACES_FOLDER, TrialFolder
 
 TEMPLATE = Path(__file__).with_name("report.html")
 

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from scipy.special import stdtr
 
 from railsim.analysis.intervals import mean_interval
-from railsim.trials.columns import Comparison
-from railsim.trials.dataset import Dataset, MeasuredRun
+from railsim.trials.measures.columns import Comparison
+from railsim.trials.measures.dataset import Dataset, MeasuredRun
 
 MIN_PARTICIPANTS = 3
 """With two, Student's interval is 18 standard deviations wide and Hedges' g is always 0."""

@@ -6,18 +6,18 @@ from railsim.driving.drivers import Driver
 from railsim.files.checking import check
 from railsim.files.errors import UserError
 from railsim.sim import PHYSICS_VERSION
-from railsim.trials.attempts import LiveAttempt
-from railsim.trials.folder import TrialFolder
-from railsim.trials.journal import SoundCheck
-from railsim.trials.participants import Participant, ParticipantFolder
-from railsim.trials.ratings import Rating
-from railsim.trials.schedule import Step
+from railsim.trials.design.schedule import Step
+from railsim.trials.running.attempts import LiveAttempt
+from railsim.trials.running.folder import TrialFolder
+from railsim.trials.running.journal import SoundCheck
+from railsim.trials.running.participants import Participant, ParticipantFolder
+from railsim.trials.running.ratings import Rating
 
 PERSON = "person"
 """The driver named in a participant's recordings, which may be shared without their id."""
 
 
-class Sitting:
+class Session:
     """`steps[0]` is what comes next. Until `close`, no other process can run this participant."""
 
     def __init__(self, trial: TrialFolder, folder: ParticipantFolder) -> None:
@@ -65,7 +65,7 @@ class Sitting:
 
 
 class Arrival:
-    """Someone with an id, who may be new or may be back. Nothing is written until they `sit`."""
+    """Someone with an id, who may be new or may be back. Nothing is written until they `begin`."""
 
     def __init__(
         self,
@@ -91,9 +91,9 @@ class Arrival:
         self.question = self._question_for(self._known) if self._known else None
         """What to ask first, if the id is a repeat."""
 
-    def sit(self) -> Sitting:
+    def begin(self) -> Session:
         folder = self._known or self.trial.enrol(self._newcomer, keep_order=self._chooses_order)
-        return Sitting(self.trial, folder)
+        return Session(self.trial, folder)
 
     def _question_for(self, folder: ParticipantFolder) -> str:
         known, steps = folder.participant, folder.steps_left(self.trial.design)

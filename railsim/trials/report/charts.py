@@ -13,8 +13,9 @@ from matplotlib.lines import Line2D
 from railsim.analysis.figures import COLOURS, INK, MUTED, inline_svg, new_figure
 from railsim.analysis.intervals import mean_interval
 from railsim.scenarios.journey import Journey
-from railsim.trials.columns import Comparison
-from railsim.trials.comparisons import (
+from railsim.trials.measures.columns import Comparison
+from railsim.trials.measures.dataset import Dataset, MeasuredRun
+from railsim.trials.report.comparisons import (
     MEASURES,
     Measure,
     courses_by_condition,
@@ -22,7 +23,6 @@ from railsim.trials.comparisons import (
     supports_an_interval,
     values_of,
 )
-from railsim.trials.dataset import Dataset, MeasuredRun
 from railsim.units import KMH_PER_MPS
 
 PEOPLE, RED = COLOURS[0], "#d92d20"

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from railsim.trials.design import Course, Design
+from railsim.trials.design.design import Course, Design
 
 
 class Step(NamedTuple):

@@ -8,7 +8,10 @@ import numpy as np
 
 from railsim.sim.compiler.records import Floats
 from railsim.storage.recording import Recording
-from railsim.trials.columns import (
+from railsim.trials.design.design import Course
+from railsim.trials.design.schedule import steps_for
+from railsim.trials.labels import label_key
+from railsim.trials.measures.columns import (
     Event,
     ParticipantRow,
     RatingRow,
@@ -17,15 +20,12 @@ from railsim.trials.columns import (
     Who,
     WhoAndWhere,
 )
-from railsim.trials.design import Course
-from railsim.trials.events import events_of
-from railsim.trials.folder import TrialFolder
-from railsim.trials.journal import Journal
-from railsim.trials.labels import label_key
-from railsim.trials.measures import run_row, timestamp
-from railsim.trials.participants import ParticipantFolder
-from railsim.trials.ratings import Rating
-from railsim.trials.schedule import steps_for
+from railsim.trials.measures.events import events_of
+from railsim.trials.measures.run_row import run_row, timestamp
+from railsim.trials.running.folder import TrialFolder
+from railsim.trials.running.journal import Journal
+from railsim.trials.running.participants import ParticipantFolder
+from railsim.trials.running.ratings import Rating
 from railsim.units import KMH_PER_MPS
 
 CURVE_POINTS = 400

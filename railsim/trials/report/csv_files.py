@@ -6,8 +6,15 @@ from typing import Any, get_args, get_type_hints
 
 from railsim.analysis.spreadsheet import write_csv
 from railsim.storage.recording import Recording
-from railsim.trials.columns import Comparison, Event, ParticipantRow, RatingRow, RunLabel, RunRow
-from railsim.trials.dataset import Dataset
+from railsim.trials.measures.columns import (
+    Comparison,
+    Event,
+    ParticipantRow,
+    RatingRow,
+    RunLabel,
+    RunRow,
+)
+from railsim.trials.measures.dataset import Dataset
 
 _LAYOUTS: dict[str, tuple[type, ...]] = {
     "runs": (RunRow,),

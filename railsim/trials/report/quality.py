@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from railsim.trials.columns import ParticipantRow
-from railsim.trials.dataset import Dataset
+from railsim.trials.measures.columns import ParticipantRow
+from railsim.trials.measures.dataset import Dataset
 
 
 def _studied(dataset: Dataset) -> list[ParticipantRow]:

@@ -8,9 +8,9 @@ from railsim.files.errors import UserError
 from railsim.files.reading import read_bytes
 from railsim.files.writing import write_atomically
 from railsim.storage.recording import MAX_RECORDING_MB, RECORDING_SUFFIX
-from railsim.trials.folder import TrialFolder, is_trial
 from railsim.trials.labels import MAX_LABEL_LENGTH, label_key
-from railsim.trials.participants import Participant, ParticipantFolder
+from railsim.trials.running.folder import TrialFolder, is_trial
+from railsim.trials.running.participants import Participant, ParticipantFolder
 
 
 class IdClash(UserError):

@@ -9,9 +9,9 @@ from railsim.files.errors import UserError
 from railsim.files.writing import file_stem
 from railsim.paths import saves_dir, typed_path
 from railsim.scenarios.bundled import is_bundled
-from railsim.trials.design import Design
-from railsim.trials.folder import TrialFolder, is_trial
-from railsim.trials.preparing import Benchmarks, design_from
+from railsim.trials.design.design import Design
+from railsim.trials.design.from_protocol import Benchmarks, design_from
+from railsim.trials.running.folder import TrialFolder, is_trial
 
 
 class Source(NamedTuple):

@@ -1,0 +1,1 @@
+"""The statistics, the report and its CSV files."""

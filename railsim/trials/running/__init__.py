@@ -1,0 +1,1 @@
+"""Running a participant, and the folder that keeps what they did."""
