@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 from queue import SimpleQueue
@@ -122,7 +123,8 @@ class BackgroundEvolution:
     def _listen(self) -> None:
         """In a thread, so that no frame waits for the rest of a half-sent message."""
         with suppress(EOFError, OSError):
-            while True:
+            # On Windows, a child killed before it takes its end of the pipe gives no end-of-file.
+            while wait([self._pipe, self._process.sentinel]) and self._pipe.poll():
                 self._inbox.put(self._pipe.recv())
         self._process.join()
         self._inbox.put(None)

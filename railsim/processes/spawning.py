@@ -1,5 +1,6 @@
 """Spawned worker processes that never outlive their parent."""
 
+import ctypes
 import multiprocessing
 import os
 import signal
@@ -21,7 +22,11 @@ class _Child(SpawnProcess):
     def start(self) -> None:
         """Born deaf to Ctrl-C, which would otherwise print a traceback from its imports."""
         if sys.platform == "win32":
-            super().start()
+            ctypes.windll.kernel32.SetConsoleCtrlHandler(None, True)  # children inherit this
+            try:
+                super().start()
+            finally:
+                ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)
         else:
             resource_tracker.ensure_running()  # starting it would lift the mask
             mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])

@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import subprocess
 import sys
@@ -9,13 +10,14 @@ import pytest
 from railsim.evolution.background import DIED, NICENESS, BackgroundEvolution
 from railsim.evolution.runs.planning import plan_run
 from railsim.evolution.trainer import Trainer
+from railsim.processes.spawning import SPAWN
 from railsim.storage.champion import Champion
 
 ENDLESS = 100_000
 
 
-def wait_until(condition, evolution=None):
-    deadline_s = time.monotonic() + 240
+def wait_until(condition, evolution=None, patience_s=240):
+    deadline_s = time.monotonic() + patience_s
     while not condition():
         assert time.monotonic() < deadline_s, "it never happened"
         time.sleep(0.02)
@@ -80,6 +82,18 @@ def test_closing_before_the_first_generation_is_no_error(tiny_experiment):
     evolution.start(1)
     evolution.close()
     assert not (evolution.is_running or evolution.error or set(trainers()) - others)
+
+
+def test_stopping_ends_even_if_the_pipe_stays_open(tiny_experiment, monkeypatch):
+    # As on Windows, where this process holds the far end until the child has taken it.
+    near_end, far_end = SPAWN.Pipe()
+    monkeypatch.setattr(SPAWN, "Pipe", lambda: (near_end, multiprocessing.Pipe()[1]))
+    evolution = BackgroundEvolution(plan_run(tiny_experiment, 0, ENDLESS))
+    with far_end:
+        evolution.start(1)
+        evolution.stop()
+        wait_until(lambda: not evolution.is_running, evolution, patience_s=20)
+    assert not evolution.error
 
 
 def test_a_run_that_another_process_has_is_refused_in_words(tiny_experiment):
