@@ -12,7 +12,7 @@ from railsim.sim.scenario import Aspect, Waypoint
 from railsim.sim.state import Controls
 from railsim.storage.catalogue import open_journey
 from railsim.ui import theme
-from railsim.ui.playback.moment import Moment
+from railsim.ui.playback.moment import CabAids, Moment
 from railsim.ui.text import lateness_text
 from railsim.ui.views.cab import CabView
 from railsim.ui.views.cab.atmosphere import atmosphere_at
@@ -223,6 +223,36 @@ def test_braking_advice_appears_only_when_given():
     assert len(changed) and all(
         Layout(SIZE).places["brake"].inflate(2, 0).collidepoint(p) for p in changed.tolist()
     )
+
+
+def desks_differ(moments, **aids):
+    first, second = (picture(replace(each, aids=CabAids(**aids))) for each in moments)
+    return (first != second)[:, GLASS.bottom :].any()
+
+
+def test_the_desk_names_an_aspect_only_as_an_aid():
+    moments = [before_signal(100, aspect) for aspect in (Aspect.RED, Aspect.GREEN)]
+    assert desks_differ(moments, signal_countdown=False, stop_gauge=False)
+    assert not desks_differ(moments, aspect_name=False)
+
+
+def test_the_desk_counts_down_to_a_hidden_signal_only_as_an_aid():
+    journeys = [with_signal(a_line("fog"), 0, position_m=at_m) for at_m in (400.0, 500.0)]
+    moments = [standing(journey, 100) for journey in journeys]
+    assert desks_differ(moments, aspect_name=False, stop_gauge=False)
+    assert not desks_differ(moments, signal_countdown=False)
+
+
+def test_the_desk_gauges_a_stop_only_as_an_aid():
+    journey = a_line()
+    moments = [standing(journey, journey.stations[0].stop_m + error_m) for error_m in (-40, 3)]
+    assert desks_differ(moments, aspect_name=False, signal_countdown=False)
+    assert not desks_differ(moments, stop_gauge=False)
+
+
+def test_the_signallers_word_at_a_dark_signal_needs_no_aid():
+    moments = [before_signal(30, aspect, is_dark=True) for aspect in (Aspect.RED, Aspect.YELLOW)]
+    assert desks_differ(moments, aspect_name=False, signal_countdown=False)
 
 
 def test_a_reused_view_draws_what_a_fresh_one_would(short_run):

@@ -22,6 +22,16 @@ def _copy_of(record: Any) -> Any:
     return _tuple_type(record.dtype.names)._make(record.item())
 
 
+@dataclass(frozen=True)
+class CabAids:
+    """What the cab tells a driver who could otherwise learn it only by looking outside."""
+
+    aspect_name: bool = True  # the desk names the aspect of a signal in sight
+    signal_countdown: bool = True  # the desk gives the distance to the next signal, even in fog
+    stop_gauge: bool = True  # the desk gives the distance to the stop board to 0.1 m
+    signal_marker: bool = False  # a badge on the windscreen points at a signal in sight
+
+
 @dataclass(frozen=True, eq=False)
 class Moment:
     journey: Journey
@@ -30,6 +40,7 @@ class Moment:
     driver: Driver | None = None  # whose mind to show; none for a person or a recording
     hands: Controls | None = None  # a person's controls this very frame, while they drive
     ghost_m: float | None = None  # the front of a rival's train
+    aids: CabAids = CabAids()
 
     @property
     def is_hand_driven(self) -> bool:

@@ -33,6 +33,13 @@ def stop_text(beyond_m: float, has_stopped: bool) -> str:
     return f"{abs(beyond_m):.1f} m{side}"
 
 
+def rough_stop_text(beyond_m: float, has_stopped: bool) -> str:
+    """Without the gauge, only what knowing the route would tell."""
+    if has_stopped:
+        return "Stopped"
+    return "Platform" if -beyond_m < PLATFORM_APPROACH_M else f"{-beyond_m / 1000:.1f} km"
+
+
 def display_face(panel: Panel) -> None:
     panel.box((0, -2, panel.width, panel.height + 4), 11, BEZEL_TOP, BEZEL_FOOT)
     panel.box((2, 0, panel.width - 4, panel.height), 9, (10, 20, 32), WELL)
@@ -55,11 +62,12 @@ def display(panel: Panel, readings: Readings) -> None:
     minutes, seconds = divmod(int(journey.clock_h(moment.time_s) * 3600), 60)
     clock = f"{minutes // 60:02}:{minutes % 60:02}:{seconds:02}"
     panel.text(clock, 12, theme.MUTED, midleft=(RIGHT - 54, 18))
-    panel.text(stop_text(beyond_m, has_stopped), 29, max_width=175, midleft=(LEFT, 77))
+    to_stop = (stop_text if moment.aids.stop_gauge else rough_stop_text)(beyond_m, has_stopped)
+    panel.text(to_stop, 29, max_width=175, midleft=(LEFT, 77))
     tone = theme.WARNING if state.lateness_s > ON_TIME_S else theme.GOOD
     panel.text(lateness_text(state.lateness_s), 17, tone, max_width=92, midright=(RIGHT, 80))
 
-    if -beyond_m < RULER_M and state.dwell_left_s == 0:
+    if moment.aids.stop_gauge and -beyond_m < RULER_M and state.dwell_left_s == 0:
         _stopping_ruler(panel, beyond_m)
     else:
         _signal(panel, readings)
@@ -79,22 +87,33 @@ def _stopping_ruler(panel: Panel, beyond_m: float) -> None:
 
 
 def _signal(panel: Panel, readings: Readings) -> None:
-    moment = readings.moment
+    moment, aids, left = readings.moment, readings.moment.aids, LEFT
     if readings.state.signal_index >= len(moment.journey.signals):
-        panel.text("No more signals", 14, theme.MUTED, midleft=(LEFT, 130))
+        if aids.signal_countdown:
+            panel.text("No more signals", 14, theme.MUTED, midleft=(LEFT, 130))
         return
-    name, tone, left = "Out of sight", theme.MUTED, LEFT
-    if readings.sightings:
-        sighting, left = readings.sightings[0], LEFT + 26
-        name, tone = theme.ASPECT_NAMES[sighting.aspect], theme.ASPECT_COLOURS[sighting.aspect]
-        if sighting.is_dark:
-            name = "Dark: stop" if sighting.aspect == Aspect.RED else "Dark: go at caution"
-        elif sighting.shows_route:
-            name += ", left"
+    sighting = next(iter(readings.sightings), None)
+    if sighting and aids.aspect_name:
+        left += 26
         _repeater(panel, sighting)
-    distance_m = moment.journey.signals[readings.state.signal_index].position_m - moment.position_m
-    panel.text(f"SIGNAL  {precise_distance(distance_m)}", 12, theme.MUTED, midleft=(left, 119))
-    panel.text(name, 17, tone, max_width=150, midleft=(left, 140))
+        tone = theme.ASPECT_COLOURS[sighting.aspect]
+        panel.text(_aspect_text(sighting), 17, tone, max_width=150, midleft=(left, 140))
+    elif sighting and sighting.is_dark and sighting.aspect != Aspect.RED:
+        # The signaller's word is no aid: nothing outside could give it.
+        panel.text("Go at caution", 17, theme.WARNING, midleft=(left, 140))
+    elif aids.aspect_name:
+        panel.text("Out of sight", 17, theme.MUTED, midleft=(left, 140))
+    if aids.signal_countdown:
+        to_go_m = moment.journey.signals[readings.state.signal_index].position_m - moment.position_m
+        panel.text(f"SIGNAL  {precise_distance(to_go_m)}", 12, theme.MUTED, midleft=(left, 119))
+    elif aids.aspect_name:
+        panel.text("SIGNAL", 12, theme.MUTED, midleft=(left, 119))
+
+
+def _aspect_text(sighting: Sighting) -> str:
+    if sighting.is_dark:
+        return "Dark: stop" if sighting.aspect == Aspect.RED else "Dark: go at caution"
+    return theme.ASPECT_NAMES[sighting.aspect] + ", left" * sighting.shows_route
 
 
 @deferred
