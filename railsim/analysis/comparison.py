@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from railsim.analysis.anatomy import link_name
+from railsim.analysis.effects.what_if import WhatIf
 from railsim.analysis.inspection import Inspection
 from railsim.analysis.intervals import Estimate, mean_interval
 from railsim.analysis.probes import PROBES
-from railsim.analysis.what_if import Bench
+from railsim.analysis.wiring.anatomy import link_name
 from railsim.storage.champion import Champion
 
 
@@ -27,8 +27,8 @@ class Comparison:
     @cached_property
     def disagreement(self) -> dict[str, float]:
         """The mean gap in each control, when both are shown the first one's situations."""
-        own = self.first.bench
-        other = Bench(self.second.brain, own.situations)
+        own = self.first.what_if
+        other = WhatIf(self.second.brain, own.situations)
         return {
             name: float(np.abs(own.usual.control(name) - other.usual.control(name)).mean())
             for name in own.controls

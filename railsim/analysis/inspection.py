@@ -3,13 +3,13 @@
 from functools import cached_property
 from typing import Any
 
-from railsim.analysis.anatomy import anatomy_of
-from railsim.analysis.curves import Curve, response_curves
-from railsim.analysis.knockouts import Knockout, knock_out_each
+from railsim.analysis.effects.driving_test import DrivingTest, Performance
+from railsim.analysis.effects.knockouts import Knockout, knock_out_each
+from railsim.analysis.effects.response_curves import ResponseCurve, response_curves
+from railsim.analysis.effects.what_if import WhatIf
 from railsim.analysis.probes import PROBES, run_probes
 from railsim.analysis.probes.probe import Finding
-from railsim.analysis.road_test import Performance, RoadTest
-from railsim.analysis.what_if import Bench
+from railsim.analysis.wiring.anatomy import anatomy_of
 from railsim.storage.champion import Champion
 
 DEFAULT_ROUTES = 16
@@ -21,36 +21,36 @@ class Inspection:
         self.anatomy = anatomy_of(self.brain)
 
     @cached_property
-    def road_test(self) -> RoadTest:
-        return RoadTest(self.champion.experiment, self.routes)
+    def driving_test(self) -> DrivingTest:
+        return DrivingTest(self.champion.experiment, self.routes)
 
     @cached_property
     def performance(self) -> Performance:
-        return self.road_test.performance(self.brain)
+        return self.driving_test.performance(self.brain)
 
     @cached_property
-    def bench(self) -> Bench:
-        return Bench(self.brain, self.road_test.situations(self.brain, self.performance))
+    def what_if(self) -> WhatIf:
+        return WhatIf(self.brain, self.driving_test.situations(self.brain, self.performance))
 
     @cached_property
     def findings(self) -> dict[str, Finding]:
-        return run_probes(self.bench)
+        return run_probes(self.what_if)
 
     @cached_property
-    def curves(self) -> list[Curve]:
-        return response_curves(self.bench)
+    def curves(self) -> list[ResponseCurve]:
+        return response_curves(self.what_if)
 
     @cached_property
     def knockouts(self) -> list[Knockout]:
         means = {name: mean for name, (_, mean, _) in self.activity.items()}
-        return knock_out_each(self.brain, self.road_test.batch, means)
+        return knock_out_each(self.brain, self.driving_test.batch, means)
 
     @cached_property
     def activity(self) -> dict[str, tuple[float, float, float]]:
         """Each sensor's and node's lowest, mean and highest value."""
         return {
             name: (float(values.min()), float(values.mean()), float(values.max()))
-            for name, values in self.bench.activity.items()
+            for name, values in self.what_if.activity.items()
         }
 
     def measured(self) -> "Inspection":
@@ -60,7 +60,7 @@ class Inspection:
 
     def __getstate__(self) -> dict[str, Any]:
         """The results travel, and the drives behind them stay."""
-        return {k: v for k, v in vars(self).items() if k not in ("road_test", "bench")}
+        return {k: v for k, v in vars(self).items() if k not in ("driving_test", "what_if")}
 
     def wiring_text(self) -> str:
         return (

@@ -1,7 +1,7 @@
 """What `railsim inspect` prints for people. `--json` has the rows that are left out here."""
 
 from railsim.analysis.comparison import Comparison
-from railsim.analysis.curves import Curve
+from railsim.analysis.effects.response_curves import ResponseCurve
 from railsim.analysis.inspection import Inspection
 from railsim.analysis.probes import PROBES
 from railsim.cli.output import console, print_table
@@ -74,6 +74,6 @@ def _print_nodes(inspection: Inspection, title: str, names: list[str]) -> None:
         print_table(title, rows, ("Node", "Activation, bias", "Activity", "Links in"))
 
 
-def _sparkline(curve: Curve) -> str:
+def _sparkline(curve: ResponseCurve) -> str:
     lowest = min(curve.mean)
     return "".join(_BARS[round((level - lowest) / curve.swing * 7)] for level in curve.mean)

@@ -7,10 +7,10 @@ import pytest
 from built_brains import DRIVING, built
 from matplotlib.image import imread
 
-from railsim.analysis.anatomy import anatomy_of
 from railsim.analysis.inspection import Inspection
-from railsim.analysis.pruning import pruned
 from railsim.analysis.published import open_brain
+from railsim.analysis.wiring.anatomy import anatomy_of
+from railsim.analysis.wiring.pruning import pruned
 from railsim.driving.drivers import NetworkDriver
 from railsim.sim.driver.sensors import STANDARD_SENSORS
 from railsim.storage.champion import Champion

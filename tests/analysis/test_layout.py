@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from railsim.analysis.layout import display_name, lay_out
+from railsim.analysis.wiring.layout import display_name, lay_out
 from railsim.driving.brain import Brain, Link, Node
 from railsim.sim.driver.sensors import SENSOR_RANGES, STANDARD_SENSORS
 from railsim.sim.network.evaluator import Output

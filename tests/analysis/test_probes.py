@@ -2,15 +2,14 @@ import numpy as np
 import pytest
 from built_brains import DRIVING, built
 
+from railsim.analysis.effects.what_if import Situations, WhatIf
 from railsim.analysis.probes import PROBES, run_probes
-from railsim.analysis.situations import Situations
-from railsim.analysis.what_if import Bench
 from railsim.driving.drivers import NetworkDriver, ReferenceDriver
 from railsim.scenarios.experiments.experiment import load_experiment
 from railsim.storage.catalogue import open_journey
 
 WITH_ATTENTION = ("current_speed", "attention")
-ON_POWER = {"bias": 0.3}
+PULLING = {"bias": 0.3}
 
 # For each probe: a brain with the behaviour, and a near miss. Most near misses have the weight
 # that a reader of signs would take for the behaviour.
@@ -80,14 +79,14 @@ CASES = {
         built(throttle={"fatigue": 2}, brake={"fatigue": 2}),
     ),
     "stress_lowers_throttle": (
-        built(throttle=ON_POWER | {"stress": -0.6}),
+        built(throttle=PULLING | {"stress": -0.6}),
         built(throttle={"bias": 3, "stress": -0.6}),
     ),
     "aws_cuts_throttle": (
         built(
-            throttle=ON_POWER | {"acknowledge_aws": -2}, acknowledge_aws=DRIVING["acknowledge_aws"]
+            throttle=PULLING | {"acknowledge_aws": -2}, acknowledge_aws=DRIVING["acknowledge_aws"]
         ),
-        built(throttle=ON_POWER | {"acknowledge_aws": -2}),
+        built(throttle=PULLING | {"acknowledge_aws": -2}),
     ),
     "eases_near_signals": (
         built(throttle={"bias": -0.5, "distance_to_signal": 1.9}),
@@ -108,31 +107,31 @@ def situations():
 
 @pytest.mark.parametrize("name", PROBES)
 def test_probe_fires_on_the_behaviour_and_not_on_a_near_miss(name, situations):
-    shows, lacks = (run_probes(Bench(brain, situations))[name] for brain in CASES[name])
+    shows, lacks = (run_probes(WhatIf(brain, situations))[name] for brain in CASES[name])
     assert shows.fires, shows
     assert not lacks.fires, lacks
 
 
 def test_the_papers_signs_give_the_reverse_of_two_claims(situations):
     for name in ("fog_emergency_braking", "eases_near_signals"):
-        assert PROBES[name].run(Bench(CASES[name][1], situations)).reversed
+        assert PROBES[name].run(WhatIf(CASES[name][1], situations)).reversed
 
 
 def test_probes_without_their_sensors_do_not_apply(situations):
-    findings = run_probes(Bench(built(WITH_ATTENTION), situations))
+    findings = run_probes(WhatIf(built(WITH_ATTENTION), situations))
     assert set(findings) == {"speed_governor", "unused_attention", "vestigial_nodes"}
 
 
 def test_an_effect_is_followed_along_delayed_links(situations):
     brain = built(h={"bias": -1, "stress": 3}, attention={"~h": 2})
-    assert run_probes(Bench(brain, situations))["stress_raises_attention"].fires
+    assert run_probes(WhatIf(brain, situations))["stress_raises_attention"].fires
 
 
-def test_the_bench_repeats_what_the_driver_really_did(short_journey):
+def test_a_question_that_changes_nothing_repeats_what_the_driver_really_did(short_journey):
     brain = built(**DRIVING)
     run = NetworkDriver(brain).drive(short_journey)
-    bench = Bench(brain, Situations([run]))
-    following = bench.situations.states["tick"][:-1] + 1
+    what_if = WhatIf(brain, Situations([run]))
+    following = what_if.situations.states["tick"][:-1] + 1
     done = run.trace["throttle"][following] - run.trace["brake"][following]
     assert np.ptp(done) > 1
-    assert np.array_equal(bench.usual.control("handle")[:-1], done)
+    assert np.array_equal(what_if.usual.control("handle")[:-1], done)

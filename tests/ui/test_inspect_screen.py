@@ -50,7 +50,7 @@ def test_wiring_shows_at_once_and_measurements_follow(window, tmp_path):
     assert not multiprocessing.active_children()
 
 
-def test_an_errand_raises_what_its_call_raised():
+def test_a_background_call_raises_what_its_call_raised():
     with pytest.raises(ValueError, match="not a number"):
         BackgroundCall(int, "not a number").result()
     assert not multiprocessing.active_children()

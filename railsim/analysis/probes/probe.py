@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from railsim.analysis.what_if import Bench, Settings
+from railsim.analysis.effects.what_if import Settings, WhatIf
 from railsim.driving.brain import Brain
 from railsim.sim.compiler.records import Table
 from railsim.sim.railway.cab import HANDLE_NOTICED
@@ -33,7 +33,7 @@ class Probe(NamedTuple):
     name: str
     title: str
     method: str  # what `measure` returns
-    measure: Callable[[Bench], float]
+    measure: Callable[[WhatIf], float]
     threshold: float = NOTICEABLE
     sensors: tuple[str, ...] = ()
     outputs: tuple[str, ...] = ()
@@ -43,8 +43,8 @@ class Probe(NamedTuple):
     def applies_to(self, brain: Brain) -> bool:
         return set(self.sensors) <= set(brain.sensors) and set(self.outputs) <= set(brain.outputs)
 
-    def run(self, bench: Bench) -> Finding:
-        effect = self.measure(bench) + 0.0
+    def run(self, what_if: WhatIf) -> Finding:
+        effect = self.measure(what_if) + 0.0
         return Finding(effect, effect >= self.threshold, effect <= -self.threshold)
 
 
@@ -54,39 +54,43 @@ def mean_where(values: Table, chosen: Table) -> float:
 
 
 def rise(
-    bench: Bench, control: str, before: Settings, after: Settings, where: Table | None = None
+    what_if: WhatIf, control: str, before: Settings, after: Settings, where: Table | None = None
 ) -> float:
     """How far a control rises on the move, on average, when some readings change.
 
-    Power and braking are averaged where they are in use either before or after.
+    Throttle and braking are averaged where they are in use either before or after.
     """
-    first, second = (bench.respond(readings).control(control) for readings in (before, after))
-    chosen = bench.situations.moving if where is None else bench.situations.moving & where
-    if control in ("power", "braking"):
+    first, second = (what_if.respond(readings).control(control) for readings in (before, after))
+    chosen = what_if.situations.moving if where is None else what_if.situations.moving & where
+    if control in ("net_throttle", "net_brake"):
         chosen = chosen & (np.maximum(first, second) > HANDLE_NOTICED)
     return mean_where(second - first, chosen)
 
 
-def strongest_relay(
-    bench: Bench, changes: Sequence[tuple[Settings, Settings]], size: Callable[[Table], Table]
+def strongest_through_a_hidden_node(
+    what_if: WhatIf, changes: Sequence[tuple[Settings, Settings]], size: Callable[[Table], Table]
 ) -> float:
     """How much one hidden node alone passes on to the handle, of the change that it passes least.
 
     Each change is of readings, before and after. `size` turns the handle's rise into the effect.
     """
-    responses = [(before, bench.respond(before), bench.respond(after)) for before, after in changes]
+    responses = [
+        (before, what_if.respond(before), what_if.respond(after)) for before, after in changes
+    ]
     strongest = 0.0
-    for node in bench.brain.hidden:
+    for node in what_if.brain.hidden:
         least = math.inf
         for before, *pair in responses:
-            steady, told = (bench.respond(before, {node: each.value(node)}) for each in pair)
+            steady, told = (what_if.respond(before, {node: each.value(node)}) for each in pair)
             gain = told.control("handle") - steady.control("handle")
-            if (least := min(least, mean_where(size(gain), bench.situations.moving))) <= strongest:
+            if (
+                least := min(least, mean_where(size(gain), what_if.situations.moving))
+            ) <= strongest:
                 break
         strongest = max(strongest, least)
     return strongest
 
 
-def at_share_of_limit(bench: Bench, share: float) -> Settings:
-    limit_mps = bench.situations.states["limit_mps"]
+def at_share_of_limit(what_if: WhatIf, share: float) -> Settings:
+    limit_mps = what_if.situations.states["limit_mps"]
     return {"current_speed": share * limit_mps, "speed_headroom": (1 - share) * limit_mps}

@@ -1,31 +1,33 @@
 """The behaviours that Rail-002 reports."""
 
+from railsim.analysis.effects.what_if import WhatIf
 from railsim.analysis.probes.probe import Probe, at_share_of_limit, rise
-from railsim.analysis.what_if import Bench
 
 IMPERCEPTIBLE = 0.01
 
 
-def _speed_governor(bench: Bench) -> float:
-    return -rise(bench, "command", at_share_of_limit(bench, 0.7), at_share_of_limit(bench, 1.1))
+def _speed_governor(what_if: WhatIf) -> float:
+    return -rise(
+        what_if, "command", at_share_of_limit(what_if, 0.7), at_share_of_limit(what_if, 1.1)
+    )
 
 
-def _aws_reflex(bench: Bench) -> float:
-    return rise(bench, "acknowledge_aws", {"aws_alert": 0.0}, {"aws_alert": 1.0})
+def _aws_reflex(what_if: WhatIf) -> float:
+    return rise(what_if, "acknowledge_aws", {"aws_alert": 0.0}, {"aws_alert": 1.0})
 
 
-def _schedule_recovery(bench: Bench) -> float:
-    return rise(bench, "handle", {"schedule_pressure": -30.0}, {"schedule_pressure": 120.0})
+def _schedule_recovery(what_if: WhatIf) -> float:
+    return rise(what_if, "handle", {"schedule_pressure": -30.0}, {"schedule_pressure": 120.0})
 
 
-def _unused_attention(bench: Bench) -> float:
-    drowsy, alert = (bench.respond({"attention": level}) for level in (0.0, 1.0))
-    return float((bench.disturbance(drowsy, alert) < IMPERCEPTIBLE).mean())
+def _unused_attention(what_if: WhatIf) -> float:
+    drowsy, alert = (what_if.respond({"attention": level}) for level in (0.0, 1.0))
+    return float((what_if.disturbance(drowsy, alert) < IMPERCEPTIBLE).mean())
 
 
-def _vestigial_nodes(bench: Bench) -> float:
-    silenced = (bench.respond(held={node: 0.0}) for node in bench.brain.hidden)
-    return float(sum(bench.disturbance(bench.usual, r).max() < IMPERCEPTIBLE for r in silenced))
+def _vestigial_nodes(what_if: WhatIf) -> float:
+    silenced = (what_if.respond(held={node: 0.0}) for node in what_if.brain.hidden)
+    return float(sum(what_if.disturbance(what_if.usual, r).max() < IMPERCEPTIBLE for r in silenced))
 
 
 PROBES = (

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from railsim.analysis.effects.what_if import WhatIf
 from railsim.analysis.probes.probe import (
     CALM,
     FEWEST_SITUATIONS,
@@ -12,9 +13,8 @@ from railsim.analysis.probes.probe import (
     at_share_of_limit,
     mean_where,
     rise,
-    strongest_relay,
+    strongest_through_a_hidden_node,
 )
-from railsim.analysis.what_if import Bench
 from railsim.scenarios.builder import SIGHTING_M
 from railsim.sim.compiler.records import Table
 from railsim.sim.scenario import Aspect
@@ -22,37 +22,38 @@ from railsim.sim.scenario import Aspect
 APPROACH_M = 400.0
 
 
-def _near_restrictive_signal(bench: Bench) -> Table:
-    seen = bench.situations
+def _near_restrictive_signal(what_if: WhatIf) -> Table:
+    seen = what_if.situations
     restrictive = seen.states["aspect"] < Aspect.GREEN.value
     near: Table = seen.moving & restrictive & (seen.to_signal_m < APPROACH_M)
     return near
 
 
-def _sustained_attention(bench: Bench) -> float:
-    return mean_where(bench.usual.control("attention"), _near_restrictive_signal(bench))
+def _sustained_attention(what_if: WhatIf) -> float:
+    return mean_where(what_if.usual.control("attention"), _near_restrictive_signal(what_if))
 
 
-def _context_vigilance(bench: Bench) -> float:
-    seen, attention = bench.situations, bench.usual.control("attention")
-    demanding = _near_restrictive_signal(bench)
+def _context_vigilance(what_if: WhatIf) -> float:
+    seen, attention = what_if.situations, what_if.usual.control("attention")
+    demanding = _near_restrictive_signal(what_if)
     easy = seen.moving & (seen.states["aspect"] == Aspect.GREEN.value)
     if min(demanding.sum(), easy.sum()) < FEWEST_SITUATIONS:
         return 0.0
     return mean_where(attention, demanding) - mean_where(attention, easy)
 
 
-def _fog_emergency_braking(bench: Bench) -> float:
+def _fog_emergency_braking(what_if: WhatIf) -> float:
     fog = SIGHTING_M["fog"] / SIGHTING_M["clear"]
-    return rise(bench, "emergency_brake", {"visibility": 1.0}, {"visibility": fog})
+    return rise(what_if, "emergency_brake", {"visibility": 1.0}, {"visibility": fog})
 
 
-def _station_approach_node(bench: Bench) -> float:
+def _station_approach_node(what_if: WhatIf) -> float:
     far, near = {"distance_to_station": 1000.0}, {"distance_to_station": 100.0}
     slow, fast = (
-        {**at_share_of_limit(bench, share), "distance_to_station": APPROACH_M} for share in (0.2, 1)
+        {**at_share_of_limit(what_if, share), "distance_to_station": APPROACH_M}
+        for share in (0.2, 1)
     )
-    return strongest_relay(bench, [(far, near), (slow, fast)], np.negative)
+    return strongest_through_a_hidden_node(what_if, [(far, near), (slow, fast)], np.negative)
 
 
 PROBES = (
@@ -75,7 +76,7 @@ PROBES = (
         "stress_raises_attention",
         "Stress raises attention",
         "rise in attention as stress goes from 0 to 0.6",
-        lambda bench: rise(bench, "attention", CALM, STRESSED),
+        lambda what_if: rise(what_if, "attention", CALM, STRESSED),
         sensors=("stress",),
         outputs=("attention",),
         unselected_because="stress changes neither perception nor the train",
@@ -84,7 +85,7 @@ PROBES = (
         "fatigue_weakens_braking",
         "Fatigue weakens braking",
         "fall in braking as fatigue goes from 0 to 0.6",
-        lambda bench: -rise(bench, "braking", RESTED, TIRED),
+        lambda what_if: -rise(what_if, "net_brake", RESTED, TIRED),
         sensors=("fatigue",),
         outputs=("brake",),
         unselected_because="a tired driver needs the same braking as a rested one",

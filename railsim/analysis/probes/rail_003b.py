@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from railsim.analysis.effects.what_if import WhatIf
 from railsim.analysis.probes.probe import (
     CALM,
     RESTED,
@@ -9,43 +10,44 @@ from railsim.analysis.probes.probe import (
     TIRED,
     Probe,
     rise,
-    strongest_relay,
+    strongest_through_a_hidden_node,
 )
-from railsim.analysis.what_if import Bench
 from railsim.sim.scenario import Aspect
 
 STOPPING_M = 200.0
 _RED, _YELLOW = ({"signal_aspect": float(aspect)} for aspect in (Aspect.RED, Aspect.YELLOW))
 
 
-def _familiarity_raises_attention(bench: Bench) -> float:
-    return rise(bench, "attention", {"route_familiarity": 0.1}, {"route_familiarity": 0.9})
+def _familiarity_raises_attention(what_if: WhatIf) -> float:
+    return rise(what_if, "attention", {"route_familiarity": 0.1}, {"route_familiarity": 0.9})
 
 
-def _red_and_yellow(bench: Bench) -> float:
+def _red_and_yellow(what_if: WhatIf) -> float:
     """A yellow in place of a red also takes away the braking demand that the red made."""
-    seen = bench.situations
+    seen = what_if.situations
     stopping = seen.states["perceived_aspect"] == Aspect.RED.value
     stopping &= (seen.to_signal_m < STOPPING_M) & (seen.to_station_m > 3 * STOPPING_M)
-    return -rise(bench, "command", _YELLOW | {"braking_demand": 0.0}, {}, stopping)
+    return -rise(what_if, "command", _YELLOW | {"braking_demand": 0.0}, {}, stopping)
 
 
-def _reads_the_aspect(bench: Bench) -> float:
-    return -rise(bench, "command", _YELLOW, _RED, bench.situations.to_signal_m < STOPPING_M)
+def _reads_the_aspect(what_if: WhatIf) -> float:
+    return -rise(what_if, "command", _YELLOW, _RED, what_if.situations.to_signal_m < STOPPING_M)
 
 
-def _dead_mans_switch(bench: Bench) -> float:
+def _dead_mans_switch(what_if: WhatIf) -> float:
     fit = {"fatigue": 0.0, "cognitive_load": 0.0, "sleepiness": 1.0}
     spent = {"fatigue": 1.0, "cognitive_load": 1.0, "sleepiness": 9.0}
-    return rise(bench, "emergency_brake", fit, spent)
+    return rise(what_if, "emergency_brake", fit, spent)
 
 
-def _eases_near_signals(bench: Bench) -> float:
-    return -rise(bench, "power", {"distance_to_signal": 900.0}, {"distance_to_signal": 100.0})
+def _eases_near_signals(what_if: WhatIf) -> float:
+    return -rise(
+        what_if, "net_throttle", {"distance_to_signal": 900.0}, {"distance_to_signal": 100.0}
+    )
 
 
-def _arousal_integrator(bench: Bench) -> float:
-    return strongest_relay(bench, [(RESTED, TIRED), (CALM, STRESSED)], np.abs)
+def _arousal_integrator(what_if: WhatIf) -> float:
+    return strongest_through_a_hidden_node(what_if, [(RESTED, TIRED), (CALM, STRESSED)], np.abs)
 
 
 PROBES = (
@@ -86,8 +88,8 @@ PROBES = (
     Probe(
         "fatigue_raises_throttle",
         "Fatigue raises throttle",
-        "rise in power as fatigue goes from 0 to 0.6",
-        lambda bench: rise(bench, "power", RESTED, TIRED),
+        "rise in throttle as fatigue goes from 0 to 0.6",
+        lambda what_if: rise(what_if, "net_throttle", RESTED, TIRED),
         sensors=("fatigue",),
         outputs=("throttle",),
         unselected_because="speed is worth the same to a tired driver as to a rested one",
@@ -95,8 +97,8 @@ PROBES = (
     Probe(
         "stress_lowers_throttle",
         "Stress lowers throttle",
-        "fall in power as stress goes from 0 to 0.6",
-        lambda bench: -rise(bench, "power", CALM, STRESSED),
+        "fall in throttle as stress goes from 0 to 0.6",
+        lambda what_if: -rise(what_if, "net_throttle", CALM, STRESSED),
         sensors=("stress",),
         outputs=("throttle",),
         unselected_because="stress changes neither perception nor the train",
@@ -104,8 +106,8 @@ PROBES = (
     Probe(
         "aws_cuts_throttle",
         "AWS cuts throttle",
-        "fall in power when the horn sounds",
-        lambda bench: -rise(bench, "power", {"aws_alert": 0.0}, {"aws_alert": 1.0}),
+        "fall in throttle when the horn sounds",
+        lambda what_if: -rise(what_if, "net_throttle", {"aws_alert": 0.0}, {"aws_alert": 1.0}),
         threshold=0.1,
         sensors=("aws_alert",),
         outputs=("throttle",),
@@ -113,7 +115,7 @@ PROBES = (
     Probe(
         "eases_near_signals",
         "Easing off near signals",
-        "fall in power as the next signal comes from 900 m to 100 m",
+        "fall in throttle as the next signal comes from 900 m to 100 m",
         _eases_near_signals,
         sensors=("distance_to_signal",),
         outputs=("throttle",),

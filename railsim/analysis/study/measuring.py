@@ -6,12 +6,12 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from railsim.analysis.anatomy import anatomy_of
+from railsim.analysis.effects.driving_test import DrivingTest, Performance
+from railsim.analysis.effects.what_if import WhatIf
 from railsim.analysis.probes import run_probes
 from railsim.analysis.probes.probe import Finding
-from railsim.analysis.road_test import Performance, RoadTest
 from railsim.analysis.study.plan import Arm
-from railsim.analysis.what_if import Bench
+from railsim.analysis.wiring.anatomy import anatomy_of
 from railsim.driving.brain import Brain
 from railsim.evolution.breeding.genes import brain_of
 from railsim.evolution.breeding.population import Population
@@ -75,10 +75,10 @@ def measure_arms(study_dir: Path, arms: Sequence[Arm], executor: Executor) -> li
 
 
 def measure(champion: Champion, unevolved: Sequence[Brain] = ()) -> Measured:
-    brain, road_test = champion.brain, _road_test(champion.experiment.model_dump_json())
-    performance = road_test.performance(brain)
-    situations = road_test.situations(brain, performance)
-    findings = [run_probes(Bench(each, situations)) for each in (brain, *unevolved)]
+    brain, driving_test = champion.brain, _driving_test(champion.experiment.model_dump_json())
+    performance = driving_test.performance(brain)
+    situations = driving_test.situations(brain, performance)
+    findings = [run_probes(WhatIf(each, situations)) for each in (brain, *unevolved)]
     anatomy = anatomy_of(brain)
     structure = {
         "links": len(brain.links),
@@ -93,8 +93,8 @@ def measure(champion: Champion, unevolved: Sequence[Brain] = ()) -> Measured:
 
 
 @lru_cache(maxsize=2)
-def _road_test(experiment_json: str) -> RoadTest:
-    return RoadTest(Experiment.model_validate_json(experiment_json), TEST_ROUTES)
+def _driving_test(experiment_json: str) -> DrivingTest:
+    return DrivingTest(Experiment.model_validate_json(experiment_json), TEST_ROUTES)
 
 
 def _finished_runs(study_dir: Path, arm: Arm) -> list[StoredRun]:

@@ -17,8 +17,8 @@ from railsim.scenarios.experiments.experiment import Experiment, load_experiment
 Settings = Literal["published", "tuned", "own"]
 PAPER_EXPERIMENTS = ("rail-002", "rail-003", "rail-003b")
 REPORT_NAME, TABLES_NAME = "report.html", "verdicts.md"
-SHEETS = ("champions.csv", "probes.csv", "verdicts.csv", "curves.csv", "scenarios.csv")
-REPORT_OUTPUTS = (REPORT_NAME, TABLES_NAME, *SHEETS)
+CSV_FILES = ("champions.csv", "probes.csv", "verdicts.csv", "curves.csv", "scenarios.csv")
+REPORT_OUTPUTS = (REPORT_NAME, TABLES_NAME, *CSV_FILES)
 
 
 class Arm(Checked):

@@ -4,16 +4,15 @@ from collections.abc import Sequence
 from concurrent.futures import Executor
 from pathlib import Path
 
+from railsim.analysis.effects.driving_test import DRIVING_RULE
 from railsim.analysis.pages import TEMPLATES_DIR, write_page
 from railsim.analysis.probes import PROBES
-from railsim.analysis.road_test import DRIVING_RULE
 from railsim.analysis.study import scenario_counts, verdicts
 from railsim.analysis.study.charts import behaviour_chart, learning_chart
-from railsim.analysis.study.cross_table import cross_grid
+from railsim.analysis.study.csv_files import write_csv_files
 from railsim.analysis.study.measuring import TEST_ROUTES, ArmResult, measure_arms
 from railsim.analysis.study.plan import REPORT_NAME, TABLES_NAME, Arm
-from railsim.analysis.study.sheets import write_sheets
-from railsim.analysis.study.tables import claim_grids, contest_grid, driving_grid
+from railsim.analysis.study.tables import claim_grids, comparison_grid, driving_grid, papers_grid
 from railsim.files.errors import UserError
 from railsim.files.writing import write_atomically
 from railsim.scenarios import GENERATOR_VERSION
@@ -24,11 +23,11 @@ def write_report(study_dir: Path, arms: Sequence[Arm], executor: Executor) -> li
     results = measure_arms(study_dir, arms, executor)
     if not results:
         raise UserError(f"{study_dir}: no run has finished yet, so there is nothing to report")
-    contests = scenario_counts.hold_contests(results, executor)
-    write_sheets(study_dir, results, contests)
+    comparisons = scenario_counts.compare_counts(results, executor)
+    write_csv_files(study_dir, results, comparisons)
 
-    driving, cross = driving_grid(results), cross_grid(results)
-    claims, gaps = list(claim_grids(results)), [contest_grid(each) for each in contests]
+    driving, cross = driving_grid(results), papers_grid(results)
+    claims, gaps = list(claim_grids(results)), [comparison_grid(each) for each in comparisons]
     grids = (driving, *claims, cross, *gaps)
     write_atomically(study_dir / TABLES_NAME, "\n".join(grid.markdown() for grid in grids))
 
@@ -52,7 +51,7 @@ def write_report(study_dir: Path, arms: Sequence[Arm], executor: Executor) -> li
         test_routes=TEST_ROUTES,
         driving_rule=DRIVING_RULE,
         claim_rules=verdicts.RULES,
-        contest_rules=scenario_counts.RULES,
+        comparison_rules=scenario_counts.RULES,
         driving=driving,
         claims=claims,
         cross=cross,

@@ -56,7 +56,7 @@ class Gap(NamedTuple):
         return Verdict.NOT_REPRODUCED if max(ends) < abs(published) else Verdict.UNCLEAR
 
 
-class Contest(NamedTuple):
+class CountComparison(NamedTuple):
     few: Arm
     many: Arm
     basis: str
@@ -70,10 +70,10 @@ def scenario_count(arm: Arm) -> int:
     return sum(lesson.scenarios for lesson in arm.experiment.evolution.lessons)
 
 
-def hold_contests(results: Sequence[ArmResult], executor: Executor) -> list[Contest]:
+def compare_counts(results: Sequence[ArmResult], executor: Executor) -> list[CountComparison]:
     """For each two arms that differ only in scenario count: at equal generations, then ticks."""
     return [
-        _contest(few, many, column, executor)
+        _comparison(few, many, column, executor)
         for few, many in itertools.permutations(results, 2)
         if _differ_only_in_count(few.arm, many.arm) and _paired_runs(few, many)
         for column in ("generation", "ticks")
@@ -93,7 +93,9 @@ def _paired_runs(few: ArmResult, many: ArmResult) -> list[tuple[StoredRun, Store
     return [(one, two) for one in few.runs for two in many.runs if one.seed == two.seed]
 
 
-def _contest(few: ArmResult, many: ArmResult, column: str, executor: Executor) -> Contest:
+def _comparison(
+    few: ArmResult, many: ArmResult, column: str, executor: Executor
+) -> CountComparison:
     rows, tasks = [], []
     for pair in _paired_runs(few, many):
         budget = min(getattr(run.log[-1], column) for run in pair)
@@ -111,7 +113,7 @@ def _contest(few: ArmResult, many: ArmResult, column: str, executor: Executor) -
         values = [each.read(champion) for champion in champions]
         paired = (two - one for one, two in zip(values[::2], values[1::2], strict=True))
         gaps.append(Gap(each, *means(values), mean_interval(paired)))
-    return Contest(
+    return CountComparison(
         few=few.arm,
         many=many.arm,
         basis="equal ticks" if column == "ticks" else "equal generations",

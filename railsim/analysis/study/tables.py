@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from railsim.analysis.probes import PROBES_BY_PAPER
 from railsim.analysis.study.measuring import ArmResult
-from railsim.analysis.study.scenario_counts import Contest, scenario_count
+from railsim.analysis.study.scenario_counts import CountComparison, scenario_count
 from railsim.analysis.study.verdicts import Tally, Verdict, tallies
 
 _DRIVING_HEADINGS = (
@@ -21,6 +21,27 @@ _DRIVING_HEADINGS = (
     "Emergency brakes a run",
     "Million ticks a run",
 )
+_PAPERS_HEADINGS = (
+    "Best fitness",
+    "Links",
+    "Hidden nodes",
+    "Of which in use",
+    "Links into attention",
+    "Links into throttle",
+    "Least idle rate, %",
+    "Mean attention",
+    "Reds passed a run",
+    "Stops a run",
+    "Crashes a run",
+)
+# Where the papers disagree about one champion, its own paper's figure comes first.
+_PUBLISHED = {
+    "rail-002": ("99.58 or 389", "14 or 13", "2 or 0", "0", "0", "4", "71", "–", "4", "5", "1"),
+    "rail-003": ("551 or 99.03", "22", "1 or 2", "1", "3", "5 or 2", "71", "0.85", "1", "8", "0"),
+    "rail-003b": ("99.69", "36", "7", "5 or more", "4", "5 or 10", "48", "–", "–", "–", "–"),
+}
+_STRUCTURE = ("links", "hidden_nodes", "live_hidden_nodes", "attention_inputs", "throttle_inputs")
+_COUNTS = ("signals_passed_at_danger", "stops_made", "crashes")
 
 
 class Cell(NamedTuple):
@@ -85,22 +106,46 @@ def claim_grids(results: Sequence[ArmResult]) -> Iterator[Grid]:
             yield Grid(f"Claims of {paper.capitalize()}", ("Claim", *labels), rows)
 
 
-def contest_grid(contest: Contest) -> Grid:
+def papers_grid(results: Sequence[ArmResult]) -> Grid:
+    rows = []
+    for paper, figures in _PUBLISHED.items():
+        texts = (f"{paper.capitalize()}, the paper", *figures)
+        rows.append([Cell(text, is_strong=True) for text in texts])
+        rows += [_papers_row(each) for each in results if each.arm.experiment.name == paper]
+    rows += [_papers_row(each) for each in results if each.arm.experiment.name not in _PUBLISHED]
+    return Grid("The papers' figures beside ours", ("", *_PAPERS_HEADINGS), rows)
+
+
+def _papers_row(result: ArmResult) -> list[Cell]:
+    logs = [run.log for run in result.runs]
+    has_attention = "attention" in result.arm.experiment.network.outputs
+    tests = [champion.performance for champion in result.champions]
+    return [
+        Cell(result.arm.label),
+        mean_cell(max(row.best_fitness for row in log) for log in logs),
+        *(mean_cell(each.structure[name] for each in result.champions) for name in _STRUCTURE),
+        mean_cell((100 * min(row.idle_rate for row in log) for log in logs), ".0f"),
+        mean_cell((test.summary.mean_attention for test in tests if has_attention), ".2f"),
+        *(mean_cell((test.per_run[name] for test in tests), ".2f") for name in _COUNTS),
+    ]
+
+
+def comparison_grid(comparison: CountComparison) -> Grid:
     def cost(title: str, pair: Sequence[float]) -> list[Cell]:
         return [Cell(title), *(Cell(f"{each:,.1f}") for each in pair), Cell(""), Cell(""), Cell("")]
 
     rows = [
-        cost("Generations", contest.generations),
-        cost("Million ticks", [ticks / 1e6 for ticks in contest.ticks]),
+        cost("Generations", comparison.generations),
+        cost("Million ticks", [ticks / 1e6 for ticks in comparison.ticks]),
     ]
-    for gap in contest.gaps:
+    for gap in comparison.gaps:
         published = "–" if gap.measure.published is None else f"{gap.measure.published:+g}"
         figures = (f"{gap.few:.2f}", f"{gap.many:.2f}", gap.difference.text("+z.2f"), published)
         rows.append([Cell(gap.measure.title), *map(Cell, figures), Cell("", "", gap.verdict)])
-    counts = [f"{scenario_count(arm)} a generation" for arm in (contest.few, contest.many)]
+    counts = [f"{scenario_count(arm)} a generation" for arm in (comparison.few, comparison.many)]
     return Grid(
-        f"{contest.many.label} against {contest.few.label}, at {contest.basis}",
-        (f"Mean over seeds: {contest.seeds}", *counts, "Difference", "Paper's", "Verdict"),
+        f"{comparison.many.label} against {comparison.few.label}, at {comparison.basis}",
+        (f"Mean over seeds: {comparison.seeds}", *counts, "Difference", "Paper's", "Verdict"),
         rows,
     )
 

@@ -63,7 +63,7 @@ def inspect(
         raise UserError(f"--prune: {prune} already exists; choose a new name")
     notes = _save_pictures(inspection, diagram, curves) if diagram or curves else []
     if prune:
-        from railsim.analysis.pruning import save_pruned
+        from railsim.analysis.wiring.pruning import save_pruned
 
         notes.append(save_pruned(champion, prune))
 
@@ -82,7 +82,7 @@ def inspect(
 def _save_pictures(
     inspection: "Inspection", diagram: Path | None, curves: Path | None
 ) -> list[str]:
-    from railsim.analysis.diagram import picture_format, save_curves, save_diagram
+    from railsim.analysis.brain_pictures import picture_format, save_curves, save_diagram
 
     paths = [path for path in (diagram, curves) if path]
     for path in paths:

@@ -78,36 +78,36 @@ def study(
 
     local = local_workers(workers or default_workers())
     try:
-        with local if scheduler is None else cluster_workers(scheduler) as crew:
-            evolved = _evolve(out, arms, generations, crew) if evolve else 0
+        with local if scheduler is None else cluster_workers(scheduler) as pool:
+            evolved = _evolve(out, arms, generations, pool) if evolve else 0
             until = None if evolve else generations
-            reported = _report(out, until, crew, as_json) if report else {}
+            reported = _report(out, until, pool, as_json) if report else {}
     except KeyboardInterrupt:
         raise interrupted("Run the same command again to carry on.") from None
     if as_json:
         print_json({"evolved": evolved} | reported)
 
 
-def _evolve(out: Path, arms: list["Arm"], generations: int | None, crew: "Workers") -> int:
+def _evolve(out: Path, arms: list["Arm"], generations: int | None, pool: "Workers") -> int:
     from railsim.analysis.study.evolving import evolve_missing
     from railsim.analysis.study.plan import add_arms
     from railsim.cli.output import tell
     from railsim.files.locking import locked
 
     with locked(out / ".lock", f"{out} is being evolved by another railsim"):
-        return evolve_missing(out, add_arms(out, arms, generations), crew, tell)
+        return evolve_missing(out, add_arms(out, arms, generations), pool, tell)
 
 
-def _report(out: Path, until: int | None, crew: "Workers", as_json: bool) -> dict[str, object]:
+def _report(out: Path, until: int | None, pool: "Workers", as_json: bool) -> dict[str, object]:
+    from railsim.analysis.study.csv_files import verdict_rows
     from railsim.analysis.study.plan import REPORT_NAME, stored_arms
     from railsim.analysis.study.report import write_report
-    from railsim.analysis.study.sheets import verdict_rows
     from railsim.analysis.study.tables import driving_grid
     from railsim.cli.output import print_table, tell
 
     tell("Measuring the champions")
     arms = [arm.until(min(until or arm.generations, arm.generations)) for arm in stored_arms(out)]
-    results = write_report(out, arms, crew.executor)
+    results = write_report(out, arms, pool.executor)
     if not as_json:
         grid = driving_grid(results)
         print_table(grid.title, [[c.text for c in row[:5]] for row in grid.rows], grid.headings[:5])

@@ -6,8 +6,8 @@ import pygame
 
 from railsim.analysis.comparison import Comparison
 from railsim.analysis.inspection import Inspection
-from railsim.analysis.layout import display_name
 from railsim.analysis.probes import PROBES
+from railsim.analysis.wiring.layout import display_name
 from railsim.driving.brain import Link
 from railsim.ui import theme
 from railsim.ui.screens.inspect import tables

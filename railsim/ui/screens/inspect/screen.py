@@ -9,8 +9,8 @@ import pygame
 
 from railsim.analysis.comparison import Comparison
 from railsim.analysis.inspection import Inspection
-from railsim.analysis.pruning import save_pruned
 from railsim.analysis.published import brain_names, open_brain
+from railsim.analysis.wiring.pruning import save_pruned
 from railsim.files.writing import claim, file_stem
 from railsim.paths import saves_dir
 from railsim.storage.catalogue import BEST_CHAMPION
@@ -18,7 +18,7 @@ from railsim.storage.library_entry import champions_dir
 from railsim.ui import theme
 from railsim.ui.screen import Screen
 from railsim.ui.screens.inspect import pages
-from railsim.ui.screens.inspect.slow_work import Errands, draw_diagram
+from railsim.ui.screens.inspect.background import BackgroundCalls, draw_diagram
 from railsim.ui.text import draw_text
 from railsim.ui.widgets.base import draw_panel, is_click
 from railsim.ui.widgets.layout import cut_left, cut_right, cut_top
@@ -41,7 +41,7 @@ class InspectScreen(Screen):
 
     def __init__(self, app: "App") -> None:
         super().__init__(app)
-        self.errands = Errands()
+        self.calls = BackgroundCalls()
         self.page_name = _PAGES[0]
         self.pages: dict[str, pages.Page] = {}
         self._source: Source = BEST_CHAMPION
@@ -56,7 +56,7 @@ class InspectScreen(Screen):
             self.inspect(self._source)
 
     def close(self) -> None:
-        self.errands.abandon()
+        self.calls.abandon()
 
     def open_file(self, path: Path) -> bool:
         if path.suffix.lower() != ".json":
@@ -68,14 +68,14 @@ class InspectScreen(Screen):
         self.inspection, self._source = Inspection(open_brain(source)), source
         self._other, self._driving = _NOBODY, "Measuring it on test routes…"
         self.pages = {"Wiring": pages.WiringPage(self, self.inspection, is_measured=False)}
-        self.errands.abandon("Compare")
-        self.errands.start("Measure", self.inspection.measured, self._show_measured)
+        self.calls.abandon("Compare")
+        self.calls.start("Measure", self.inspection.measured, self._show_measured)
         self.rebuild()
 
     def compare_with(self, source: Source) -> None:
         comparison, self._other = Comparison(self.inspection, open_brain(source)), source
         self.pages.pop("Compare", None)
-        self.errands.start("Compare", comparison.measured, self._show_comparison)
+        self.calls.start("Compare", comparison.measured, self._show_comparison)
         self._turn_to("Compare")
 
     def build(self) -> None:
@@ -109,14 +109,14 @@ class InspectScreen(Screen):
         return False
 
     def update(self, elapsed_s: float) -> None:
-        self.errands.poll()
+        self.calls.poll()
 
     def draw(self, surface: pygame.Surface) -> None:
         if page := self.pages.get(self.page_name):
             page.draw(surface)
             return
         is_comparing = self.page_name == "Compare"
-        if ("Compare" if is_comparing else "Measure") in self.errands:
+        if ("Compare" if is_comparing else "Measure") in self.calls:
             text = "Driving the test routes " + "·" * (1 + int(2 * self.app.now_s) % 3)
         else:
             text = "Choose a brain to compare with" if is_comparing else "It could not be measured"
@@ -162,8 +162,8 @@ class InspectScreen(Screen):
     def _save_diagram(self) -> None:
         champion = self.inspection.champion
         wanted = saves_dir() / "diagrams" / f"{file_stem(champion.name)}.svg"
-        if str(wanted) not in self.errands:
-            self.errands.start(str(wanted), partial(draw_diagram, champion, wanted), self.app.toast)
+        if str(wanted) not in self.calls:
+            self.calls.start(str(wanted), partial(draw_diagram, champion, wanted), self.app.toast)
 
     def _save_pruned(self) -> None:
         champion = self.inspection.champion

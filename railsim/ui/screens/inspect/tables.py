@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from railsim.analysis.anatomy import link_name
+from railsim.analysis.effects.knockouts import Knockout
 from railsim.analysis.inspection import Inspection
-from railsim.analysis.knockouts import Knockout
-from railsim.analysis.layout import display_name
 from railsim.analysis.probes import PROBES
+from railsim.analysis.wiring.anatomy import link_name
+from railsim.analysis.wiring.layout import display_name
 from railsim.driving.brain import Link
 from railsim.ui.widgets.table import Column, Table
 

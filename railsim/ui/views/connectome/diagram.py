@@ -3,7 +3,7 @@
 import numpy as np
 import pygame
 
-from railsim.analysis.layout import display_name, lay_out
+from railsim.analysis.wiring.layout import display_name, lay_out
 from railsim.driving.brain import Brain, Link
 from railsim.sim.compiler.records import Floats
 from railsim.ui import theme

@@ -6,25 +6,25 @@ from pathlib import Path
 from railsim.analysis.spreadsheet import write_csv
 from railsim.analysis.study.charts import learning_curve
 from railsim.analysis.study.measuring import ArmResult
-from railsim.analysis.study.plan import SHEETS
-from railsim.analysis.study.scenario_counts import Contest
+from railsim.analysis.study.plan import CSV_FILES
+from railsim.analysis.study.scenario_counts import CountComparison
 from railsim.analysis.study.verdicts import tallies
 from railsim.evolution.runs.folder import LogRow
 
 Row = dict[str, object]
 
 
-def write_sheets(
-    study_dir: Path, results: Sequence[ArmResult], contests: Sequence[Contest]
+def write_csv_files(
+    study_dir: Path, results: Sequence[ArmResult], comparisons: Sequence[CountComparison]
 ) -> None:
     sheets = (
         [row for each in results for row in _champion_rows(study_dir, each)],
         [row for each in results for row in _probe_rows(each)],
         [row for each in results for row in verdict_rows(each)],
         [row for each in results for row in _curve_rows(each)],
-        [row for each in contests for row in _contest_rows(each)],
+        [row for each in comparisons for row in _comparison_rows(each)],
     )
-    for name, rows in zip(SHEETS, sheets, strict=True):
+    for name, rows in zip(CSV_FILES, sheets, strict=True):
         if rows:
             write_csv(study_dir / name, rows)
 
@@ -81,12 +81,12 @@ def _curve_rows(result: ArmResult) -> Iterator[Row]:
                 yield _arm(result) | {"column": column, "generation": generation, **mean._asdict()}
 
 
-def _contest_rows(contest: Contest) -> Iterator[Row]:
-    for gap in contest.gaps:
+def _comparison_rows(comparison: CountComparison) -> Iterator[Row]:
+    for gap in comparison.gaps:
         yield {
-            "few": contest.few.label,
-            "many": contest.many.label,
-            "basis": contest.basis,
+            "few": comparison.few.label,
+            "many": comparison.many.label,
+            "basis": comparison.basis,
             "measure": gap.measure.title,
             "few_mean": gap.few,
             "many_mean": gap.many,

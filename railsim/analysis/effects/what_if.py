@@ -1,12 +1,12 @@
 """Asks a brain what it would have done had one thing been different."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from railsim.analysis.situations import Situations
 from railsim.driving.brain import Brain
 from railsim.driving.drivers import NetworkDriver
+from railsim.driving.run import Run
 from railsim.sim.compiler.kernel import entry_point
 from railsim.sim.compiler.records import Table
 from railsim.sim.network.evaluator import PRESSED_ABOVE, Network, new_values, propagate
@@ -14,9 +14,38 @@ from railsim.sim.network.evaluator import PRESSED_ABOVE, Network, new_values, pr
 Settings = Mapping[str, float | Table]
 """Values by sensor or node: one for all situations, or one for each."""
 
+SAMPLE_SIZE = 2400
+MOVING_MPS = 1.0
 BUTTONS = ("emergency_brake", "acknowledge_aws")
 SETTLING_TICKS = 8
 """How long a change is held for a recurrent brain, so that it can travel along delayed links."""
+
+
+class Situations:
+    """States sampled evenly from real drives."""
+
+    def __init__(self, runs: Sequence[Run]) -> None:
+        stride = max(1, sum(run.tick for run in runs) // SAMPLE_SIZE)
+        self._samples = [(run, np.arange(1, run.tick + 1, stride)) for run in runs]
+        parts = [(run.journey.scenario, run.trace[ticks]) for run, ticks in self._samples]
+        self.states = np.concatenate([states for _, states in parts])
+        signals_m = [line.signals["position_m"][each["signal_index"]] for line, each in parts]
+        stops_m = [line.stations["stop_m"][each["station_index"]] for line, each in parts]
+        self.to_signal_m = np.concatenate(signals_m) - self.states["position_m"]
+        self.to_station_m = np.concatenate(stops_m) - self.states["position_m"]
+        self.moving = self.states["speed_mps"] > MOVING_MPS
+
+    def activity(self, driver: NetworkDriver, ticks_before: int = 0) -> dict[str, Table]:
+        """Each sensor's and node's value in each situation, or a little before it."""
+        parts = []
+        for run, ticks in self._samples:
+            wanted = ticks - ticks_before
+            if driver.network.is_recurrent:  # it has to live through the whole drive
+                whole = driver.activity(run.journey, run.trace, len(run.trace))
+                parts.append({name: values[wanted] for name, values in whole.items()})
+            else:
+                parts.append(driver.activity(run.journey, run.trace[wanted], len(wanted)))
+        return {name: np.concatenate([part[name] for part in parts]) for name in driver.rows}
 
 
 @entry_point
@@ -38,22 +67,22 @@ class Response:
     def control(self, name: str) -> Table:
         """A level from 0 to 1, or 1 for a pressed button.
 
-        `handle` is throttle less brake, and `power` and `braking` are its halves. `command` is
-        the handle too, except that the emergency brake overrides it.
+        `handle` is throttle less brake, and `net_throttle` and `net_brake` are its halves.
+        `command` is the handle too, except that the emergency brake overrides it.
         """
         if name == "command":
             return np.where(self.control("emergency_brake"), -1.0, self.control("handle"))
-        if name in ("handle", "power", "braking"):
+        if name in ("handle", "net_throttle", "net_brake"):
             handle = self.control("throttle") - self.control("brake")
             floor = -1 if name == "handle" else 0
-            return np.asarray(np.clip(-handle if name == "braking" else handle, floor, 1))
+            return np.asarray(np.clip(-handle if name == "net_brake" else handle, floor, 1))
         if name not in self._rows:
             return np.zeros(self._count)
         value = self.value(name).astype(float)
         return (value > PRESSED_ABOVE).astype(float) if name in BUTTONS else np.clip(value, 0, 1)
 
 
-class Bench:
+class WhatIf:
     def __init__(self, brain: Brain, situations: Situations) -> None:
         self.brain, self.situations = brain, situations
         driver = NetworkDriver(brain)

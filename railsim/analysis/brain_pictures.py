@@ -13,10 +13,10 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch, PathPatch
 from matplotlib.path import Path as Outline
 
-from railsim.analysis.anatomy import anatomy_of
-from railsim.analysis.curves import Curve
+from railsim.analysis.effects.response_curves import ResponseCurve
 from railsim.analysis.figures import COLOURS, INK, MUTED, new_figure, rendered
-from railsim.analysis.layout import Layout, display_name, lay_out
+from railsim.analysis.wiring.anatomy import anatomy_of
+from railsim.analysis.wiring.layout import Layout, display_name, lay_out
 from railsim.driving.brain import Brain
 from railsim.files.errors import UserError
 from railsim.files.writing import write_atomically
@@ -48,7 +48,7 @@ def save_diagram(champion: Champion, path: Path) -> None:
         write_atomically(path, rendered(figure, picture_format(path)))
 
 
-def save_curves(name: str, curves: Sequence[Curve], path: Path) -> None:
+def save_curves(name: str, curves: Sequence[ResponseCurve], path: Path) -> None:
     shown = curves[:MOST_CURVES]
     rows = max(1, math.ceil(len(shown) / 4))
     with new_figure(12, 0.9 + 2.4 * rows) as figure:

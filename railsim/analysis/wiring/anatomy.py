@@ -1,6 +1,6 @@
 """What can be told from a brain's wiring alone."""
 
-from collections import defaultdict
+from collections.abc import Iterable
 from graphlib import TopologicalSorter
 from typing import NamedTuple
 
@@ -30,7 +30,7 @@ def anatomy_of(brain: Brain) -> Anatomy:
         live_links=live_links,
         vestigial=[name for name in brain.hidden if name not in live],
         unused_sensors=[name for name in brain.sensors if name not in live],
-        depth=_depth(brain, [link for link in live_links if not link.delayed]),
+        depth=max(depths_along(brain, live_links).values(), default=0),
     )
 
 
@@ -38,12 +38,13 @@ def link_name(link: Link) -> str:
     return f"{link.source} → {link.target}" + (" (delayed)" if link.delayed else "")
 
 
-def _depth(brain: Brain, links: list[Link]) -> int:
-    sources = defaultdict(list)
+def depths_along(brain: Brain, links: Iterable[Link]) -> dict[str, int]:
+    """For each node, the most hidden nodes that a signal has met within a tick on leaving it."""
+    sources: dict[str, list[str]] = {name: [] for name in brain.outputs}
     for link in links:
-        sources[link.target].append(link.source)
+        sources.setdefault(link.target, []).extend([link.source] * (not link.delayed))
     depths: dict[str, int] = {}
     for name in TopologicalSorter(sources).static_order():
         before = max((depths[source] for source in sources.get(name, ())), default=0)
         depths[name] = before + (name in brain.hidden)
-    return max(depths.values(), default=0)
+    return depths

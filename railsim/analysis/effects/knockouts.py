@@ -4,8 +4,8 @@ import itertools
 from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
-from railsim.analysis.anatomy import anatomy_of, link_name
 from railsim.analysis.intervals import Estimate, mean_interval
+from railsim.analysis.wiring.anatomy import anatomy_of, link_name
 from railsim.driving.brain import Brain, Link, compile_brain
 from railsim.driving.score import score
 from railsim.sim.batch import final_states

@@ -4,7 +4,7 @@ import statistics
 from functools import cached_property
 from typing import NamedTuple
 
-from railsim.analysis.situations import Situations
+from railsim.analysis.effects.what_if import Situations
 from railsim.driving.brain import Brain
 from railsim.driving.drivers import Driver, NetworkDriver, ReferenceDriver
 from railsim.driving.scorecard import Scorecard, Summary, scorecard_of, summarise
@@ -60,7 +60,7 @@ class Performance(NamedTuple):
         }
 
 
-class RoadTest:
+class DrivingTest:
     def __init__(self, experiment: Experiment, routes: int) -> None:
         self.journeys = [open_journey(experiment, seed) for seed in range(routes)]
         self.batch = batch_of([journey.scenario for journey in self.journeys])

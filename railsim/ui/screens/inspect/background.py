@@ -11,7 +11,7 @@ from railsim.storage.champion import Champion
 Result = TypeVar("Result")
 
 
-class Errands:
+class BackgroundCalls:
     """At most one for each purpose: a new one replaces the last."""
 
     def __init__(self) -> None:
@@ -27,10 +27,10 @@ class Errands:
         self._running[purpose] = BackgroundCall(work), on_done
 
     def poll(self) -> None:
-        for purpose, (errand, on_done) in list(self._running.items()):
-            if errand.is_done:
+        for purpose, (call, on_done) in list(self._running.items()):
+            if call.is_done:
                 del self._running[purpose]
-                on_done(errand.result())
+                on_done(call.result())
 
     def abandon(self, *purposes: str) -> None:
         """Those named, or all."""
@@ -40,7 +40,7 @@ class Errands:
 
 def draw_diagram(champion: Champion, wanted: Path) -> str:
     """Runs in a worker, which alone pays for importing matplotlib."""
-    from railsim.analysis.diagram import save_diagram
+    from railsim.analysis.brain_pictures import save_diagram
 
     path = claim(wanted)
     save_diagram(champion, path)

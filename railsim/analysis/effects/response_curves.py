@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from railsim.analysis.layout import display_name
-from railsim.analysis.what_if import Bench
+from railsim.analysis.effects.what_if import WhatIf
+from railsim.analysis.wiring.layout import display_name
 
 POINTS = 13
 _LEVELS = {"aws_alert": 2, "at_station": 2, "signal_aspect": 4}  # nothing lies between these
@@ -19,7 +19,7 @@ _UNITS = {
 }
 
 
-class Curve(NamedTuple):
+class ResponseCurve(NamedTuple):
     sensor: str
     control: str
     readings: list[float]  # in SI, rising
@@ -38,20 +38,22 @@ class Curve(NamedTuple):
         return max(self.mean) - min(self.mean)
 
 
-def response_curves(bench: Bench) -> list[Curve]:
+def response_curves(what_if: WhatIf) -> list[ResponseCurve]:
     """The curves that are not flat, largest swing first."""
-    moving = bench.situations.moving
+    moving = what_if.situations.moving
     chosen = moving if moving.any() else ~moving
     curves = []
-    for sensor, (zero, one) in bench.brain.sensors.items():
+    for sensor, (zero, one) in what_if.brain.sensors.items():
         points = _LEVELS.get(sensor, POINTS)
         readings = np.linspace(min(zero, one), max(zero, one), points).tolist()
-        responses = [bench.respond({sensor: reading}) for reading in readings]
-        seen = zero + bench.activity[sensor] * (one - zero)
-        for control in bench.controls:
+        responses = [what_if.respond({sensor: reading}) for reading in readings]
+        seen = zero + what_if.activity[sensor] * (one - zero)
+        for control in what_if.controls:
             levels = np.array([response.control(control)[chosen] for response in responses])
             if np.ptp(mean := levels.mean(axis=1)) >= FLAT:
                 low, high = np.quantile(levels, [0.25, 0.75], axis=1).tolist()
                 met = float(seen.min()), float(seen.max())
-                curves.append(Curve(sensor, control, readings, mean.tolist(), low, high, met))
+                curves.append(
+                    ResponseCurve(sensor, control, readings, mean.tolist(), low, high, met)
+                )
     return sorted(curves, key=lambda curve: -curve.swing)

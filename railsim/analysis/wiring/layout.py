@@ -3,10 +3,9 @@
 import statistics
 from collections import defaultdict
 from dataclasses import dataclass
-from graphlib import TopologicalSorter
 from typing import Literal, NamedTuple
 
-from railsim.analysis.anatomy import anatomy_of
+from railsim.analysis.wiring.anatomy import anatomy_of, depths_along
 from railsim.driving.brain import Brain, Link
 
 Point = tuple[float, float]
@@ -90,13 +89,8 @@ def lay_out(brain: Brain, with_unused_sensors: bool = True) -> Layout:
 
 def _hidden_columns(brain: Brain) -> list[list[str]]:
     """Hidden nodes by their depth behind other hidden nodes, with crowded depths split up."""
-    sources: dict[str, list[str]] = {name: [] for name in brain.hidden}
-    for link in brain.links:
-        if not link.delayed and link.source in sources and link.target in sources:
-            sources[link.target].append(link.source)
-    depths: dict[str, int] = {}
-    for name in TopologicalSorter(sources).static_order():
-        depths[name] = max((depths[source] + 1 for source in sources[name]), default=0)
+    reached = depths_along(brain, brain.links)
+    depths = {name: reached.get(name, 1) - 1 for name in brain.hidden}
     squeeze = min(1.0, MAX_HIDDEN_COLUMNS / (max(depths.values(), default=0) + 1))
     by_depth: dict[int, list[str]] = defaultdict(list)
     for name, depth in depths.items():

@@ -1,0 +1,1 @@
+"""What a brain measurably does, on the line and when one thing is changed."""

@@ -1,0 +1,1 @@
+"""What a brain's links and nodes tell, without driving it."""
