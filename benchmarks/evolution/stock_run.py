@@ -35,7 +35,7 @@ def workload(folder: RunFolder) -> tuple[list[Genes], list[Scenario]]:
     checkpoint, experiment = folder.checkpoint(), folder.plan().experiment
     assert checkpoint
     journeys = [make_journey(experiment, seed, "training") for seed in range(SCENARIOS)]
-    genomes = [saved.genes() for saved in checkpoint.population.genomes.values()]
+    genomes = [saved.genes(experiment.network) for saved in checkpoint.population.genomes.values()]
     return genomes, [journey.scenario for journey in journeys]
 
 

@@ -43,7 +43,7 @@ class BackgroundEvolution:
         self.rows: list[LogRow] = folder.log()
         self.champions: list[Path] = folder.champion_paths()
         self.race: Race | None = None
-        self.error = ""
+        self.error = self.notice = ""  # a notice is news that does not stop the run
         self.is_running = self.is_stopping = self.has_begun = False
         self._is_paused_by_user = self._is_error_taken = False
         self._holds = 0
@@ -131,7 +131,7 @@ class BackgroundEvolution:
 
     def _take(self, message: Progress | Race | str | None) -> None:
         if isinstance(message, Progress):
-            self.has_begun = True
+            self.has_begun, self.notice = True, message.notice or self.notice
             while self.generation >= message.row.generation:
                 self.rows.pop()  # lived again, after a kill
             self.rows.append(message.row)

@@ -8,17 +8,15 @@ from typing import NamedTuple
 
 from railsim.driving.drivers import NetworkDriver
 from railsim.driving.scorecard import scorecard_of, summarise
-from railsim.evolution.breeding.checkpoint import Checkpoint, Leader, SavedGenes
-from railsim.evolution.breeding.genes import brain_of, hidden_among
+from railsim.evolution.breeding.checkpoint import RULES, Checkpoint, Leader, SavedGenes
+from railsim.evolution.breeding.genes import Genes, brain_of, hidden_among
 from railsim.evolution.breeding.genome import Genome
 from railsim.evolution.breeding.population import Population
 from railsim.evolution.runs.folder import LogRow, RunFolder
 from railsim.evolution.scoring.pool import ScoringPool, open_scoring_pool
 from railsim.evolution.scoring.scorer import Scorer
 from railsim.files.errors import UserError
-from railsim.scenarios import GENERATOR_VERSION
 from railsim.scenarios.journey import Journey
-from railsim.sim import PHYSICS_VERSION
 from railsim.sim.compiler.records import Table
 from railsim.storage.catalogue import open_journey
 from railsim.storage.champion import Champion
@@ -28,11 +26,16 @@ INTERIM_TEST_ROUTES = 10
 FINAL_TEST_ROUTES = 100
 CHECKPOINT_EVERY_S = 2.0
 CHECKPOINT_TIME_SHARE = 0.02
+NEW_RULES = (
+    "This run began under another version of the railway or the score. Any further generations "
+    "breed from its population, and contest the championship afresh."
+)
 
 
 class Progress(NamedTuple):
     row: LogRow
     new_champion: Path | None
+    notice: str
 
 
 class Trainer:
@@ -40,28 +43,41 @@ class Trainer:
         """Picks up from the folder's checkpoint, if it has one."""
         self.folder = folder
         self.plan = folder.plan()
-        versions = self.plan.physics_version, self.plan.generator_version
-        if versions != (PHYSICS_VERSION, GENERATOR_VERSION):
-            raise UserError(
-                f"{folder.path} was evolved on another version of the railway, so it cannot be "
-                "continued; its champions still open"
-            )
         self.experiment = self.plan.experiment
         self.population = Population(self.experiment, self.plan.seed)
         self.generation = self.ticks = 0
         self._leader: Leader | None = None
+        self.notice = ""
+        """What the user should be told before the run goes on."""
         if checkpoint := folder.checkpoint():
-            self.population.restore(checkpoint.population)
-            self.generation, self.ticks = checkpoint.generation, checkpoint.ticks
-            self._leader = checkpoint.leader
+            self._restore(checkpoint)
+
+    def _restore(self, checkpoint: Checkpoint) -> None:
+        self.generation, self.ticks = checkpoint.generation, checkpoint.ticks
+        self._leader, is_current = checkpoint.leader, checkpoint.rules == RULES
+        try:
+            self.population.restore(checkpoint.population, keeps_history=is_current)
+            if self._leader:
+                self._leader.genes.genes(self.experiment.network)
+        except (KeyError, ValueError) as error:
+            raise UserError(
+                f"{self.folder.path}: checkpoint.json has a network that the run's experiment "
+                f"does not allow ({error!s:.200})"
+            ) from None
+        if not is_current:
+            self.notice = NEW_RULES
 
     def run(self, workers: int, carry_on: Callable[[Progress], bool] = lambda _: True) -> None:
         """Evolve to the planned generation, or until `carry_on` answers no."""
+        if self.notice and self.generation >= self.plan.generations:
+            return  # its files keep the figures that they had
         with (
             self.folder.locked(),
             open_scoring_pool(self.experiment, self.plan.seed, workers) as pool,
         ):
             self.folder.restart_log(self.generation)
+            if self.notice:
+                self.folder.set_aside_champions_after(self.generation)
             checkpoint_due_s = time.monotonic() + CHECKPOINT_EVERY_S
             while self.generation < self.plan.generations and carry_on(self._advance(pool)):
                 if (started_s := time.monotonic()) >= checkpoint_due_s:
@@ -83,25 +99,31 @@ class Trainer:
         self.ticks += int(results["ticks"].sum())
         ranking = sorted(range(len(genomes)), key=lambda index: -genomes[index].fitness)
 
-        new_champion = None
+        new_champion, notice = None, self.notice
         is_due = (self.generation + 1) % self.experiment.evolution.validate_every == 0
-        if is_due or self.generation + 1 in (1, self.plan.generations):
-            new_champion = self._hold_contest(pool, [genomes[i] for i in ranking[:CONTENDERS]])
+        if is_due or self.notice or self.generation + 1 in (1, self.plan.generations):
+            new_champion = self._hold_contest(
+                pool, [genomes[i].genes for i in ranking[:CONTENDERS]]
+            )
         row = self._log_row(genomes[ranking[0]], results, ranking[0])
         self.folder.append_log(row)
         self.population.breed(self.generation)
         self.generation += 1
-        return Progress(row, new_champion)
+        return Progress(row, new_champion, notice)
 
-    def _hold_contest(self, pool: ScoringPool, contenders: list[Genome]) -> Path | None:
-        results = pool.examine(Scorer.validate, [genome.genes for genome in contenders])
+    def _hold_contest(self, pool: ScoringPool, contenders: list[Genes]) -> Path | None:
+        if self.notice and self._leader:  # its title was won under other rules
+            contenders = [self._leader.genes.genes(self.experiment.network), *contenders]
+            self._leader = None
+        self.notice = ""
+        results = pool.examine(Scorer.validate, contenders)
         self.ticks += int(results["ticks"].sum())
         best = int(results["fitness"].argmax())
         fitness = float(results["fitness"][best])
         if self._leader and fitness <= self._leader.validation_fitness:
             return None
         self._leader = Leader(
-            genes=SavedGenes.of(contenders[best].genes),
+            genes=SavedGenes.of(contenders[best]),
             generation=self.generation + 1,
             validation_fitness=fitness,
         )
@@ -112,7 +134,7 @@ class Trainer:
         return [open_journey(self.experiment, seed) for seed in range(INTERIM_TEST_ROUTES)]
 
     def _save_champion(self, leader: Leader, test_routes: int) -> Path:
-        brain = brain_of(leader.genes.genes(), self.experiment.network)
+        brain = brain_of(leader.genes.genes(self.experiment.network), self.experiment.network)
         driver = NetworkDriver(brain)
         further = range(INTERIM_TEST_ROUTES, test_routes)
         journeys = self._test_journeys + [open_journey(self.experiment, seed) for seed in further]
@@ -136,6 +158,7 @@ class Trainer:
             Checkpoint(
                 generation=self.generation,
                 ticks=self.ticks,
+                rules=RULES,
                 leader=self._leader,
                 population=self.population.save(),
             )

@@ -12,6 +12,8 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from multiprocessing import resource_tracker
 from multiprocessing.context import SpawnContext, SpawnProcess
+from typing import Any
+from weakref import WeakSet
 
 from railsim.files.errors import UserError
 
@@ -37,7 +39,12 @@ class _Child(SpawnProcess):
 
 
 class _Spawner(SpawnContext):
-    Process = _Child
+    def __init__(self) -> None:
+        self.children: WeakSet[_Child] = WeakSet()
+
+    def Process(self, **arguments: Any) -> _Child:  # type: ignore[override]
+        self.children.add(child := _Child(**arguments))
+        return child
 
 
 SPAWN = _Spawner()
@@ -74,13 +81,13 @@ def process_pool(
 
     A worker's death before then becomes a UserError.
     """
-    pool = ProcessPoolExecutor(workers, SPAWN, _start_worker, (prepare,))
+    pool = ProcessPoolExecutor(workers, spawner := _Spawner(), _start_worker, (prepare,))
     try:
         yield pool
     except BrokenProcessPool:
         raise UserError("a worker process died, perhaps for lack of memory") from None
     finally:
         # Nobody will read what they are working on, and a tidy exit from Numba takes a while.
-        for worker in list(pool._processes.values()):
+        for worker in filter(_Child.is_alive, spawner.children):
             worker.kill()
         pool.shutdown(cancel_futures=True)

@@ -81,8 +81,11 @@ def test_a_study_cut_short_resumes_within_a_run_to_the_plain_result(
 def test_a_run_that_fails_does_not_hold_up_the_others(tmp_path, tiny_experiment, threads):
     (arm,) = add_arms(tmp_path, [arm_of(tiny_experiment, "own", [0, 1])], 1)
     broken = plan_run(arm.experiment, 0, out=arm.run_folder(tmp_path, 0).path)
-    broken.save_plan(broken.plan().model_copy(update={"physics_version": 0}))
-    with pytest.raises(UserError, match="another version"):
+    Trainer(broken).run(1)
+    checkpoint = broken.checkpoint()
+    checkpoint.leader.genes.links.append(("throttle", "throttle", False, 1.0))
+    broken.save_checkpoint(checkpoint.model_copy(update={"generation": 0}))
+    with pytest.raises(UserError, match="does not allow"):
         evolve_missing(tmp_path, [arm], threads._replace(present=lambda: 1), lambda _: None)
     assert generations_done(arm.run_folder(tmp_path, 1)) == 1
 

@@ -70,7 +70,9 @@ def test_a_champion_scores_the_same_in_evolution_as_in_evaluate(tiny_experiment,
     cards = list(
         evaluate(open_driver(folder.champion_path).driver, experiment, [0, 1], "validation")
     )
-    result = Scorer(experiment, 3).validate([folder.checkpoint().leader.genes.genes()])[0]
+    result = Scorer(experiment, 3).validate(
+        [folder.checkpoint().leader.genes.genes(experiment.network)]
+    )[0]
     assert result["score"] == np.mean([card.score for card in cards])
     assert result["ticks"] == sum(card.running_time_s for card in cards) / experiment.world.tick_s
 

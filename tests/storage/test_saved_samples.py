@@ -11,8 +11,6 @@ import numpy as np
 from railsim.driving.drivers import ReferenceDriver
 from railsim.evolution.runs.folder import RunFolder
 from railsim.paths import PACKAGE_DIR
-from railsim.scenarios import GENERATOR_VERSION
-from railsim.sim import PHYSICS_VERSION
 from railsim.storage.catalogue import evaluate, open_driver
 from railsim.storage.recording import load_recording
 
@@ -20,7 +18,8 @@ from railsim.storage.recording import load_recording
 def holds(read, saved):
     """Nothing saved is lost or changed on reading. Later versions may add keys."""
     if isinstance(saved, dict):
-        return all(key in read and holds(read[key], value) for key, value in saved.items())
+        kept = saved.keys() - {"graft_share"}  # a setting that no longer does anything
+        return all(key in read and holds(read[key], saved[key]) for key in kept)
     if isinstance(saved, list):
         return len(read) == len(saved) and all(map(holds, read, saved))
     return read == saved
@@ -34,10 +33,9 @@ def test_a_champion_opens_whole_and_drives(fixtures_dir):
     assert card.distance_m > 1000
 
 
-def test_a_run_opens_whole_and_resumes_on_the_same_railway(fixtures_dir, tmp_path, cli):
+def test_a_run_opens_whole_and_resumes(fixtures_dir, tmp_path, cli):
     folder = RunFolder(shutil.copytree(fixtures_dir / "run-v1", tmp_path / "run"))
-    plan = folder.plan()
-    documents = {"run.json": plan, "checkpoint.json": folder.checkpoint()}
+    documents = {"run.json": folder.plan()}  # tests/evolution/test_resuming.py has the checkpoint
     documents["champion.json"] = open_driver(folder.champion_path).champion
     for name, document in documents.items():
         assert holds(document.to_data(), json.loads((folder.path / name).read_bytes()))
@@ -46,11 +44,8 @@ def test_a_run_opens_whole_and_resumes_on_the_same_railway(fixtures_dir, tmp_pat
     saved = [{name: float(cell) for name, cell in row.items()} for row in rows]
     assert len(saved) == 2 and holds([row.model_dump() for row in folder.log()], saved)
 
-    status, _, said = cli("evolve", "--resume", folder.path, "--workers", 1)
-    if (plan.physics_version, plan.generator_version) == (PHYSICS_VERSION, GENERATOR_VERSION):
-        assert status == 0 and [row.generation for row in folder.log()] == [1, 2, 3, 4]
-    else:
-        assert status == 2 and "another version of the railway" in said
+    assert cli("evolve", "--resume", folder.path, "--workers", 1).status == 0
+    assert [row.generation for row in folder.log()] == [1, 2, 3, 4]
 
 
 def test_a_recording_opens_whole(fixtures_dir):

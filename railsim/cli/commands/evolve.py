@@ -105,6 +105,8 @@ def _run_with_progress(trainer: "Trainer", workers: int) -> None:
     from railsim.evolution.trainer import Progress
 
     errors, total = console(stderr=True), trainer.plan.generations
+    if trainer.notice:
+        errors.print(trainer.notice)
     columns = (bars.BarColumn(), bars.MofNCompleteColumn(), "{task.description}")
     with bars.Progress(
         *columns, bars.TimeRemainingColumn(), "left", console=errors, disable=not errors.is_terminal

@@ -1,51 +1,51 @@
 """Everything that a run needs to carry on exactly as if it had never stopped."""
 
-from typing import Annotated, Literal, Self
+from contextlib import suppress
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
 from railsim.driving.brain import MAX_WEIGHT
-from railsim.evolution.breeding.genes import Genes
+from railsim.evolution.breeding.genes import Genes, brain_of, name_of
 from railsim.files.checking import Checked
 from railsim.files.versioned import Document
-from railsim.sim.driver.sensors import SENSOR_COUNT
+from railsim.scenarios import GENERATOR_VERSION
+from railsim.scenarios.experiments.evolution_settings import ActivationName, NetworkSettings
+from railsim.sim import PHYSICS_VERSION
+from railsim.sim.driver.sensors import Sensor
 from railsim.sim.network.activations import Activation
-from railsim.sim.network.wiring import LinkSpec, evaluation_order
+from railsim.sim.network.evaluator import FIRST_HIDDEN_ROW, Output
+
+RULES = {"physics": PHYSICS_VERSION, "generator": GENERATOR_VERSION, "score": 1}
+"""The versions of all that a fitness depends on."""
 
 _Word = Annotated[int, Field(ge=0, lt=2**32)]
-_Node = Annotated[int, Field(ge=SENSOR_COUNT, lt=2**31)]
-_Activation = Annotated[int, Field(ge=0, lt=len(Activation))]
 _Weight = Annotated[float, Field(ge=-MAX_WEIGHT, le=MAX_WEIGHT)]
 
 
 class SavedGenes(Checked):
-    nodes: list[tuple[_Node, _Activation, _Weight]]  # the weight is its bias
-    links: list[tuple[int, int, bool, _Weight]]  # source, target, delayed, weight
+    nodes: list[tuple[str, ActivationName, _Weight]]  # the weight is its bias
+    links: list[tuple[str, str, bool, _Weight]]  # source, target, delayed, weight
 
     @classmethod
     def of(cls, genes: Genes) -> "SavedGenes":
         nodes, links = genes
         return cls.model_construct(
-            nodes=[(node, *gene) for node, gene in nodes.items()],
-            links=[(*link, weight) for link, weight in links.items()],
+            nodes=[(name_of(n), Activation(kind).name, bias) for n, (kind, bias) in nodes.items()],
+            links=[(name_of(a), name_of(b), late, w) for (a, b, late), w in links.items()],
         )
 
-    def genes(self) -> Genes:
-        return {row[0]: row[1:] for row in self.nodes}, {row[:3]: row[3] for row in self.links}
-
-    @model_validator(mode="after")
-    def _is_wired(self) -> Self:
-        sources: dict[int, list[LinkSpec]] = {node: [] for node, _, _ in self.nodes}
-        for source, target, is_delayed, _ in self.links:
-            is_sensed = 0 <= source < SENSOR_COUNT and not is_delayed
-            if target not in sources or not (source in sources or is_sensed):
-                raise ValueError(f"the link from {source} to {target} has a missing end")
-            sources[target].append((source, target, is_delayed))
-        try:
-            evaluation_order(list(sources), sources)
-        except RecursionError:
-            raise ValueError("links that are not delayed form a cycle") from None
-        return self
+    def genes(self, network: NetworkSettings) -> Genes:
+        """Raises ValueError or KeyError unless they make a sound network of this kind."""
+        rows = {name: Sensor[name].value for name in network.sensors}
+        rows |= {name: Output[name].value for name in network.outputs}
+        for name, _, _ in self.nodes:
+            if name not in network.outputs:
+                rows[name] = FIRST_HIDDEN_ROW + abs(int(name.removeprefix("h")))
+        nodes = {rows[name]: (Activation[kind].value, bias) for name, kind, bias in self.nodes}
+        links = {(rows[a], rows[b], is_delayed): weight for a, b, is_delayed, weight in self.links}
+        brain_of((nodes, links), network)  # refuses cycles and loose ends
+        return nodes, links
 
 
 class SavedSpecies(Checked):
@@ -63,7 +63,7 @@ class SavedPopulation(Checked):
     threshold: float
     next_genome: int
     next_species: int
-    next_node: int
+    next_node: int = Field(ge=0)
     random_state: tuple[
         Literal[3],
         Annotated[tuple[_Word, ...], Field(min_length=625, max_length=625)],
@@ -75,8 +75,6 @@ class SavedPopulation(Checked):
         for species in self.species:
             if not self.genomes.keys() >= {species.representative, *species.members}:
                 raise ValueError(f"species {species.key} names a genome that is not there")
-        if any(row[0] >= self.next_node for genes in self.genomes.values() for row in genes.nodes):
-            raise ValueError("next_node is already in use")
         return self
 
 
@@ -90,9 +88,37 @@ class Leader(Checked):
 
 class Checkpoint(Document):
     KIND = "checkpoint"
+    VERSION = 2
     LIMIT_MB = 256
 
     generation: int = Field(ge=0)  # how many are complete
     ticks: int = Field(ge=0)
+    rules: dict[str, int]  # under which its leader was judged
     leader: Leader | None
     population: SavedPopulation
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any], source: object) -> Self:
+        if data.get("version") == 1:
+            with suppress(LookupError, TypeError, ValueError, AttributeError):  # refused below
+                _name_version_1_rows(data)
+        return super().from_data(data, source)
+
+
+_VERSION_1_ROWS = """current_speed speed_limit signal_aspect distance_to_signal distance_to_station
+    gradient visibility aws_alert fatigue stress route_familiarity cognitive_load sleepiness
+    braking_demand at_station schedule_pressure speed_headroom next_speed_limit
+    distance_to_next_stop attention throttle brake emergency_brake acknowledge_aws attention"""
+
+
+def _name_version_1_rows(data: dict[str, Any]) -> None:
+    names, kinds = _VERSION_1_ROWS.split(), ("sigmoid", "gauss", "tanh", "clamped")
+
+    def name(row: int) -> str:
+        return names[row] if 0 <= row < len(names) else f"h{row}"
+
+    data["rules"] = {"physics": 1, "generator": 1, "score": 1}
+    leaders = [data["leader"]["genes"]] if data["leader"] else []
+    for genes in (*leaders, *data["population"]["genomes"].values()):
+        genes["nodes"] = [[name(row), kinds[kind], bias] for row, kind, bias in genes["nodes"]]
+        genes["links"] = [[name(a), name(b), *rest] for a, b, *rest in genes["links"]]

@@ -18,6 +18,8 @@ Nodes = dict[int, NodeSpec]
 Links = dict[LinkSpec, float]
 Genes = tuple[Nodes, Links]
 
+_NAMES = {member.value: member.name for member in (*Sensor, *Output)}
+
 CHANCE = Random()
 """Every draw that breeding makes. A population swaps its own state in before each use."""
 
@@ -26,7 +28,7 @@ CHANCE = Random()
 class GenomeConfig:
     network: NetworkSettings
     neat: NeatSettings
-    next_node: int = FIRST_HIDDEN_ROW
+    next_node: int = 1  # counted from FIRST_HIDDEN_ROW
     sensors: list[int] = field(init=False)
     outputs: list[int] = field(init=False)
     activations: list[int] = field(init=False)
@@ -57,12 +59,15 @@ def feeds(links: Links, start: int, end: int) -> bool:
     return end in reached
 
 
+def name_of(node: int) -> str:
+    """What files call a sensor or node. Its number changes when a sensor or an output is added."""
+    return _NAMES[node] if node < FIRST_HIDDEN_ROW else f"h{node - FIRST_HIDDEN_ROW}"
+
+
 def brain_of(genes: Genes, network: NetworkSettings) -> Brain:
     nodes, links = genes
-    names = {member.value: member.name for member in (*Sensor, *Output)}
-    names |= {node: f"h{node}" for node in nodes if node >= FIRST_HIDDEN_ROW}
     described = {
-        names[node]: Node(bias=bias, activation=Activation(activation).name)
+        name_of(node): Node(bias=bias, activation=Activation(activation).name)
         for node, (activation, bias) in nodes.items()
     }
     return Brain(
@@ -70,7 +75,7 @@ def brain_of(genes: Genes, network: NetworkSettings) -> Brain:
         outputs={name: node for name, node in described.items() if name in Output.__members__},
         hidden={name: node for name, node in described.items() if name not in Output.__members__},
         links=tuple(
-            Link(source=names[source], target=names[target], weight=weight, delayed=is_delayed)
+            Link(source=name_of(source), target=name_of(target), weight=weight, delayed=is_delayed)
             for (source, target, is_delayed), weight in links.items()
         ),
     )

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import math
 
-from railsim.evolution.breeding.genes import CHANCE, Genes, GenomeConfig, Links, Nodes, feeds
+from railsim.evolution.breeding.genes import CHANCE, Genes, GenomeConfig, Links, Nodes
 from railsim.evolution.breeding.mutation import mutate_anywhere
 from railsim.evolution.breeding.node_mutation import mutate_one_node
-from railsim.scenarios.experiments.evolution_settings import MAX_LINKS, NeatSettings
-from railsim.sim.driver.sensors import SENSOR_COUNT
+from railsim.scenarios.experiments.evolution_settings import NeatSettings
 from railsim.sim.network.activations import Activation
 
 
@@ -43,11 +42,7 @@ class Genome:
     def configure_crossover(self, first: Genome, second: Genome, config: GenomeConfig) -> None:
         fitter, other = (first, second) if first.fitness > second.fitness else (second, first)
         self.nodes, self.links = fitter.nodes.copy(), fitter.links.copy()
-        if fitter is other:
-            return
-        if CHANCE.random() < config.neat.graft_share:
-            self._graft(CHANCE.choice(config.outputs), other)
-        else:
+        if fitter is not other:
             self._mix_shared_genes(other)
 
     def mutate(self, config: GenomeConfig) -> None:
@@ -60,17 +55,4 @@ class Genome:
                 self.nodes[node] = gene
         for link, weight in other.links.items():
             if CHANCE.random() < 0.5 and link in self.links:
-                self.links[link] = weight
-
-    def _graft(self, output: int, other: Genome) -> None:
-        """Take one output's whole wiring from the other parent, as far as it fits this genome."""
-        self.nodes[output] = other.nodes[output]
-        self.links = {link: weight for link, weight in self.links.items() if link[1] != output}
-        for link, weight in other.links.items():
-            source, target, is_delayed = link
-            if target != output or len(self.links) >= MAX_LINKS:
-                continue
-            if source < SENSOR_COUNT or (
-                source in self.nodes and (is_delayed or not feeds(self.links, output, source))
-            ):
                 self.links[link] = weight

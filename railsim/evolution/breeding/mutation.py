@@ -3,6 +3,7 @@
 from railsim.evolution.breeding.genes import CHANCE, GenomeConfig, Links, Nodes, feeds, hidden_among
 from railsim.scenarios.experiments.evolution_settings import MAX_LINKS, MAX_NODES
 from railsim.sim.driver.sensors import SENSOR_COUNT
+from railsim.sim.network.evaluator import FIRST_HIDDEN_ROW
 from railsim.sim.network.wiring import LinkSpec
 
 DELAYED_SHARE = 0.3
@@ -52,7 +53,7 @@ def split_link(
     """Put a new node in the link, with this weight into it and this bias."""
     if len(nodes) < MAX_NODES and len(links) < MAX_LINKS:
         source, target, is_delayed = link
-        node, config.next_node = config.next_node, config.next_node + 1
+        node, config.next_node = FIRST_HIDDEN_ROW + config.next_node, config.next_node + 1
         nodes[node] = (choice(config.activations), config.within_limits(bias))
         links[source, node, is_delayed] = config.within_limits(weight)
         links[node, target, False] = links.pop(link)

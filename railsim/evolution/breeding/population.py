@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
-from types import SimpleNamespace
+from types import FunctionType, SimpleNamespace
 from typing import Any
 
 from neat import reproduction
@@ -18,14 +18,19 @@ from railsim.evolution.breeding.genes import CHANCE, GenomeConfig
 from railsim.evolution.breeding.genome import Genome
 from railsim.evolution.breeding.species import SpeciesSet
 from railsim.scenarios.experiments.experiment import Experiment
+from railsim.sim.network.evaluator import FIRST_HIDDEN_ROW
 
 PROTECTED_SPECIES = 2
 
-# neat-python would draw from the global generator, where one stray call changes the run.
-reproduction.random = CHANCE
-
 
 class _Reproduction(DefaultReproduction):  # type: ignore[misc]
+    """All that reaches into neat-python, which is why its version is pinned."""
+
+    # Its own code, drawing from CHANCE: in the global generator, one stray call changes the run.
+    reproduce = FunctionType(
+        DefaultReproduction.reproduce.__code__, vars(reproduction) | {"random": CHANCE}
+    )
+
     def _adjust_spawn_exact(self, amounts: list[int], size: int, least: int) -> list[int]:
         """neat-python takes one child too many from each species at most, and then raises."""
         while sum(amounts) - size > sum(amount > least for amount in amounts) > 0:
@@ -123,19 +128,21 @@ class Population:
             random_state=self._random_state,
         )
 
-    def restore(self, saved: SavedPopulation) -> None:
+    def restore(self, saved: SavedPopulation, *, keeps_history: bool) -> None:
+        """Without their history, species cannot stagnate against a best under other rules."""
         self._genomes = {key: Genome(key) for key in saved.genomes}
         for key, genome in self._genomes.items():
-            genome.nodes, genome.links = saved.genomes[key].genes()
+            genome.nodes, genome.links = saved.genomes[key].genes(self._genome_config.network)
         self._species.species, self._unspeciated_at = {}, None
         for entry in saved.species:
             species = self._species.species[entry.key] = Species(entry.key, entry.created)
             species.last_improved = entry.last_improved
-            species.fitness_history = list(entry.fitness_history)
+            species.fitness_history = list(entry.fitness_history) if keeps_history else []
             members = {key: self._genomes[key] for key in entry.members}
             species.update(self._genomes[entry.representative], members)
         self._species.threshold = saved.threshold
         self._species.next_key = saved.next_species
         self._reproduction.genome_indexer = count(saved.next_genome)
-        self._genome_config.next_node = saved.next_node
+        hidden = (node for genome in self.genomes for node in genome.nodes)
+        self._genome_config.next_node = max(saved.next_node, max(hidden) + 1 - FIRST_HIDDEN_ROW)
         self._random_state = saved.random_state

@@ -135,6 +135,13 @@ class RunFolder:
         # Digits only, so that a user's "generation-0000020 - Copy.json" is not taken for one.
         return sorted(self._champions_dir.glob(f"generation-{'[0-9]' * 7}.json"))
 
+    def set_aside_champions_after(self, generation: int) -> None:
+        """For generations that a kill lost, and that will now go another way."""
+        for path in self.champion_paths():
+            if generation_of(path) > generation:
+                with writing_to(path):
+                    path.replace(path.with_stem(f"{path.stem}-earlier-rules"))
+
     def save_champion(self, champion: Champion) -> Path:
         path = self._champions_dir / f"generation-{champion.generation:07d}.json"
         with suppress(UserError):  # saved before, and perhaps renamed by the user since

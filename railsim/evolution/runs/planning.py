@@ -24,16 +24,12 @@ def plan_run(
     generations: int | None = None,
     *,
     out: Path | None = None,
-    command: str | None = None,
+    command: str = "",
 ) -> RunFolder:
     """The folder of a new run, ready for a `Trainer`."""
     if generations:
         experiment = experiment.varied(evolution={"generations": generations})
     open_journey(experiment, 0, "validation")  # an impossible line is refused before any file
-    command = command or (
-        f"railsim evolve --experiment {experiment.name} --seed {seed} "
-        f"--generations {experiment.evolution.generations}"
-    )
     return RunFolder.create(RunPlan(seed=seed, command=command, experiment=experiment), out)
 
 

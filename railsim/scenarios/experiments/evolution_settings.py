@@ -70,7 +70,6 @@ class NeatSettings(Checked):
     perturb_power: tuple[Annotated[float, Field(gt=0, le=100)], ...] = Field(min_length=1)
     replace_share: Share
     one_node_share: Share = 0
-    graft_share: Share = 0
     gene_cost: float = Field(0, ge=0, le=100)
     weight_cost: float = Field(0, ge=0, le=100)
     species_threshold: float = Field(gt=0, le=1000)
@@ -78,6 +77,13 @@ class NeatSettings(Checked):
     survival_share: float = Field(gt=0, le=1)
     elites: int = Field(ge=0, le=100)
     max_stagnation: int = Field(ge=1)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _pass_over_graft_share(cls, data: Any) -> Any:
+        """Everything that railsim 0.1 saved has this setting."""
+        is_table = isinstance(data, dict)
+        return {key: data[key] for key in data if key != "graft_share"} if is_table else data
 
 
 class Lesson(Checked):
