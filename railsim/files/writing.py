@@ -3,6 +3,7 @@
 import itertools
 import os
 import re
+import threading
 import time
 import uuid
 from collections.abc import Iterable, Iterator
@@ -12,6 +13,8 @@ from pathlib import Path
 
 from railsim.files.errors import UserError
 
+FLUSH_EVERY_S = 1.0
+_SECTOR_BYTES = 512
 _SCRATCH_SUFFIX = ".railsim-tmp"
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 _REPLACE_WAITS_S = (0.01, 0.03, 0.1, 0.3, 1.0)
@@ -71,21 +74,54 @@ def remove_scratch_files(folder: Path) -> None:
 
 
 class Appender:
-    """A growing file. What a full disk refuses is kept, and goes in with the next append."""
+    """A growing file. What a full disk refuses is kept, and goes in with the next append.
+
+    A kill loses nothing that was appended, and a power cut only the last second or so. Waiting for
+    the disk can take longer than a frame, so a thread does that.
+    """
 
     def __init__(self, path: Path, start: bytes) -> None:
         write_atomically(path, start)
         self._path = path
         self._size = len(start)
         self._unwritten = bytearray()
+        self._is_flush_due = False
+        self._flush_errors: list[OSError] = []
 
     def append(self, content: bytes) -> None:
         self._unwritten += content
-        with writing_to(self._path), self._path.open("r+b") as file:
-            file.seek(self._size)  # over any part of a failed write
-            file.write(self._unwritten)
-        self._size += len(self._unwritten)
-        self._unwritten.clear()
+        with writing_to(self._path):
+            with self._path.open("r+b") as file:
+                file.seek(self._size)  # over any part of a failed write
+                file.write(self._unwritten)
+            self._size += len(self._unwritten)
+            self._unwritten.clear()
+            if not self._is_flush_due:
+                self._is_flush_due = True
+                threading.Thread(target=self._flush_soon, name="flush").start()
+            if self._flush_errors:
+                raise self._flush_errors.pop()
+
+    def _flush_soon(self) -> None:
+        threading.main_thread().join(FLUSH_EVERY_S)  # sooner, if the program is ending
+        self._is_flush_due = False
+        # The folder holds the file's name. Windows cannot open one, and has no need to.
+        for path, mode in ((self._path, os.O_RDWR), (self._path.parent, os.O_RDONLY)):
+            with suppress(OSError):  # a finished file may have been moved or deleted by now
+                descriptor = os.open(path, mode)
+                try:
+                    os.fsync(descriptor)
+                except OSError as error:
+                    if path is self._path:
+                        self._flush_errors.append(error)
+                finally:
+                    os.close(descriptor)
+
+
+def before_power_cut(content: bytes) -> bytes:
+    """What an `Appender` wrote, up to the zeros that stand for blocks which never got to disk."""
+    kept = content.partition(bytes(_SECTOR_BYTES))[0]
+    return kept.rstrip(b"\0") if kept.endswith(bytes(4)) else kept  # a whole gzip may end in three
 
 
 def file_stem(name: str) -> str:

@@ -5,6 +5,7 @@ that the JSON names. While a drive goes on its rows are appended, and the JSON g
 """
 
 import gzip
+import io
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,7 +20,7 @@ from railsim.driving.scorecard import Scorecard, scorecard_of
 from railsim.files.errors import UserError
 from railsim.files.reading import opened, parse_json
 from railsim.files.versioned import Document
-from railsim.files.writing import Appender, claim_dated, write_atomically
+from railsim.files.writing import Appender, before_power_cut, claim_dated, write_atomically
 from railsim.paths import saves_dir, typed_path
 from railsim.scenarios.experiments.experiment import Experiment
 from railsim.scenarios.journey import Journey
@@ -124,7 +125,7 @@ class Recorder:
 
 def load_recording_header(path: Path) -> RecordingHeader:
     """Quicker than `load_recording`, for listings."""
-    with _unpacking(path) as (header, _):
+    with _unpacking(path, RecordingHeader.LIMIT_MB * 2**20) as (header, _):
         return header
 
 
@@ -139,11 +140,13 @@ def load_recording(path: Path) -> Recording:
 
 
 @contextmanager
-def _unpacking(path: Path) -> Iterator[tuple[RecordingHeader, gzip.GzipFile]]:
+def _unpacking(
+    path: Path, bytes_needed: int = -1
+) -> Iterator[tuple[RecordingHeader, gzip.GzipFile]]:
     limit_mb = RecordingHeader.LIMIT_MB
     with opened(path, MAX_RECORDING_MB) as file:
         try:
-            stream = gzip.GzipFile(fileobj=file)
+            stream = gzip.GzipFile(fileobj=io.BytesIO(before_power_cut(file.read(bytes_needed))))
             line = stream.readline(limit_mb * 2**20 + 1)
             if len(line) > limit_mb * 2**20:
                 raise UserError(f"{path}: its header is larger than the limit of {limit_mb} MB")

@@ -77,7 +77,7 @@ def test_a_held_handle_rests_at_coast(window, drive):
     [
         ("railsim", "w w w s", (0.2, 0)),
         ("Open Rails", "d d a ' ' ' ;", (0.1, 0.2)),
-        ("OpenBVE", "z z a q .", (0, 0.2)),
+        ("OpenBVE", "z z a a q .", (0, 0.2)),
     ],
 )
 def test_presets(window, drive, preset, keys, levers):

@@ -52,7 +52,8 @@ def test_no_preset_uses_a_key_twice(preset):
 
 def test_labels_follow_the_keyboard_layout(window, settings, monkeypatch):
     assert window.app.keymap.label(Action.POWER) == "W"
-    azerty = dict.fromkeys(range(0x1100), 0) | {ord("z"): pygame.KSCAN_W}
+    azerty = dict.fromkeys(range(0x10000), 0)
+    azerty |= {ord(key): pygame.KSCAN_A + n for n, key in enumerate("qbcdefghijkl,noparstuvzxyw")}
     with monkeypatch.context() as patch:
         patch.setattr(pygame.key, "ScancodeWrapper", lambda _: azerty)
         window.post(pygame.KEYMAPCHANGED)

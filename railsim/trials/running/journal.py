@@ -15,7 +15,7 @@ from railsim import __version__
 from railsim.files.checking import Checked, check
 from railsim.files.reading import parse_json, read_bytes
 from railsim.files.versioned import Document
-from railsim.files.writing import Appender
+from railsim.files.writing import Appender, before_power_cut
 
 JOURNAL_SUFFIX = ".log"
 MAX_JOURNAL_MB = 64
@@ -67,7 +67,7 @@ class JournalWriter:
 
 
 def read_journal(path: Path, *, last_only: bool = False) -> Journal:
-    first, _, rest = read_bytes(path, MAX_JOURNAL_MB).partition(b"\n")
+    first, _, rest = before_power_cut(read_bytes(path, MAX_JOURNAL_MB)).partition(b"\n")
     header = JournalHeader.from_data(parse_json(first, path), path)
     *lines, _torn = rest.split(b"\n")
     lines = lines[-1:] if last_only else lines

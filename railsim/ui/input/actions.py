@@ -11,6 +11,7 @@ class Action(Enum):
     POWER = "Less brake, then more power"
     BRAKE = "Less power, then more brake"
     COAST = "Coast"
+    TOWARDS_COAST = "One notch towards coast"
     ACKNOWLEDGE = "Acknowledge the horn"
     EMERGENCY = "Emergency brake"
     THROTTLE_UP = "Throttle lever up"
@@ -67,7 +68,7 @@ KEY_PRESETS: dict[KeyPreset, Bindings] = {
     "OpenBVE": {
         Action.POWER: (pygame.KSCAN_Z,),
         Action.BRAKE: (pygame.KSCAN_Q,),
-        Action.COAST: (pygame.KSCAN_A,),
+        Action.TOWARDS_COAST: (pygame.KSCAN_A,),
         Action.BRAKE_ON: (pygame.KSCAN_PERIOD,),
         Action.BRAKE_OFF: (pygame.KSCAN_COMMA,),
         Action.ACKNOWLEDGE: (pygame.KSCAN_SPACE,),

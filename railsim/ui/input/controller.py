@@ -1,22 +1,20 @@
 """Works a desk from the keyboard, a gamepad and the mouse."""
 
+from collections import defaultdict
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import pygame
 
 from railsim.driving.manual import Button, Desk, notched
 from railsim.ui.input.actions import Action
-from railsim.ui.input.keymap import PRESSES
-
-if TYPE_CHECKING:
-    from railsim.ui.shell.app import App
-    from railsim.ui.views.cab import CabView, Control
+from railsim.ui.input.keymap import PRESSES, Keymap
+from railsim.ui.input.triggers import Triggers
+from railsim.ui.views.cab import CabView, Control
 
 FIRST_REPEAT_S, REPEAT_S = 0.25, 0.07
 DETENT_S = 0.35
 """A held combined handle rests this long at coast, so that it is easy to stop there."""
-AXIS_MAX, TRIGGER_DEAD_ZONE = 32767, 0.06
 _NOTCHES = {
     Action.POWER: ("handle", 1),
     Action.BRAKE: ("handle", -1),
@@ -25,22 +23,28 @@ _NOTCHES = {
     Action.BRAKE_ON: ("brake", 1),
     Action.BRAKE_OFF: ("brake", -1),
 }
-DESK_ACTIONS = (Action.COAST, Action.ACKNOWLEDGE, Action.EMERGENCY, *_NOTCHES)
-_TRIGGERS = (pygame.CONTROLLER_AXIS_TRIGGERRIGHT, pygame.CONTROLLER_AXIS_TRIGGERLEFT)
+DESK_ACTIONS = (Action.COAST, Action.TOWARDS_COAST, Action.ACKNOWLEDGE, Action.EMERGENCY, *_NOTCHES)
+
+
+class HasKeymap(Protocol):
+    """The keymap is asked for afresh at each event, since the settings can change in a pause."""
+
+    @property
+    def keymap(self) -> Keymap: ...
 
 
 class Controller:
     def __init__(
         self,
-        app: "App",
+        app: HasKeymap,
         desk: Desk,
-        cab: "CabView | None" = None,
+        cab: CabView | None = None,
         on_acknowledge: Callable[[], None] | None = None,
     ) -> None:
         self._app, self._desk, self._cab = app, desk, cab
         self._on_acknowledge = on_acknowledge
         self._repeats_in_s: dict[Action, float] = {}
-        self._triggers = dict.fromkeys(_TRIGGERS, 0.0)
+        self._triggers: dict[int, Triggers] = defaultdict(lambda: Triggers(desk))  # by gamepad
         self._grabbed: Control | None = None
 
     def label(self, action: Action) -> str:
@@ -53,7 +57,7 @@ class Controller:
             self._work(action, event.type in PRESSES)
             return True
         if event.type == pygame.CONTROLLERAXISMOTION:
-            return self._pull_trigger(event.axis, event.value / AXIS_MAX)
+            return self._triggers[event.dict.get("instance_id", 0)].pull(event.axis, event.value)
         return self._cab is not None and self._use_mouse(event, self._cab)
 
     def update(self, elapsed_s: float) -> None:
@@ -89,23 +93,18 @@ class Controller:
 
     def _notch(self, action: Action) -> float:
         """Move a lever one notch, and return how long a held key waits for the next."""
-        desk, (lever, notches) = self._desk, _NOTCHES[action]
+        desk = self._desk
+        if action is Action.TOWARDS_COAST:
+            action = Action.THROTTLE_DOWN if desk.throttle else Action.BRAKE_OFF
+        lever, notches = _NOTCHES[action]
         if lever != "handle":
             setattr(desk, lever, notched(getattr(desk, lever), notches))
             return REPEAT_S
         desk.set_handle(notched(desk.handle, notches, lowest=-1.0))
         return REPEAT_S if desk.handle else DETENT_S
 
-    def _pull_trigger(self, axis: int, travel: float) -> bool:
-        level = max(0.0, (travel - TRIGGER_DEAD_ZONE) / (1 - TRIGGER_DEAD_ZONE))
-        if self._triggers.get(axis, level) == level:  # a resting trigger leaves the keys alone
-            return False
-        self._triggers[axis] = level
-        self._desk.throttle, self._desk.brake = self._triggers.values()
-        return True
-
-    def _use_mouse(self, event: pygame.Event, cab: "CabView") -> bool:
-        if event.type == pygame.MOUSEWHEEL:
+    def _use_mouse(self, event: pygame.Event, cab: CabView) -> bool:
+        if event.type == pygame.MOUSEWHEEL and event.y:
             self._desk.set_handle(notched(self._desk.handle, event.y, lowest=-1.0))
             return True
         is_left = getattr(event, "button", None) == pygame.BUTTON_LEFT

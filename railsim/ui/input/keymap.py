@@ -10,7 +10,11 @@ from railsim.ui.input.names import button_name, key_name
 
 RESERVED_KEYS = (pygame.K_ESCAPE, pygame.K_F1, pygame.K_F11)
 PRESSES = (pygame.KEYDOWN, pygame.CONTROLLERBUTTONDOWN)
-_STAND_INS = {Action.POWER: Action.THROTTLE_UP, Action.BRAKE: Action.BRAKE_ON}
+_STAND_INS = {
+    Action.POWER: Action.THROTTLE_UP,
+    Action.BRAKE: Action.BRAKE_ON,
+    Action.THROTTLE_DOWN: Action.TOWARDS_COAST,
+}
 
 
 class Keymap:
@@ -61,4 +65,11 @@ class Keymap:
 
 
 def _changed(preset: Bindings, changes: dict[str, tuple[int, ...]]) -> Bindings:
-    return {action: changes.get(action.name.lower(), preset.get(action, ())) for action in Action}
+    chosen = {code for codes in changes.values() for code in codes}
+    return {
+        action: changes.get(
+            action.name.lower(),
+            tuple(code for code in preset.get(action, ()) if code not in chosen),
+        )
+        for action in Action
+    }
