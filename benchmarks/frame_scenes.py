@@ -6,6 +6,8 @@ Each sets a screen up in one weather, and returns a function that moves it to a 
 from collections.abc import Callable
 from functools import partial
 
+from railsim.ui.shell.tabs import TABS
+
 from benchmarks.app_rig import Rig
 from railsim.evolution.background import BackgroundEvolution
 from railsim.evolution.race import run_race
@@ -14,10 +16,9 @@ from railsim.evolution.trainer import Trainer
 from railsim.scenarios.experiments.experiment import load_experiment
 from railsim.storage.catalogue import BEST_CHAMPION, open_driver, open_journey
 from railsim.storage.library_edits import keep
-from railsim.ui.playback.replay import Trip
+from railsim.ui.playback.replay import RunChoice
 from railsim.ui.screens.debrief import DebriefScreen
 from railsim.ui.screens.drive.own_drive import OwnDrive
-from railsim.ui.shell.tabs import TABS
 from railsim.ui.views.panes import ARRANGEMENTS, Arrangement
 
 GoTo = Callable[[float], object]
@@ -37,7 +38,7 @@ def watch(
 ) -> GoTo:
     screen = rig.app.show("Watch")
     screen.arrangement, screen.views.track.span_m = arrangement, span_m
-    screen.take_trip(Trip(weather=weather, experiment=experiment))
+    screen.choose(RunChoice(weather=weather, experiment=experiment))
     screen.playhead.rate = rate
     return lambda share: screen.playhead.seek(share * screen.playhead.end_s)
 
@@ -50,7 +51,7 @@ def watch_under_help(rig: Rig, weather: str) -> GoTo:
 
 
 def drive(rig: Rig, weather: str) -> GoTo:
-    replay = Trip(weather=weather).replay()
+    replay = RunChoice(weather=weather).replay()
 
     def take_over(share: float) -> None:
         rig.app.show("Watch")
@@ -61,7 +62,7 @@ def drive(rig: Rig, weather: str) -> GoTo:
 
 def debrief(rig: Rig, weather: str) -> GoTo:
     rig.app.show("Watch")
-    rig.app.push(DebriefScreen(rig.app, Trip(weather=weather).replay()))
+    rig.app.push(DebriefScreen(rig.app, RunChoice(weather=weather).replay()))
     return _stay
 
 

@@ -55,7 +55,7 @@ def rate_while_evolving(duration_s: float) -> dict[str, Any]:
     """Presses Start on the untouched form, then runs at the window's own pace."""
     import pygame
 
-    from railsim.ui.playback.replay import Trip
+    from railsim.ui.playback.replay import RunChoice
     from railsim.ui.shell.window import FRAMES_PER_S
 
     with open_rig() as rig:
@@ -72,7 +72,7 @@ def rate_while_evolving(duration_s: float) -> dict[str, Any]:
 
         figures: dict[str, Any] = {"workers": screen.setup.workers()}
         for name in ("Evolve", "Watch"):
-            rig.app.trip = Trip(weather="rain")
+            rig.app.choice = RunChoice(weather="rain")
             rig.app.show(name)
             rig.frame()
             clock.tick()

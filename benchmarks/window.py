@@ -18,7 +18,7 @@ import psutil
 from benchmarks.app_rig import FRAME_S, open_rig, report
 from railsim.storage.catalogue import BEST_CHAMPION, open_driver
 from railsim.storage.library_entry import champions_dir
-from railsim.ui.playback.replay import Trip
+from railsim.ui.playback.replay import RunChoice
 from railsim.ui.shell.app import LONGEST_STEP_S
 
 FLAT_MB = 25
@@ -60,8 +60,8 @@ def seek() -> dict[str, float]:
     random, times_s = Random(0), []
     with open_rig((1920, 1080)) as rig:
         screen = rig.app.show("Watch")
-        for trip in (Trip(weather="rain"), Trip(experiment="night-shift")):
-            screen.take_trip(trip)
+        for choice in (RunChoice(weather="rain"), RunChoice(experiment="night-shift")):
+            screen.choose(choice)
             rig.frame()
             line = screen.timeline.rect
             for _ in range(40):

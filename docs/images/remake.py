@@ -15,7 +15,7 @@ from benchmarks.app_rig import Rig, open_rig
 from railsim.evolution.background import BackgroundEvolution, background_workers
 from railsim.evolution.runs.planning import plan_run
 from railsim.scenarios.experiments.experiment import load_experiment
-from railsim.ui.playback.replay import OPENING_TRIP, Trip
+from railsim.ui.playback.replay import OPENING_CHOICE, RunChoice
 from railsim.ui.screens.debrief import DebriefScreen
 from railsim.ui.screens.watch import WatchScreen
 from railsim.ui.views.cab.scenery.landscape import Kind, Landscape
@@ -26,18 +26,18 @@ MAX_STILL_BYTES, MAX_FILM_BYTES = 400_000, 3_000_000
 FILM_SIZE, FILM_FRAMES, FILM_FRAME_MS, FILM_RATE = (960, 540), 120, 50, 4.0
 
 
-def trip_at(clock_h: tuple[float, float], weather: str = "clear") -> Trip:
+def trip_at(clock_h: tuple[float, float], weather: str = "clear") -> RunChoice:
     """The first route that sets off between two times of day."""
-    trip = Trip(weather=weather)
-    while not clock_h[0] < trip.replay().run.journey.clock_h(0) < clock_h[1]:
-        trip = trip.next_route()
-    return trip
+    choice = RunChoice(weather=weather)
+    while not clock_h[0] < choice.replay().run.journey.clock_h(0) < clock_h[1]:
+        choice = choice.next_route()
+    return choice
 
 
-def watch(rig: Rig, trip: Trip, arrangement: Arrangement) -> WatchScreen:
+def watch(rig: Rig, choice: RunChoice, arrangement: Arrangement) -> WatchScreen:
     screen: WatchScreen = rig.app.show("Watch")
     screen.arrangement = arrangement
-    screen.take_trip(trip)
+    screen.choose(choice)
     return screen
 
 
@@ -73,7 +73,7 @@ def still(rig: Rig, name: str) -> None:
 
 def film(rig: Rig) -> None:
     """The champion's run into its first station."""
-    screen = watch(rig, OPENING_TRIP, "overview")
+    screen = watch(rig, OPENING_CHOICE, "overview")
     trace = screen.replay.run.trace
     stopped_s = trace["time_s"][trace["station_index"].searchsorted(1)]
     screen.playhead.seek(stopped_s + 2 - FILM_RATE * FILM_FRAMES * FILM_FRAME_MS / 1000)
@@ -88,7 +88,7 @@ def film(rig: Rig) -> None:
 
 
 def stills(rig: Rig) -> None:
-    screen = watch(rig, OPENING_TRIP, "overview")
+    screen = watch(rig, OPENING_CHOICE, "overview")
     go_to(rig, screen, first_m(screen, "lake") + 230)
     still(rig, "watch")
     rig.app.push(DebriefScreen(rig.app, screen.replay))
@@ -105,7 +105,7 @@ def stills(rig: Rig) -> None:
     go_to(rig, screen, signals[signals["hold_s"] > 0][0].position_m - 60)
     still(rig, "brain")
 
-    screen = watch(rig, Trip(experiment="night-shift", weather="clear"), "cab")
+    screen = watch(rig, RunChoice(experiment="night-shift", weather="clear"), "cab")
     go_to(rig, screen, screen.replay.run.journey.stations[0].stop_m - 115)
     still(rig, "night")
 

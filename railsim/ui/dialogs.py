@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 import pygame
 
-from railsim.ui.screens.dialogs import Confirmation, Menu, Question
-from railsim.ui.screens.file_picker import FilePicker
-from railsim.ui.screens.help import HelpDialog
-from railsim.ui.screens.settings import SettingsDialog
+from railsim.ui.screens.dialogs.basic import Confirmation, Menu, Question
+from railsim.ui.screens.dialogs.file_picker import FilePicker
+from railsim.ui.screens.dialogs.help import HelpDialog
+from railsim.ui.screens.dialogs.settings import SettingsDialog
 from railsim.ui.widgets.buttons import Style, Value
 
 if TYPE_CHECKING:

@@ -1,15 +1,59 @@
-"""The base of everything that the window shows."""
+"""The base of everything that the window shows, and all that a screen knows of the window."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Protocol
 
 import pygame
 
-from railsim.ui.widgets.form import Form
+from railsim.storage.settings import Settings
+from railsim.ui.audio import Sound
+from railsim.ui.input.keymap import Keymap
+from railsim.ui.playback.replay import Replay, RunChoice
+from railsim.ui.widgets.form import Form, FormHost
 
 if TYPE_CHECKING:
-    from railsim.ui.shell.app import App
+    from railsim.evolution.background import BackgroundEvolution  # slow to import
+
+HandBack = Callable[[Replay, float], object]
+
+
+class Context(FormHost, Protocol):
+    """The shell provides it, so no screen needs to import the shell or a screen above itself."""
+
+    settings: Settings
+    keymap: Keymap
+    choice: RunChoice  # shared by watching and driving
+    evolution: "BackgroundEvolution | None"  # polled each frame, and closed at the end
+    now_s: float  # real time, at the start of this frame
+    is_unattended: bool
+    tab: str
+
+    @property
+    def sound(self) -> Sound: ...
+    @property
+    def screen(self) -> "Screen": ...
+    def change_settings(self, **changes: Any) -> None: ...
+    def setter_of(self, setting: str) -> Callable[[Any], None]: ...
+    def toast(self, text: str, *, is_error: bool = False) -> None: ...
+    def reporting(self) -> AbstractContextManager[None]: ...
+    def take_screenshot(self) -> None: ...
+
+    # Screens that the caller makes itself.
+    def push(self, screen: "Screen") -> None: ...
+    def pop(self, screen: "Screen") -> None: ...
+    def replace(self, old: "Screen", new: "Screen") -> None: ...
+
+    # Intentions, for which the shell chooses the screen.
+    def show(self, tab: str) -> object: ...
+    def open_file(self, path: Path) -> None: ...
+    def race(self, path: Path) -> None: ...
+    def inspect(self, path: Path) -> None: ...
+    def take_over(self, replay: Replay, time_s: float, hand_back: HandBack) -> None: ...
+    def debrief(self, replay: Replay) -> None: ...
+    def open_settings(self) -> None: ...
+    def start_attract(self) -> None: ...
 
 
 class Screen:
@@ -21,13 +65,15 @@ class Screen:
     """The screen below is drawn too, though it gets no events or updates."""
     is_busy = False
     """Attract mode must not interrupt it."""
+    is_tab = False
+    """The shell keeps it open, under whatever else is shown."""
     about = ""
     """A few sentences for the help panel."""
 
     area: pygame.Rect  # where it may draw, in window pixels
     form: Form
 
-    def __init__(self, app: "App") -> None:
+    def __init__(self, app: Context) -> None:
         self.app = app
         self.px = app.px
         self.built_for: tuple[int, int] | None = None

@@ -8,7 +8,7 @@ import pytest
 from railsim.files.errors import UserError
 from railsim.storage.recording import recording_of
 from railsim.ui.export.encoding import VideoExport
-from railsim.ui.playback.replay import Trip
+from railsim.ui.playback.replay import RunChoice
 
 SMALL = ("--size", "480x270")
 
@@ -31,7 +31,7 @@ def test_each_view_and_weather_gives_its_own_picture(cli, tmp_path):
 
 
 def test_a_recording_renders_as_the_run_it_holds(cli, tmp_path, tiny_experiment_file):
-    replay = Trip("reference", 4, tiny_experiment_file).replay()
+    replay = RunChoice("reference", 4, tiny_experiment_file).replay()
     recording_of(replay.run, replay.experiment, "a", "b").save(drive := tmp_path / "a.drive")
     live = ("reference", "--seed", 4, "--experiment", tiny_experiment_file)
     for name, subject in (("live.png", live), ("saved.png", (drive,))):

@@ -8,7 +8,7 @@ from railsim.driving.run import Run
 from railsim.sim.state import Controls
 from railsim.storage.catalogue import open_journey
 from railsim.ui.playback.moment import Moment
-from railsim.ui.playback.replay import Trip
+from railsim.ui.playback.replay import RunChoice
 from railsim.ui.screens.drive.ghost_sight import shown_position_m
 from railsim.ui.screens.drive.own_drive import OwnDrive
 
@@ -43,7 +43,7 @@ def test_a_ghost_alongside_never_vanishes(short_run):
 
 def test_a_drive_hides_a_ghost_that_has_run_far_ahead(window):
     window.show("Drive")
-    drive = window.push(OwnDrive(window.app, Trip("reference", 2, weather="fog").replay()))
+    drive = window.push(OwnDrive(window.app, RunChoice("reference", 2, weather="fog").replay()))
     assert drive.moment().ghost_m == 0
     window.press("w")
     window.press("s")

@@ -10,7 +10,7 @@ from railsim.scenarios.experiments.courses import CHALLENGE, LESSON
 from railsim.sim.scenario import Aspect
 from railsim.storage.catalogue import open_journey
 from railsim.storage.recording import load_recording
-from railsim.ui.playback.replay import Trip
+from railsim.ui.playback.replay import RunChoice
 from railsim.ui.screens.debrief import DebriefScreen
 from railsim.ui.screens.drive import DriveOptions, DriveScreen, coach
 from railsim.ui.screens.drive.courses import champion_on
@@ -29,7 +29,7 @@ def tap(window, key):
 @pytest.fixture
 def drive(window):
     window.show("Drive")
-    window.push(OwnDrive(window.app, Trip("reference", 2, weather="fog").replay()))
+    window.push(OwnDrive(window.app, RunChoice("reference", 2, weather="fog").replay()))
     return window.screen
 
 
@@ -243,7 +243,7 @@ def test_doing_as_the_instructor_says_gives_a_clean_run(window):
 
 
 def test_a_diverging_route_can_be_driven(window):
-    replay = Trip("reference", experiment="night-shift").replay()
+    replay = RunChoice("reference", experiment="night-shift").replay()
     for junction in replay.run.journey.junctions:
         tick = replay.run.trace["position_m"].searchsorted(junction.start_m - 300)
         drive = window.push(OwnDrive(window.app, replay, replay.time_of(tick)))
@@ -260,7 +260,7 @@ def test_a_drive_goes_on_when_it_cannot_be_saved(window, drive, saves):
 
 def picture_of(window, journey):
     """Every view after 5 s on full power, with the first signal 240 m away."""
-    source = replace(Trip("reference").replay(), run=ReferenceDriver().drive(journey))
+    source = replace(RunChoice("reference").replay(), run=ReferenceDriver().drive(journey))
     window.app.change_settings(shows_braking_advice=True, races_ghost=False)
     window.show("Watch")
     window.push(OwnDrive(window.app, source))

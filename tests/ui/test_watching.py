@@ -11,7 +11,7 @@ from railsim.sim.railway.signals import show_aspects
 from railsim.sim.state import Controls
 from railsim.storage.recording import Recorder, recording_of
 from railsim.ui import theme
-from railsim.ui.playback.replay import Trip
+from railsim.ui.playback.replay import RunChoice
 from railsim.ui.screens.attract import SCENES, AttractScreen
 from railsim.ui.screens.debrief import DebriefScreen
 from railsim.ui.shell.loading import warm_up
@@ -58,7 +58,7 @@ def test_a_champion_ends_as_in_evaluate_at_any_frame_rate(
     arguments = "--experiment", tiny_experiment_file, "--seed", 3, "--routes", 1, "--json"
     (expected,) = json.loads(cli("evaluate", "champion", *arguments).out)["runs"]
     screen = window.show("Watch")
-    screen.take_trip(Trip(seed=3, experiment=tiny_experiment_file))
+    screen.choose(RunChoice(seed=3, experiment=tiny_experiment_file))
     window.frame()
     window.choose("Speed", "64×")
     window.wait_until(lambda: screen.playhead.is_at_end, frame_s=1 / frames_per_s)
@@ -149,10 +149,10 @@ def test_dropped_files_go_where_they_belong(window, watch, tmp_path, tiny_experi
 def test_a_bad_file_is_named_and_the_run_goes_on(window, watch, tmp_path, name):
     if name:
         (tmp_path / name).write_bytes(b"\x89 not this")
-    before = watch.replay, window.app.trip
+    before = watch.replay, window.app.choice
     window.drop(tmp_path / name)
     assert str(tmp_path / name) in window.messages[0]
-    assert (watch.replay, window.app.trip) == before
+    assert (watch.replay, window.app.choice) == before
 
 
 def test_a_recording_plays_and_has_a_scorecard(

@@ -80,7 +80,7 @@ def render(
         save_screenshot,
     )
     from railsim.ui.export.offscreen import painter_of, picture_of
-    from railsim.ui.playback.replay import Trip
+    from railsim.ui.playback.replay import RunChoice
 
     pixels, is_video = _pixels(size), out.suffix.lower() == VIDEO_SUFFIX
     if not is_video and out.suffix.lower() not in PICTURE_SUFFIXES:
@@ -89,8 +89,8 @@ def render(
         raise UserError("--until and --rate are for a video: give --out a name ending in .mp4")
     if until is not None and until <= at:
         raise UserError(f"--until: {until:g} s is not after --at")
-    trip = Trip(subject, seed, experiment, weather, route, train, behind)
-    replay = trip.recorded() or trip.replay()
+    choice = RunChoice(subject, seed, experiment, weather, route, train, behind)
+    replay = choice.recorded() or choice.replay()
     if at > replay.end_s:
         raise UserError(f"--at: {at:g} s is after the end of the run, at {replay.end_s:g} s")
 

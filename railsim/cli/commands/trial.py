@@ -82,9 +82,10 @@ def run(
     arrival = Arrival(trial, participant, note, driver.name if driver else None, order)
     question = None if resume else arrival.question
     if driver is None:
-        from railsim.ui.screens.trial import run_in_window
+        from railsim.ui.screens.trial import Session
+        from railsim.ui.shell.window import open_window
 
-        run_in_window(arrival, question)
+        open_window(lambda app: Session(app, arrival).open(question))
     else:
         if question:
             _confirm(question, "--resume")

@@ -64,17 +64,17 @@ def drive(
     saves_dir: options.SavesDirOption = None,
 ) -> None:
     """Drive a train yourself."""
-    from railsim.ui.playback.replay import Trip
+    from railsim.ui.playback.replay import RunChoice
     from railsim.ui.shell.window import open_window
 
-    trip = Trip(against, seed, experiment, weather, route, train, behind)
-    if lesson + challenge + (trip != Trip()) > 1:
+    choice = RunChoice(against, seed, experiment, weather, route, train, behind)
+    if lesson + challenge + (choice != RunChoice()) > 1:
         raise UserError("--lesson and --challenge each have a fixed run, and take no other options")
-    trip.read_files()
+    choice.read_files()
 
     def start(app: "App") -> None:
         menu = app.show("Drive")
-        menu.choose(trip)
+        menu.choose(choice)
         menu.start("First drive" if lesson else "Challenge" if challenge else "Full run")
 
     open_window(start)
@@ -96,12 +96,12 @@ def replay(
     saves_dir: options.SavesDirOption = None,
 ) -> None:
     """Watch a driver, or play a recorded drive."""
-    from railsim.ui.playback.replay import Trip
+    from railsim.ui.playback.replay import RunChoice
     from railsim.ui.shell.window import open_window
 
-    trip = Trip(subject, seed, experiment, weather, route, train, behind)
-    if recorded := trip.recorded():
+    choice = RunChoice(subject, seed, experiment, weather, route, train, behind)
+    if recorded := choice.recorded():
         open_window(lambda app: app.show("Watch").show(recorded))
     else:
-        trip.read_files()
-        open_window(lambda app: app.show("Watch").take_trip(trip))
+        choice.read_files()
+        open_window(lambda app: app.show("Watch").choose(choice))

@@ -79,7 +79,7 @@ class Replay:
 
 
 @dataclass(frozen=True)
-class Trip:
+class RunChoice:
     """Who drives where. What is left as None comes from the driver's own experiment."""
 
     driver: str | Path = BEST_CHAMPION
@@ -107,15 +107,15 @@ class Trip:
         """The recording that was named in place of a driver, if one was."""
         if not is_recording(self.driver):
             return None
-        if self != Trip(self.driver):
+        if self != RunChoice(self.driver):
             raise UserError(f"{self.driver}: a recording has its own route, weather and train")
         return recorded_replay(typed_path(self.driver))
 
-    def next_route(self) -> "Trip":
+    def next_route(self) -> "RunChoice":
         return replace(self, seed=(self.seed + 1) % (MAX_SEED + 1))
 
-    def with_file(self, path: Path) -> "Trip":
-        """The trip with a champion, route, train or experiment file in its proper place."""
+    def with_file(self, path: Path) -> "RunChoice":
+        """The choice with a champion, route, train or experiment file in its proper place."""
         if path.suffix.lower() == ".json":
             if "stops" in read_json(path):
                 return replace(self, route=path)
@@ -134,7 +134,7 @@ class Trip:
         )
 
 
-OPENING_TRIP = Trip(seed=11)
+OPENING_CHOICE = RunChoice(seed=11)
 """A clear morning, and not far to the first station."""
 
 

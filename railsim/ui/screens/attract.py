@@ -1,7 +1,7 @@
 """Loops through champions, routes and weathers until someone wants a turn."""
 
 from random import Random
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import pygame
 
@@ -10,17 +10,14 @@ from railsim.storage.catalogue import BEST_CHAMPION
 from railsim.ui import theme
 from railsim.ui.input.keymap import PRESSES
 from railsim.ui.logo import draw_logo
-from railsim.ui.playback.commentary import draw_replay
-from railsim.ui.playback.replay import Trip
-from railsim.ui.screen import Screen
+from railsim.ui.playback.replay import RunChoice
+from railsim.ui.screen import Context, Screen
 from railsim.ui.screens.watch.timeline import marks_of
 from railsim.ui.text import draw_text
+from railsim.ui.views.commentary import draw_replay
 from railsim.ui.views.panes import Arrangement, RunViews
 from railsim.ui.widgets.base import is_key
 from railsim.ui.widgets.layout import cut_bottom
-
-if TYPE_CHECKING:
-    from railsim.ui.shell.app import App
 
 SCENE_S = 24.0
 RATE = 2.0
@@ -48,7 +45,7 @@ SCENES = (
 class AttractScreen(Screen):
     shows_navigation = False
 
-    def __init__(self, app: "App") -> None:
+    def __init__(self, app: Context) -> None:
         super().__init__(app)
         self.views = RunViews()
         self.scenes_shown = 0
@@ -65,7 +62,7 @@ class AttractScreen(Screen):
             return False
         self.app.pop(self)
         # Someone who only stepped away gets their screen back. A new visitor starts afresh.
-        is_free = self.app.is_unattended or len(self.app.stack) == 1
+        is_free = self.app.is_unattended or self.app.screen.is_tab
         if is_free and not is_key(event, pygame.K_ESCAPE):
             self.app.show("Drive")
         return True
@@ -92,7 +89,9 @@ class AttractScreen(Screen):
     def _next_scene(self) -> None:
         self.scene = scene = SCENES[self.scenes_shown % len(SCENES)]
         weather = WEATHERS[self.scenes_shown % len(WEATHERS)]
-        self.replay = Trip(scene.driver, self._random.randrange(ROUTES), weather=weather).replay()
+        self.replay = RunChoice(
+            scene.driver, self._random.randrange(ROUTES), weather=weather
+        ).replay()
         ends_s = [mark.time_s for mark in marks_of(self.replay) if mark.kind == scene.ends_at]
         end_s = self._random.choice(ends_s or [0.0]) + (20 if scene.ends_at == "red" else 4)
         self.time_s = max(0.0, end_s - RATE * SCENE_S)

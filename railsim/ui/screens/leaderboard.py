@@ -1,6 +1,6 @@
 """The short challenge's leaderboard, for open days."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import pygame
 
@@ -11,14 +11,12 @@ from railsim.storage import catalogue
 from railsim.trials.labels import MAX_LABEL_LENGTH
 from railsim.trials.leaderboard import Leaderboard, Result, ranking
 from railsim.ui import theme
-from railsim.ui.screen import Screen
+from railsim.ui.screen import Context, Screen
+from railsim.ui.screens.dialogs.basic import Confirmation
 from railsim.ui.text import draw_text, minutes_and_seconds, shortened
 from railsim.ui.widgets.base import draw_panel
 from railsim.ui.widgets.layout import centred, columns, cut_bottom, cut_left, cut_right, cut_top
 from railsim.ui.widgets.table import Column, Table
-
-if TYPE_CHECKING:
-    from railsim.ui.shell.app import App
 
 MEDALS = (theme.WARNING, (200, 208, 220), (214, 144, 92))
 _PROGRAMS = {catalogue.BEST_CHAMPION: "The evolved champion", "reference": "The rule-based driver"}
@@ -50,7 +48,7 @@ class LeaderboardScreen(Screen):
     about = "The best drives of the challenge on this computer. Time splits equal scores."
 
     def __init__(
-        self, app: "App", experiment: Experiment, seed: int, scorecard: Scorecard | None = None
+        self, app: Context, experiment: Experiment, seed: int, scorecard: Scorecard | None = None
     ) -> None:
         """With a scorecard, it first asks whose drive that was."""
         super().__init__(app)
@@ -139,4 +137,4 @@ class LeaderboardScreen(Screen):
             self._read()
 
         text = f"'{result.name}' leaves the leaderboard for good."
-        self.app.dialogs.confirm("Remove this drive?", text, "Remove", remove, "danger")
+        Confirmation(self.app, "Remove this drive?", text, "Remove", remove, "danger").open()

@@ -1,4 +1,4 @@
-"""What the screens share, and one frame of the window."""
+"""The context that screens are given, and one frame of the window."""
 
 import math
 from collections.abc import Callable, Iterable
@@ -12,25 +12,32 @@ import pygame
 from railsim.storage.settings import Settings, settings_path
 from railsim.ui import theme
 from railsim.ui.audio import Sound
-from railsim.ui.dialogs import Dialogs
 from railsim.ui.export.encoding import save_screenshot
 from railsim.ui.export.folder import new_export_path
 from railsim.ui.input.actions import Action
 from railsim.ui.input.keymap import PRESSES, Keymap
 from railsim.ui.input.names import forget_layout
-from railsim.ui.playback.replay import OPENING_TRIP
-from railsim.ui.screen import Screen
+from railsim.ui.playback.replay import OPENING_CHOICE, Replay
+from railsim.ui.screen import HandBack, Screen
 from railsim.ui.screens.attract import AttractScreen
-from railsim.ui.shell.compositor import Compositor
+from railsim.ui.screens.debrief import DebriefScreen
+from railsim.ui.screens.dialogs.basic import Menu
+from railsim.ui.screens.dialogs.help import HelpDialog
+from railsim.ui.screens.dialogs.settings import SettingsDialog
+from railsim.ui.screens.drive.own_drive import OwnDrive
 from railsim.ui.shell.navigation import NAVIGATION_HEIGHT, NavigationBar
 from railsim.ui.shell.stack import ScreenStack
+from railsim.ui.views.paint import CachedPicture
 from railsim.ui.widgets.base import is_key, is_pad_button
+from railsim.ui.widgets.buttons import Choice, Value
 from railsim.ui.widgets.form import Form
 
 if TYPE_CHECKING:
     from railsim.evolution.background import BackgroundEvolution
 
 SAVE_AFTER_S = 0.5
+COVERED_REDRAW_S = 0.5
+"""Screens under a dialog get no updates, so little changes there but by an event."""
 LONGEST_STEP_S = 0.1
 """However long a frame takes, the world moves on by no more than this."""
 _ACTIVITY = (*PRESSES, pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEWHEEL)
@@ -43,17 +50,17 @@ class App(ScreenStack):
         super().__init__()
         self.size = size
         self.settings = settings
-        self.evolution: BackgroundEvolution | None = None  # polled each frame, closed at the end
+        self.evolution: BackgroundEvolution | None = None
         self.keymap = Keymap(settings)
-        self.trip = OPENING_TRIP  # shared by watching and driving
-        self.dialogs = Dialogs(self)
+        self.choice = OPENING_CHOICE
         self.is_unattended = False  # attract mode keeps coming back, whatever the settings say
-        self.now_s = 0.0  # real time, at the start of this frame
-        self.frame_s = 0.0  # how long the last frame really took
+        self.now_s = 0.0
+        self.frame_s = 0.0
         self.idle_s = 0.0
         self.pointer = (-1, -1)
-        self.navigation = NavigationBar(self)
-        self._compositor = Compositor(self, self._built)
+        self.navigation = NavigationBar(self, self.open_help)
+        self._covered = CachedPicture()
+        self._event_count = 0
         self._save_at_s: float | None = None
         self._wants_screenshot = False
 
@@ -82,15 +89,31 @@ class App(ScreenStack):
     def start_attract(self) -> None:
         self.push(AttractScreen(self))
 
-    def toggle_mute(self) -> None:
-        self.change_settings(is_muted=not self.settings.is_muted)
-
-    def toggle_full_screen(self) -> None:
-        self.change_settings(is_full_screen=not self.settings.is_full_screen)
-
     def open_file(self, path: Path) -> None:
         """Replay a champion or a recording, or watch on a route, train or experiment."""
         self.show("Watch").open_file(path)
+
+    def race(self, path: Path) -> None:
+        self.show("Drive").race(path)
+
+    def inspect(self, path: Path) -> None:
+        self.show("Inspect").open_file(path)
+
+    def take_over(self, replay: Replay, time_s: float, hand_back: HandBack) -> None:
+        self.push(OwnDrive(self, replay, time_s, hand_back))
+
+    def debrief(self, replay: Replay) -> None:
+        self.push(DebriefScreen(self, replay))
+
+    def open_settings(self) -> None:
+        self.push(SettingsDialog(self))
+
+    def open_help(self) -> None:
+        subject = next(screen for screen in reversed(self.stack) if not screen.is_overlay)
+        self.push(HelpDialog(self, subject))
+
+    def open_menu(self, choice: Choice[Value], on_choose: Callable[[Value], object]) -> None:
+        self.push(Menu(self, choice, on_choose))
 
     def step(self, events: Iterable[pygame.Event], frame_s: float) -> None:
         self.frame_s = frame_s
@@ -150,7 +173,7 @@ class App(ScreenStack):
 
     def _handle(self, event: pygame.Event) -> None:
         screen = self._built(self.screen)
-        self._compositor.notice(event)
+        self._event_count += event.type != pygame.MOUSEMOTION
         if event.type in _ACTIVITY:
             self.idle_s = 0.0
             self.pointer = getattr(event, "pos", self.pointer)
@@ -169,11 +192,11 @@ class App(ScreenStack):
         if is_key(event, pygame.K_ESCAPE) or is_pad_back:
             self.screen.back()
         elif is_key(event, pygame.K_F1):
-            self.dialogs.help()
+            self.open_help()
         elif is_key(event, pygame.K_F11):
-            self.toggle_full_screen()
+            self.navigation.toggle_full_screen()
         elif self.keymap.pressed(event) is Action.MUTE:
-            self.toggle_mute()
+            self.navigation.toggle_mute()
         elif self.keymap.pressed(event) is Action.SCREENSHOT:
             self.take_screenshot()
         elif event.type == pygame.KEYMAPCHANGED:
@@ -182,10 +205,26 @@ class App(ScreenStack):
             self.screen.form.focus.move(event)
 
     def draw(self, surface: pygame.Surface) -> None:
-        self._compositor.draw(surface)
+        first = max(index for index, screen in enumerate(self.stack) if not screen.is_overlay)
+        *covered, top = self.stack[first:]
+        if covered:
+            key = tuple(covered), self._event_count, self.now_s // COVERED_REDRAW_S
+            self._covered.show(surface, key, lambda image, _: self._draw_screens(image, covered))
+        self._draw_screens(surface, [top])
         if self._wants_screenshot:
             self._wants_screenshot = False
             with self.reporting():
                 save_screenshot(surface, path := new_export_path("railsim", ".png"))
                 self.toast(f"Saved {path}")
         self.toasts.draw(surface, self.scale, self.screen.shows_navigation)
+
+    def _draw_screens(self, surface: pygame.Surface, screens: Iterable[Screen]) -> None:
+        for screen in screens:
+            if not screen.is_overlay:
+                surface.fill(theme.BACKGROUND)
+            layers = [screen, self.navigation] if screen.has_bar else [screen]
+            for layer in layers:
+                with self.reporting():
+                    self._built(layer).draw(surface)
+            for layer in layers:
+                layer.form.draw(surface, is_live=screen is self.screen)

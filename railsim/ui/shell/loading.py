@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import Future, wait
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import pygame
 
@@ -16,9 +16,6 @@ from railsim.ui.logo import LOGO_WIDTH, draw_logo
 from railsim.ui.text import draw_text
 from railsim.ui.widgets.cards import draw_progress
 from railsim.ui.widgets.layout import centred
-
-if TYPE_CHECKING:
-    from railsim.ui.shell.window import Display
 
 REDRAW_S = 0.1
 EXPLAIN_AFTER_S = 3.0
@@ -51,7 +48,7 @@ def warm_up() -> Iterator[Step]:
     compile_painters()
 
 
-def load_with_progress(display: "Display") -> None:
+def load_with_progress(window: pygame.Window) -> None:
     steps = [(Step("", 0.0, 0.0), time.monotonic())]
     outcome: Future[None] = Future()
 
@@ -70,8 +67,8 @@ def load_with_progress(display: "Display") -> None:
         (step, began_s), now_s = steps[-1], time.monotonic()
         creep = 1 - math.exp((began_s - now_s) / TYPICAL_STEP_S)
         share = step.start + (step.end - step.start) * creep
-        draw_loading(display.surface(), step.text, share, now_s - steps[0][1] > EXPLAIN_AFTER_S)
-        display.window.flip()
+        draw_loading(window.get_surface(), step.text, share, now_s - steps[0][1] > EXPLAIN_AFTER_S)
+        window.flip()
         wait([outcome], REDRAW_S)
     outcome.result()
 

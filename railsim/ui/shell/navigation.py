@@ -1,27 +1,31 @@
 """The bar along the top of the window."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 import pygame
 
 from railsim.ui import theme
 from railsim.ui.logo import draw_logo
-from railsim.ui.screen import Screen
-from railsim.ui.shell.tabs import TABS
+from railsim.ui.screen import Context, Screen
+from railsim.ui.shell.stack import TABS
 from railsim.ui.text import draw_text, font
 from railsim.ui.widgets.layout import cut_left, cut_right
-
-if TYPE_CHECKING:
-    from railsim.ui.shell.app import App
 
 NAVIGATION_HEIGHT = 48
 
 
 class NavigationBar(Screen):
-    def __init__(self, app: "App") -> None:
+    def __init__(self, app: Context, open_help: Callable[[], object]) -> None:
         super().__init__(app)
+        self._open_help = open_help
         self._tabs: dict[str, pygame.Rect] = {}
+
+    def toggle_mute(self) -> None:
+        self.app.change_settings(is_muted=not self.app.settings.is_muted)
+
+    def toggle_full_screen(self) -> None:
+        self.app.change_settings(is_full_screen=not self.app.settings.is_full_screen)
 
     def build(self) -> None:
         px, app = self.px, self.app
@@ -33,10 +37,10 @@ class NavigationBar(Screen):
             self._tabs[title] = cut_left(row, width, px(2))
             self.form.button(self._tabs[title], title, partial(app.show, title), "quiet")
         for icon, tip, action in (
-            ("full_screen", "Full screen (F11)", app.toggle_full_screen),
-            ("settings", "Settings", app.dialogs.settings),
-            ("help", "Help (F1)", app.dialogs.help),
-            ("sound", "Sound on or off", app.toggle_mute),
+            ("full_screen", "Full screen (F11)", self.toggle_full_screen),
+            ("settings", "Settings", app.open_settings),
+            ("help", "Help (F1)", self._open_help),
+            ("sound", "Sound on or off", self.toggle_mute),
         ):
             place = cut_right(row, row.height, px(2))
             self._mute = self.form.button(place, "", action, "quiet", icon=icon, tip=tip)

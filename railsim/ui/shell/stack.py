@@ -7,8 +7,17 @@ from typing import Any
 
 from railsim.files.errors import UserError
 from railsim.ui.screen import Screen
-from railsim.ui.shell.tabs import TABS
-from railsim.ui.toasts import Toasts
+from railsim.ui.shell.toasts import Toasts
+
+TABS = {
+    "Watch": "railsim.ui.screens.watch:WatchScreen",
+    "Drive": "railsim.ui.screens.drive.menu:DriveMenu",
+    "Evolve": "railsim.ui.screens.evolution:EvolutionScreen",
+    "Library": "railsim.ui.screens.library:LibraryScreen",
+    "Inspect": "railsim.ui.screens.inspect:InspectScreen",
+    "Trials": "railsim.ui.screens.trial:TrialsScreen",
+}
+"""Each is imported when it is first opened."""
 
 
 class ScreenStack:
@@ -27,6 +36,7 @@ class ScreenStack:
         """Go to a tab, closing whatever lay over the last one, and return its screen."""
         if tab not in self._tab_screens:
             self._tab_screens[tab] = pkgutil.resolve_name(TABS[tab])(self)
+            self._tab_screens[tab].is_tab = True
         self.tab = tab
         self._set_stack([self._tab_screens[tab]])
         return self._tab_screens[tab]
@@ -36,7 +46,7 @@ class ScreenStack:
 
     def pop(self, screen: Screen) -> None:
         """Close a screen, wherever it is in the stack. A tab's own screen stays."""
-        if screen not in self._tab_screens.values():
+        if not screen.is_tab:
             self._set_stack([other for other in self.stack if other is not screen])
             self.is_running &= bool(self.stack)
 
@@ -60,7 +70,7 @@ class ScreenStack:
         if old and is_new_top:
             old[-1].leave()
         for screen in reversed(old):
-            if screen not in stack and screen not in self._tab_screens.values():
+            if screen not in stack and not screen.is_tab:
                 with self.reporting():
                     screen.close()
         if stack and is_new_top:

@@ -36,7 +36,7 @@ def open_window(start: Callable[["App"], object]) -> None:
     _find_display()
     settings, complaint = load_settings_or_defaults()
     with closing(Display(settings)) as display, _terminating_politely():
-        load_with_progress(display)
+        load_with_progress(display.window)
         pygame.event.clear((pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN))  # meant for no screen
         from railsim.ui.shell.app import App  # loaded by now
 

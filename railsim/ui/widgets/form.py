@@ -1,7 +1,7 @@
 """The widgets of one screen."""
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, TypeVar
+from typing import Protocol, TypeVar
 
 import pygame
 
@@ -15,17 +15,26 @@ from railsim.ui.widgets.focus import Focus
 from railsim.ui.widgets.label import Label
 from railsim.ui.widgets.manager import Manager
 
-if TYPE_CHECKING:
-    from railsim.ui.shell.app import App
-
 AnyWidget = TypeVar("AnyWidget", bound=Widget)
 TIP_AFTER_S = 0.5
+
+
+class FormHost(Protocol):
+    size: tuple[int, int]
+    pointer: tuple[int, int]
+    frame_s: float  # how long the last frame really took
+    idle_s: float
+
+    @property
+    def scale(self) -> float: ...
+    def px(self, size: float) -> int: ...
+    def open_menu(self, choice: Choice[Value], on_choose: Callable[[Value], object]) -> None: ...
 
 
 class Form:
     """Each method makes a widget at a rectangle in window pixels, and returns it."""
 
-    def __init__(self, app: "App") -> None:
+    def __init__(self, app: FormHost) -> None:
         self._app = app
         self._scale = app.scale
         self._manager = Manager(app.size, app.scale)
@@ -73,7 +82,7 @@ class Form:
             on_change(option)
 
         def open_menu() -> None:
-            self._app.dialogs.menu(choice.rect, choice.options, choice.value, choose)
+            self._app.open_menu(choice, choose)
 
         choice = Choice(self._manager, self._scale, rect, name, options, value, open_menu)
         return self.add(choice)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import pygame
 
@@ -11,7 +10,7 @@ from railsim.driving.scorecard import Scorecard, scorecard_of
 from railsim.ui import theme
 from railsim.ui.input.actions import Action
 from railsim.ui.playback.replay import Replay
-from railsim.ui.screen import Screen
+from railsim.ui.screen import Context, Screen
 from railsim.ui.screens.debrief.scores import COLOURS, draw_scores
 from railsim.ui.screens.watch.replay_screen import ReplayScreen
 from railsim.ui.screens.watch.timeline import LEAD_IN_S
@@ -21,9 +20,6 @@ from railsim.ui.views.panes import ZOOM_PER_NOTCH
 from railsim.ui.widgets.base import is_click
 from railsim.ui.widgets.layout import cut_bottom, cut_left, cut_right, cut_top
 from railsim.ui.widgets.table import Column, Table
-
-if TYPE_CHECKING:
-    from railsim.ui.shell.app import App
 
 _ENDINGS = {
     "running": "Left unfinished",
@@ -49,7 +45,7 @@ class DebriefScreen(Screen):
     )
 
     def __init__(
-        self, app: "App", replay: Replay, offers: Mapping[str, Callable[[], object]] | None = None
+        self, app: Context, replay: Replay, offers: Mapping[str, Callable[[], object]] | None = None
     ) -> None:
         super().__init__(app)
         rival = replay.rival_or_default()

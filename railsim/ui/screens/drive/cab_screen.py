@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import pygame
 
@@ -15,16 +14,29 @@ from railsim.ui import theme
 from railsim.ui.input.actions import Action
 from railsim.ui.input.controller import DESK_ACTIONS, Controller
 from railsim.ui.playback.moment import Moment
-from railsim.ui.playback.playhead import next_rate
-from railsim.ui.screen import Screen
-from railsim.ui.screens.drive import surround
+from railsim.ui.playback.playhead import RATE_NAMES, next_rate
+from railsim.ui.screen import Context, Screen
+from railsim.ui.screens.dialogs.basic import Confirmation
 from railsim.ui.screens.drive.ghost_sight import shown_position_m
-from railsim.ui.views.panes import RunViews
-from railsim.ui.widgets.layout import cut_bottom, cut_right
+from railsim.ui.text import draw_text, shortened
+from railsim.ui.views.panes import GAP, SIDE_WIDTH, Panes, RunViews
+from railsim.ui.widgets.base import dim, draw_panel
+from railsim.ui.widgets.cards import Line, draw_card, draw_key
+from railsim.ui.widgets.layout import centred, cut_bottom, cut_right, cut_top
 
-if TYPE_CHECKING:
-    from railsim.ui.shell.app import App
-
+BAR_HEIGHT, STRIP_HEIGHT = 46, 150
+LEVEL_S = 0.05
+_HINTS = {
+    Action.POWER: "Power",
+    Action.THROTTLE_UP: "Power",
+    Action.THROTTLE_DOWN: "Less",
+    Action.BRAKE: "Brake",
+    Action.BRAKE_ON: "Brake on",
+    Action.BRAKE_OFF: "Off",
+    Action.COAST: "Coast",
+    Action.ACKNOWLEDGE: "Acknowledge",
+    Action.EMERGENCY: "Emergency",
+}
 LINGER_S = 1.5
 """How long the last moment of a run stays in view."""
 
@@ -52,7 +64,7 @@ class DriveScreen(Screen):
     )
 
     def __init__(
-        self, app: "App", run: Run, options: DriveOptions, recorder: Recorder | None = None
+        self, app: Context, run: Run, options: DriveOptions, recorder: Recorder | None = None
     ) -> None:
         super().__init__(app)
         self.run, self.options, self.recorder = run, options, recorder
@@ -87,9 +99,9 @@ class DriveScreen(Screen):
     def pause_choices(self) -> dict[str, Callable[[], object]]:
         text = "It cannot be taken up again."
         return {
-            "End this drive": lambda: self.app.dialogs.confirm(
-                "End this drive?", text, "End drive", self.on_abandon, "danger"
-            )
+            "End this drive": lambda: Confirmation(
+                self.app, "End this drive?", text, "End drive", self.on_abandon, "danger"
+            ).open()
         }
 
     def is_held(self) -> bool:
@@ -113,11 +125,11 @@ class DriveScreen(Screen):
 
     def build(self) -> None:
         px, options, rest = self.px, self.options, self.area.copy()
-        self.bar = cut_bottom(rest, px(surround.BAR_HEIGHT)).inflate(-px(2 * theme.GAP), -px(12))
-        self.views.panes = surround.panes(rest, px, options.shows_track, options.shows_gauges)
+        self.bar = cut_bottom(rest, px(BAR_HEIGHT)).inflate(-px(2 * theme.GAP), -px(12))
+        self.views.panes = _panes(rest, px, options.shows_track, options.shows_gauges)
         if self.is_paused:
             choices = {"Resume": self.resume} | self.pause_choices()
-            self._menu = surround.build_pause_menu(self, self._pause_reason, choices)
+            self._menu = self._build_pause_menu(self._pause_reason, choices)
         else:
             place = cut_right(self.bar, px(96), px(8))
             self.form.button(place, "Pause", self.pause, icon="pause")
@@ -164,18 +176,80 @@ class DriveScreen(Screen):
         moment = self.moment()
         advice = moment.state.braking_demand if self.options.shows_braking_advice else None
         self.views.draw(surface, moment, advice)
-        surround.draw_hints(surface, self)
+        self._draw_hints(surface)
         self.draw_cards(surface, moment)
         if self.is_paused:
-            surround.draw_pause_menu(surface, self._menu, self.app.scale)
+            dim(surface)
+            draw_panel(surface, self._menu, self.app.scale, edge=theme.LINE)
 
     def draw_cards(self, surface: pygame.Surface, moment: Moment) -> None:
-        surround.draw_title_and_gap(surface, self, moment)
+        corners, scale = (
+            self.views.panes["cab"].inflate(-self.px(20), -self.px(20)),
+            self.app.scale,
+        )
+        if title := self.options.title:
+            draw_card(surface, [Line(title, bold=True)], 320, scale, topleft=corners.topleft)
+        if not (ghost := self.options.ghost):
+            return
+        lead_s = ghost.lead_s(moment.time_s, moment.position_m, moment.speed_mps)
+        if lead_s is None:
+            gap, colour = "Out of the race", theme.GOOD
+        elif abs(lead_s) < LEVEL_S:
+            gap, colour = "Level", theme.TEXT
+        elif lead_s > 0:
+            gap, colour = f"{lead_s:.1f} s ahead of you", theme.WARNING
+        else:
+            gap, colour = f"{-lead_s:.1f} s behind you", theme.GOOD
+        name = shortened(f"Ghost of {ghost.name}", theme.SMALL_SIZE, 480)  # two lines at most
+        hidden = "Hidden: it has seen a signal that you have not" if moment.ghost_m is None else ""
+        lines = [
+            Line(name, theme.SMALL_SIZE, theme.RIVAL),
+            Line(gap, theme.HEADING_SIZE, colour, True),
+            Line(hidden, theme.SMALL_SIZE, theme.MUTED),
+        ]
+        draw_card(surface, lines, 320, scale, topright=corners.topright)
 
     def shortcuts(self) -> Sequence[tuple[str, str]]:
         actions = [action for action in Action if action in DESK_ACTIONS]
         rates = (Action.SLOWER, Action.FASTER) * self.options.allows_time_acceleration
         return self.app.keymap.shortcuts(*actions, Action.PAUSE, *rates)
+
+    def _draw_hints(self, surface: pygame.Surface) -> None:
+        keymap, scale, bar = self.app.keymap, self.app.scale, self.bar
+        hints = [
+            (keymap.label(action), text) for action, text in _HINTS.items() if keymap.keys[action]
+        ]
+        hints.append(("F1", "Help"))
+        if self.options.allows_time_acceleration:
+            keys = f"{keymap.label(Action.SLOWER)}  {keymap.label(Action.FASTER)}"
+            hints.append((keys, f"Time {RATE_NAMES[self.rate]}"))
+        left = bar.left
+        for name, meaning in hints:
+            if left < bar.right - self.px(130):
+                left = draw_key(surface, name, meaning, scale, (left, bar.centery))
+        if not self.app.sound.is_available or self.app.settings.is_muted:
+            words = shortened(
+                "No sound: watch for the horn", theme.SMALL_SIZE * scale, bar.right - left
+            )
+            if not words.endswith("…"):
+                draw_text(
+                    surface, words, theme.SMALL_SIZE * scale, theme.WARNING, midright=bar.midright
+                )
+
+    def _build_pause_menu(
+        self, reason: str, choices: dict[str, Callable[[], object]]
+    ) -> pygame.Rect:
+        px, form = self.px, self.form
+        box = centred(self.area, px(340), px(106 + 48 * len(choices)))
+        inside = box.inflate(-px(48), -px(44))
+        form.label(cut_top(inside, px(34)), "Paused", theme.TITLE_SIZE, bold=True)
+        reason = reason or f"Esc or {self.app.keymap.label(Action.PAUSE)} resumes"
+        form.label(cut_top(inside, px(24), px(12)), reason, colour=theme.MUTED)
+        for index, (text, on_press) in enumerate(choices.items()):
+            form.button(
+                cut_top(inside, px(40), px(8)), text, on_press, "plain" if index else "primary"
+            )
+        return box
 
     def _record(self) -> None:
         """A full disk is reported once, and does not stop the train."""
@@ -196,3 +270,15 @@ class DriveScreen(Screen):
             if self.rate > 1 and (starts.horn or starts.vigilance_alarm):
                 self.rate, time_s = 1.0, float(starts.time_s)  # leave the full time to answer
         self.time_s = min(time_s, float(run.state.time_s))
+
+
+def _panes(
+    area: pygame.Rect, px: Callable[[float], int], shows_track: bool, shows_gauges: bool
+) -> Panes:
+    found, gap = {}, px(GAP)
+    if shows_track or shows_gauges:
+        strip = cut_bottom(area, px(STRIP_HEIGHT), gap)
+        if shows_track and shows_gauges:
+            found["mind"] = cut_right(strip, px(SIDE_WIDTH), gap)
+        found["track" if shows_track else "mind"] = strip
+    return found | {"cab": area}

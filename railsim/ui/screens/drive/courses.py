@@ -1,7 +1,6 @@
 """The guided first drive, and the challenge."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import pygame
 
@@ -11,13 +10,12 @@ from railsim.storage.catalogue import BEST_CHAMPION, open_driver, open_journey
 from railsim.ui import theme
 from railsim.ui.playback.moment import Moment
 from railsim.ui.playback.replay import Replay, replay_of
+from railsim.ui.screen import Context
 from railsim.ui.screens.drive import coach
 from railsim.ui.screens.drive.cab_screen import DriveOptions
 from railsim.ui.screens.drive.own_drive import OwnDrive
+from railsim.ui.screens.leaderboard import LeaderboardScreen
 from railsim.ui.widgets.cards import Line, draw_card
-
-if TYPE_CHECKING:
-    from railsim.ui.shell.app import App
 
 
 def champion_on(course: Course) -> Replay:
@@ -28,7 +26,7 @@ def champion_on(course: Course) -> Replay:
 
 
 class LessonDrive(OwnDrive):
-    def choose_options(self, app: "App") -> DriveOptions:
+    def choose_options(self, app: Context) -> DriveOptions:
         return DriveOptions("First drive", False, shows_gauges=False, shows_braking_advice=True)
 
     def is_held(self) -> bool:
@@ -56,14 +54,12 @@ class LessonDrive(OwnDrive):
 class ChallengeDrive(OwnDrive):
     """Everyone gets the same aids, so that the leaderboard is fair."""
 
-    def choose_options(self, app: "App") -> DriveOptions:
+    def choose_options(self, app: Context) -> DriveOptions:
         return DriveOptions(
             "Challenge", False, shows_gauges=False, shows_braking_advice=True, ghost=self._rival
         )
 
     def extra_offers(self, replay: Replay) -> dict[str, Callable[[], object]]:
-        from railsim.ui.screens.leaderboard import LeaderboardScreen
-
         if not self.run.is_over:
             return {}
         board: LeaderboardScreen | None = None

@@ -3,25 +3,29 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import pygame
 
 from railsim.scenarios.experiments.courses import CHALLENGE, LESSON
 from railsim.ui import theme
 from railsim.ui.playback.moment import Moment
-from railsim.ui.playback.replay import OPENING_TRIP, Replay, Trip, is_recording, recorded_replay
-from railsim.ui.screen import Screen
+from railsim.ui.playback.replay import (
+    OPENING_CHOICE,
+    Replay,
+    RunChoice,
+    is_recording,
+    recorded_replay,
+)
+from railsim.ui.screen import Context, Screen
+from railsim.ui.screens.dialogs.run_choice import RunChoiceDialog
 from railsim.ui.screens.drive.courses import ChallengeDrive, LessonDrive, champion_on
 from railsim.ui.screens.drive.own_drive import OwnDrive
-from railsim.ui.screens.trip_dialog import TripDialog
+from railsim.ui.screens.leaderboard import LeaderboardScreen
 from railsim.ui.text import shortened
 from railsim.ui.views.cab import CabView
 from railsim.ui.widgets.base import draw_panel, is_enter
 from railsim.ui.widgets.layout import centred, columns, cut_bottom, cut_left, cut_right, cut_top
-
-if TYPE_CHECKING:
-    from railsim.ui.shell.app import App
 
 
 class Offer(NamedTuple):
@@ -37,16 +41,16 @@ class Offer(NamedTuple):
 class DriveMenu(Screen):
     about = OwnDrive.about
 
-    def __init__(self, app: "App") -> None:
+    def __init__(self, app: Context) -> None:
         super().__init__(app)
         self._lesson, self._challenge = champion_on(LESSON), champion_on(CHALLENGE)
-        self._trip, self._full_run = OPENING_TRIP, OPENING_TRIP.replay()
+        self._choice, self._full_run = OPENING_CHOICE, OPENING_CHOICE.replay()
 
     def enter(self) -> None:
         self.rebuild()
-        if self._trip != self.app.trip:
+        if self._choice != self.app.choice:
             with self.app.reporting():
-                self.choose(self.app.trip)
+                self.choose(self.app.choice)
 
     def build(self) -> None:
         px, form = self.px, self.form
@@ -109,7 +113,10 @@ class DriveMenu(Screen):
                 OwnDrive,
                 full,
                 journey.route.stops_m[0] - 110,
-                ("Change…", lambda: self.app.push(TripDialog(self.app, "Choose", self.choose))),
+                (
+                    "Change…",
+                    lambda: self.app.push(RunChoiceDialog(self.app, "Choose", self.choose)),
+                ),
             ),
         ]
 
@@ -138,22 +145,22 @@ class DriveMenu(Screen):
             max_length=40,
             on_change=lambda name: app.change_settings(driver_name=name.strip() or "You"),
         )
-        form.button(cut_left(row, px(140)), "Controls…", app.dialogs.settings)
+        form.button(cut_left(row, px(140)), "Controls…", app.open_settings)
         for text, setting in (("Braking advice", "shows_braking_advice"), ("Ghost", "races_ghost")):
             place = cut_right(row, px(60 + 8 * len(text)), px(16))
             form.toggle(place, text, getattr(app.settings, setting), app.setter_of(setting))
         form.label(cut_right(row, px(110)), "On a full run:", colour=theme.MUTED)
 
-    def choose(self, trip: Trip) -> None:
-        self._full_run = trip.replay()
-        self._trip = self.app.trip = trip
+    def choose(self, choice: RunChoice) -> None:
+        self._full_run = choice.replay()
+        self._choice = self.app.choice = choice
 
     def race(self, path: Path) -> None:
         """Set off at once against a champion, or against the ghost of a recording."""
         if is_recording(path):
             self.app.push(OwnDrive(self.app, recorded_replay(path)))
         else:
-            self.choose(replace(self.app.trip, driver=path, experiment=None))
+            self.choose(replace(self.app.choice, driver=path, experiment=None))
             self.start("Full run")
 
     def start(self, title: str) -> None:
@@ -161,8 +168,6 @@ class DriveMenu(Screen):
         self.app.push(offer.drive(self.app, offer.replay))
 
     def _show_leaderboard(self) -> None:
-        from railsim.ui.screens.leaderboard import LeaderboardScreen
-
         self.app.push(LeaderboardScreen(self.app, self._challenge.experiment, CHALLENGE.seed))
 
 

@@ -1,7 +1,6 @@
 """A drive of the person's own choosing: recorded among the saves, and followed by a debrief."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 import pygame
 
@@ -14,24 +13,25 @@ from railsim.ui import theme
 from railsim.ui.input.actions import Action
 from railsim.ui.playback.moment import Moment
 from railsim.ui.playback.replay import Replay
+from railsim.ui.screen import Context, HandBack
 from railsim.ui.screens.debrief import DebriefScreen
 from railsim.ui.screens.drive import coach
 from railsim.ui.screens.drive.cab_screen import DriveOptions, DriveScreen
 from railsim.ui.widgets.cards import Line, draw_card
 from railsim.ui.widgets.layout import cut_right
 
-if TYPE_CHECKING:
-    from railsim.ui.shell.app import App
-
 PROMPT_AFTER_S = 6.0
-HandBack = Callable[[Replay, float], object]
 
 
 class OwnDrive(DriveScreen):
     """Takes over a replay at a time. From its start, that is a race against its driver."""
 
     def __init__(
-        self, app: "App", source: Replay, time_s: float = 0.0, hand_back_to: HandBack | None = None
+        self,
+        app: Context,
+        source: Replay,
+        time_s: float = 0.0,
+        hand_back_to: HandBack | None = None,
     ) -> None:
         self._source, self._hand_back_to = source, hand_back_to
         self._network: Driver = source.driver or open_driver(BEST_CHAMPION).driver
@@ -45,7 +45,7 @@ class OwnDrive(DriveScreen):
         # The person comes first, or a shortened name would read the same as the rival's.
         self._names = [app.settings.driver_name, *(source.name.split(" and ") if time_s else ())]
 
-    def choose_options(self, app: "App") -> DriveOptions:
+    def choose_options(self, app: Context) -> DriveOptions:
         ghost = self._rival if app.settings.races_ghost else None
         return DriveOptions(shows_braking_advice=app.settings.shows_braking_advice, ghost=ghost)
 
@@ -62,7 +62,7 @@ class OwnDrive(DriveScreen):
     def pause_choices(self) -> dict[str, Callable[[], object]]:
         return {
             "Start again": lambda: self.app.replace(self, self._afresh()),
-            "Settings": self.app.dialogs.settings,
+            "Settings": self.app.open_settings,
             "Finish and see the score": self.on_over,
             "Leave": self.on_abandon,
         }

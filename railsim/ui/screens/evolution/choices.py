@@ -7,7 +7,7 @@ from pathlib import Path
 from railsim.evolution.runs.folder import RunFolder
 from railsim.evolution.runs.planning import evolve_command, plan_run
 from railsim.scenarios.experiments.experiment import DEFAULT_EXPERIMENT, Experiment, load_experiment
-from railsim.ui.playback.replay import Trip
+from railsim.ui.playback.replay import RunChoice
 
 
 @dataclass(frozen=True)
@@ -34,11 +34,11 @@ class Choices:
 
     def with_file(self, path: Path) -> "Choices | None":
         """These choices with the file's route, train or experiment. None for a champion."""
-        trip = Trip().with_file(path)
-        if trip.driver == path:
+        choice = RunChoice().with_file(path)
+        if choice.driver == path:
             return None
-        route, train = trip.route or self.route, trip.train or self.train
-        return Choices(trip.experiment or self.source, self.is_tuned, route, train)
+        route, train = choice.route or self.route, choice.train or self.train
+        return Choices(choice.experiment or self.source, self.is_tuned, route, train)
 
     def plan(self, seed: int, generations: int) -> RunFolder:
         given = {"tuned": (self.is_tuned and self.can_be_tuned) or None, "experiment": self.source}

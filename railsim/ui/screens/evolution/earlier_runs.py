@@ -3,17 +3,16 @@
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from railsim.evolution.runs.folder import RunFolder
 from railsim.files.errors import UserError
-from railsim.ui.screens.dialogs import Dialog
+from railsim.ui.screen import Context
+from railsim.ui.screens.dialogs.basic import Dialog
+from railsim.ui.screens.dialogs.file_picker import FilePicker
 from railsim.ui.screens.library.columns import when
 from railsim.ui.widgets.layout import cut_left
 from railsim.ui.widgets.table import Column, Table
-
-if TYPE_CHECKING:
-    from railsim.ui.shell.app import App
 
 
 class _Run:
@@ -40,7 +39,7 @@ class _Cells(NamedTuple):
 
 
 class EarlierRuns(Dialog):
-    def __init__(self, app: "App", on_open: Callable[[RunFolder], object]) -> None:
+    def __init__(self, app: Context, on_open: Callable[[RunFolder], object]) -> None:
         super().__init__(app)
         self._on_open = on_open
         columns: list[Column[_Run]] = [
@@ -67,7 +66,7 @@ class EarlierRuns(Dialog):
         self.form.add(self._table.place(inside, self.app.scale))
 
     def _browse(self) -> None:
-        self.app.dialogs.pick_file("Choose the folder of a run", [], self._open)
+        FilePicker(self.app, "Choose the folder of a run", [], self._open).open()
 
     def _open_selected(self) -> None:
         if self._table.selected:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pygame
 
@@ -13,7 +12,8 @@ from railsim.files.errors import UserError
 from railsim.scenarios.experiments.evolution_settings import MAX_GENERATIONS
 from railsim.ui import theme
 from railsim.ui.playback.replay import is_recording
-from railsim.ui.screen import Screen
+from railsim.ui.screen import Context, Screen
+from railsim.ui.screens.dialogs.basic import Confirmation, Question
 from railsim.ui.screens.evolution.dashboard import Dashboard
 from railsim.ui.screens.evolution.earlier_runs import EarlierRuns
 from railsim.ui.screens.evolution.introduction import paint_introduction
@@ -22,9 +22,6 @@ from railsim.ui.screens.evolution.status import Status
 from railsim.ui.views.paint import CachedPicture
 from railsim.ui.widgets.base import draw_panel, is_key
 from railsim.ui.widgets.layout import columns, cut_bottom, cut_left, cut_top
-
-if TYPE_CHECKING:
-    from railsim.ui.shell.app import App
 
 
 class EvolutionScreen(Screen):
@@ -35,7 +32,7 @@ class EvolutionScreen(Screen):
         "Drop an experiment, route or train file here to use it, or a run's folder to open it."
     )
 
-    def __init__(self, app: "App") -> None:
+    def __init__(self, app: Context) -> None:
         super().__init__(app)
         self.setup = SetupForm(self)
         self.dashboard: Dashboard | None = None
@@ -145,7 +142,7 @@ class EvolutionScreen(Screen):
     def _once_idle(self, action: Callable[[], object]) -> None:
         if self.is_busy:
             text = "One run evolves at a time. This one is saved, and you can continue it later."
-            self.app.dialogs.confirm("Stop the current run?", text, "Stop it", action)
+            Confirmation(self.app, "Stop the current run?", text, "Stop it", action).open()
         else:
             action()
 
@@ -167,7 +164,9 @@ class EvolutionScreen(Screen):
             evolution.start(self.setup.workers())
         else:
             title = "How many more generations?"
-            self.app.dialogs.ask(title, "100", "Evolve", lambda text: self._extend(evolution, text))
+            Question(
+                self.app, title, "100", "Evolve", lambda text: self._extend(evolution, text)
+            ).open()
 
     def _extend(self, evolution: BackgroundEvolution, text: str) -> None:
         most, workers = MAX_GENERATIONS - evolution.generation, self.setup.workers()

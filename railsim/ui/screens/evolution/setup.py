@@ -15,6 +15,7 @@ from railsim.scenarios.experiments.experiment import experiment_names
 from railsim.ui import theme
 from railsim.ui.playback.replay import MAX_SEED
 from railsim.ui.screen import Screen
+from railsim.ui.screens.dialogs.file_picker import FilePicker
 from railsim.ui.screens.evolution.choices import Choices
 from railsim.ui.text import shortened
 from railsim.ui.widgets.fields import TextField
@@ -94,7 +95,7 @@ class SetupForm:
         def take(option: Option) -> None:
             if option == _BROWSE:
                 screen.rebuild()
-                screen.app.dialogs.pick_file(f"Choose the {name.lower()} file", [suffix], take)
+                FilePicker(screen.app, f"Choose the {name.lower()} file", [suffix], take).open()
             else:
                 self.choose(replace(self.choices, **{field: option}))  # type: ignore[arg-type]
 

@@ -1,6 +1,6 @@
 """The pages of the inspect screen. Each keeps its tables, and so their scroll, across rebuilds."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pygame
 
@@ -10,15 +10,13 @@ from railsim.analysis.probes import PROBES
 from railsim.analysis.wiring.layout import display_name
 from railsim.driving.brain import Link
 from railsim.ui import theme
+from railsim.ui.screen import Screen
 from railsim.ui.screens.inspect import tables
 from railsim.ui.text import draw_paragraph, draw_text, shortened
 from railsim.ui.views.charts import LineChart, Series
 from railsim.ui.views.connectome import ConnectomeView
 from railsim.ui.widgets.layout import columns, cut_bottom, cut_right, cut_top
 from railsim.ui.widgets.table import Table
-
-if TYPE_CHECKING:
-    from railsim.ui.screen import Screen
 
 
 class Page:
@@ -27,7 +25,7 @@ class Page:
     table: Table[Any]
     note = ""
 
-    def __init__(self, screen: "Screen", inspection: Inspection) -> None:
+    def __init__(self, screen: Screen, inspection: Inspection) -> None:
         self.screen, self.inspection = screen, inspection
         self.selected: str | Link | None = None
         self.connectome = ConnectomeView()
@@ -65,7 +63,7 @@ class Page:
 
 
 class WiringPage(Page):
-    def __init__(self, screen: "Screen", inspection: Inspection, is_measured: bool) -> None:
+    def __init__(self, screen: Screen, inspection: Inspection, is_measured: bool) -> None:
         super().__init__(screen, inspection)
         self.table = tables.node_table(inspection, is_measured, self.select)
         self._links = tables.link_table(self.select)
@@ -92,13 +90,13 @@ class KnockoutPage(Page):
         "its information is lost. Cut makes it carry nothing."
     )
 
-    def __init__(self, screen: "Screen", inspection: Inspection) -> None:
+    def __init__(self, screen: Screen, inspection: Inspection) -> None:
         super().__init__(screen, inspection)
         self.table = tables.knockout_table(inspection, self.select)
 
 
 class BehaviourPage(Page):
-    def __init__(self, screen: "Screen", inspection: Inspection) -> None:
+    def __init__(self, screen: Screen, inspection: Inspection) -> None:
         super().__init__(screen, inspection)
         self.table = tables.behaviour_table(inspection)
 
@@ -110,7 +108,7 @@ class BehaviourPage(Page):
 
 
 class ComparePage(Page):
-    def __init__(self, screen: "Screen", comparison: Comparison) -> None:
+    def __init__(self, screen: Screen, comparison: Comparison) -> None:
         super().__init__(screen, comparison.first)
         self.table, self.note = tables.comparison_table(comparison.rows()), comparison.verdict()
         self._panes = [(each, ConnectomeView()) for each in comparison.both]
@@ -128,7 +126,7 @@ class ComparePage(Page):
 class ResponsePage(Page):
     """The strongest response curves, filling the page."""
 
-    def __init__(self, screen: "Screen", inspection: Inspection) -> None:
+    def __init__(self, screen: Screen, inspection: Inspection) -> None:
         super().__init__(screen, inspection)
         self._charts = [
             (LineChart(f"{curve.axis_label} → {display_name(curve.control)}"), curve)

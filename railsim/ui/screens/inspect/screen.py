@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pygame
 
@@ -16,15 +15,13 @@ from railsim.paths import saves_dir
 from railsim.storage.catalogue import BEST_CHAMPION
 from railsim.storage.library_entry import champions_dir
 from railsim.ui import theme
-from railsim.ui.screen import Screen
+from railsim.ui.screen import Context, Screen
+from railsim.ui.screens.dialogs.file_picker import FilePicker
 from railsim.ui.screens.inspect import pages
 from railsim.ui.screens.inspect.background import BackgroundCalls, draw_diagram
 from railsim.ui.text import draw_text
 from railsim.ui.widgets.base import draw_panel, is_click
 from railsim.ui.widgets.layout import cut_left, cut_right, cut_top
-
-if TYPE_CHECKING:
-    from railsim.ui.shell.app import App
 
 _PAGES = ("Wiring", "Responses", "Knockouts", "Behaviours", "Compare")
 _FROM_FILE, _NOBODY = "Open a file…", "Compare with…"
@@ -39,7 +36,7 @@ class InspectScreen(Screen):
     )
     inspection: Inspection
 
-    def __init__(self, app: "App") -> None:
+    def __init__(self, app: Context) -> None:
         super().__init__(app)
         self.calls = BackgroundCalls()
         self.page_name = _PAGES[0]
@@ -130,7 +127,7 @@ class InspectScreen(Screen):
         def choose(source: Source) -> None:
             self.rebuild()  # so that the caption goes back if nothing comes of it
             if source == _FROM_FILE:
-                self.app.dialogs.pick_file("Open a champion", [".json"], use, saves_dir())
+                FilePicker(self.app, "Open a champion", [".json"], use, saves_dir()).open()
             elif source != _NOBODY:
                 use(source)
 

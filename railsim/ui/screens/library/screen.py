@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
-from typing import TYPE_CHECKING
 
 import pygame
 
@@ -11,16 +10,14 @@ from railsim.storage import library_edits
 from railsim.storage.library import Library
 from railsim.storage.library_entry import Entry, Home
 from railsim.ui import theme
-from railsim.ui.screen import Screen
+from railsim.ui.screen import Context, Screen
+from railsim.ui.screens.dialogs.basic import Confirmation, Question
 from railsim.ui.screens.library.columns import COLUMNS, age_key, kind_of
 from railsim.ui.screens.library.details import Details
 from railsim.ui.text import draw_text
 from railsim.ui.widgets.base import draw_panel, is_key
 from railsim.ui.widgets.layout import columns, cut_bottom, cut_left, cut_right, cut_top
 from railsim.ui.widgets.table import Table
-
-if TYPE_CHECKING:
-    from railsim.ui.shell.app import App
 
 FIRST_READING_S = 0.4
 READING_PER_FRAME_S, CHECKING_PER_FRAME_S = 0.05, 0.002
@@ -35,7 +32,7 @@ class LibraryScreen(Screen):
         "crash and makes every stop. To open a file from elsewhere, drop it on the window."
     )
 
-    def __init__(self, app: "App") -> None:
+    def __init__(self, app: Context) -> None:
         super().__init__(app)
         self.library = Library()
         self.details: Details | None = None
@@ -163,13 +160,13 @@ class LibraryScreen(Screen):
             self.app.open_file(entry.path)
 
     def _race(self, entry: Entry) -> None:
-        self.app.show("Drive").race(entry.path)
+        self.app.race(entry.path)
 
     def _inspect(self, entry: Entry) -> None:
-        self.app.show("Inspect").open_file(entry.path)
+        self.app.inspect(entry.path)
 
     def _ask_name(self, entry: Entry) -> None:
-        self.app.dialogs.ask("Rename", entry.name, "Save name", partial(_rename, entry))
+        Question(self.app, "Rename", entry.name, "Save name", partial(_rename, entry)).open()
 
     def _ask_to_delete(self, entry: Entry) -> None:
         def delete() -> None:
@@ -180,7 +177,9 @@ class LibraryScreen(Screen):
         text = f"'{entry.name}' will be deleted for good."
         if entry.run_folder:
             text += " The rest of its run stays, and can be continued."
-        self.app.dialogs.confirm("Delete this file?", text, "Delete for good", delete, "danger")
+        Confirmation(
+            self.app, "Delete this file?", text, "Delete for good", delete, "danger"
+        ).open()
 
 
 def _searchable(entry: Entry) -> str:

@@ -1,7 +1,5 @@
 """The check of controls and sound, in a cab that stands still."""
 
-from typing import TYPE_CHECKING
-
 import pygame
 
 from railsim.driving.manual import Desk
@@ -12,16 +10,13 @@ from railsim.ui import theme
 from railsim.ui.input.actions import Action
 from railsim.ui.input.controller import Controller
 from railsim.ui.playback.moment import Moment
-from railsim.ui.screens.trial.page import Page
+from railsim.ui.screens.trial.page import Page, PageHost
 from railsim.ui.text import draw_text
 from railsim.ui.views.cab import CabView
 from railsim.ui.widgets.base import arrow_of, draw_panel
 from railsim.ui.widgets.cards import draw_key
 from railsim.ui.widgets.icons import icon
 from railsim.ui.widgets.layout import cut_left, cut_right, cut_top
-
-if TYPE_CHECKING:
-    from railsim.ui.screens.trial.session import Session
 
 TASKS = {
     Action.POWER: "Apply power",
@@ -35,7 +30,7 @@ _ANSWERS: dict[SoundCheck, str] = {"heard": "Yes", "not_heard": "No"}
 class CheckPage(Page):
     width = 1200
 
-    def __init__(self, session: "Session", journey: Journey) -> None:
+    def __init__(self, session: PageHost, journey: Journey) -> None:
         self.done: set[Action] = set()
         self.answer: SoundCheck | None = None
         title = "Try the controls and the sound"

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 from railsim.trials.running.folder import TrialFolder
 from railsim.trials.running.merging import IdClash, Merged, merge
 from railsim.trials.running.opening import Source
-from railsim.ui.screens.dialogs import Dialog
+from railsim.ui.screen import Context
+from railsim.ui.screens.dialogs.basic import Confirmation, Dialog
+from railsim.ui.screens.dialogs.file_picker import FilePicker
 from railsim.ui.screens.trial.listing import Enrolled
 
 if TYPE_CHECKING:
     from railsim.trials.report.writing import Reported
-    from railsim.ui.shell.app import App
 
 Result = TypeVar("Result")
 
@@ -23,7 +24,11 @@ class Waiting(Dialog, Generic[Result]):
     """Keeps the window alive, and the folder left alone, while a thread works on it."""
 
     def __init__(
-        self, app: "App", title: str, work: Callable[[], Result], on_done: Callable[[Result], None]
+        self,
+        app: Context,
+        title: str,
+        work: Callable[[], Result],
+        on_done: Callable[[Result], None],
     ) -> None:
         super().__init__(app)
         self._title, self._on_done = title, on_done
@@ -44,7 +49,7 @@ class Waiting(Dialog, Generic[Result]):
             self._on_done(self.outcome.result())
 
 
-def report(app: "App", folder: Path) -> None:
+def report(app: Context, folder: Path) -> None:
     def write() -> "Reported":
         from railsim.trials.report.writing import write_report  # matplotlib is slow to import
 
@@ -53,12 +58,12 @@ def report(app: "App", folder: Path) -> None:
     def offer(reported: "Reported") -> None:
         address = reported.path.resolve().as_uri()
         title, text = "The report is ready", reported.summary
-        app.dialogs.confirm(title, text, "Open it", lambda: webbrowser.open(address))
+        Confirmation(app, title, text, "Open it", lambda: webbrowser.open(address)).open()
 
     app.push(Waiting(app, "Making the report", write, offer))
 
 
-def merge_in(app: "App", source: Source) -> None:
+def merge_in(app: Context, source: Source) -> None:
     def start(other: Path, keep_both: bool = False) -> None:
         def work() -> Merged | IdClash:
             try:
@@ -69,17 +74,19 @@ def merge_in(app: "App", source: Source) -> None:
         def tell(outcome: Merged | IdClash) -> None:
             if isinstance(outcome, IdClash):
                 text = f"Nothing was merged: {outcome} If they are two people, keep both."
-                app.dialogs.confirm("One id twice", text, "Keep both", lambda: start(other, True))
+                Confirmation(
+                    app, "One id twice", text, "Keep both", lambda: start(other, True)
+                ).open()
             else:
                 problems = outcome.problems[:1]
                 app.toast(" ".join([outcome.summary, *problems]), is_error=bool(problems))
 
         app.push(Waiting(app, "Merging", work, tell))
 
-    app.dialogs.pick_file("Another machine's folder of this trial", [], start)
+    FilePicker(app, "Another machine's folder of this trial", [], start).open()
 
 
-def withdraw(app: "App", folder: Path, enrolled: Enrolled) -> None:
+def withdraw(app: Context, folder: Path, enrolled: Enrolled) -> None:
     participant = enrolled.participant
 
     def delete() -> None:
@@ -89,4 +96,4 @@ def withdraw(app: "App", folder: Path, enrolled: Enrolled) -> None:
         app.screen.enter()  # the list was last read before this
 
     text = f"All the data of '{participant.id}' is deleted for good, and so is any report."
-    app.dialogs.confirm("Withdraw this participant?", text, "Delete", delete, "danger")
+    Confirmation(app, "Withdraw this participant?", text, "Delete", delete, "danger").open()

@@ -2,7 +2,6 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pygame
 
@@ -12,15 +11,12 @@ from railsim.trials.running.folder import is_trial
 from railsim.trials.running.participants import MAX_NOTE_LENGTH
 from railsim.trials.running.session import Arrival
 from railsim.ui import theme
-from railsim.ui.screen import Screen
+from railsim.ui.screen import Context, Screen
 from railsim.ui.screens.trial import chores, listing
 from railsim.ui.screens.trial.listing import Checkup, Offer
 from railsim.ui.screens.trial.session import Session
 from railsim.ui.widgets.layout import columns, cut_bottom, cut_left, cut_right, cut_top
 from railsim.ui.widgets.table import ROW_HEIGHT, Table
-
-if TYPE_CHECKING:
-    from railsim.ui.shell.app import App
 
 MAX_COURSE_ROWS = 4
 
@@ -32,7 +28,7 @@ class TrialsScreen(Screen):
         "that is under way, then give each participant an id. The same id resumes them."
     )
 
-    def __init__(self, app: "App") -> None:
+    def __init__(self, app: Context) -> None:
         super().__init__(app)
         self.checkup: Checkup | None = None
         self._fault = ""

@@ -2,19 +2,18 @@
 
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import pygame
 
+from railsim.trials.running.journal import SoundCheck
 from railsim.ui import theme
-from railsim.ui.screen import Screen
+from railsim.ui.screen import Context, Screen
+from railsim.ui.screens.dialogs.basic import Confirmation
 from railsim.ui.text import draw_text, font, minutes_and_seconds, paragraph
 from railsim.ui.widgets.base import is_enter, is_pad_button
 from railsim.ui.widgets.cards import draw_progress
 from railsim.ui.widgets.layout import centred, cut_bottom, cut_left, cut_right, cut_top
-
-if TYPE_CHECKING:
-    from railsim.ui.screens.trial.session import Session
 
 READING_SIZE = 20
 BUTTON_HEIGHT, MAX_HEIGHT = 44, 660
@@ -22,6 +21,21 @@ FRAME_HEIGHT = 190
 """What a page needs besides its body."""
 DEAF_S = 0.4
 """A page ignores Enter for this long, so that one press too many cannot skip it."""
+
+
+class PageHost(Protocol):
+    """What a page needs of the session that shows it."""
+
+    app: Context
+    participant_id: str
+
+    @property
+    def way_out(self) -> str: ...
+    @property
+    def progress(self) -> float: ...
+    def ask_to_stop(self) -> None: ...
+    def checked(self, sound_check: SoundCheck | None) -> None: ...
+    def rate(self, answers: dict[str, int]) -> None: ...
 
 
 class Page(Screen):
@@ -36,7 +50,7 @@ class Page(Screen):
     width, height = 860, MAX_HEIGHT
 
     def __init__(
-        self, session: "Session", title: str, verb: str, on_go: Callable[[], object]
+        self, session: PageHost, title: str, verb: str, on_go: Callable[[], object]
     ) -> None:
         super().__init__(session.app)
         self.session, self.title, self.verb, self._on_go = session, title, verb, on_go
@@ -87,7 +101,7 @@ class TextPage(Page):
     least_height = 300
 
     def __init__(
-        self, session: "Session", title: str, text: str, verb: str, on_go: Callable[[], object]
+        self, session: PageHost, title: str, text: str, verb: str, on_go: Callable[[], object]
     ) -> None:
         super().__init__(session, title, verb, on_go)
         self.text = text
@@ -124,7 +138,7 @@ class TextPage(Page):
 class BreakPage(TextPage):
     least_height = 460
 
-    def __init__(self, session: "Session", minutes: float, on_go: Callable[[], object]) -> None:
+    def __init__(self, session: PageHost, minutes: float, on_go: Callable[[], object]) -> None:
         super().__init__(session, "Break", "Rest until the clock runs down.", "Continue", on_go)
         self._ends_s = self.app.now_s + 60 * minutes
 
@@ -144,4 +158,4 @@ class BreakPage(TextPage):
 
     def _ask(self) -> None:
         text = "The protocol gives everyone the same rest."
-        self.app.dialogs.confirm("End the break early?", text, "End break", self.go)
+        Confirmation(self.app, "End the break early?", text, "End break", self.go).open()

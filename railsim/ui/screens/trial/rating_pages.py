@@ -2,20 +2,16 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 import pygame
 
 from railsim.trials.running.ratings import KSS_ITEM, KSS_STEPS, TLX_ITEMS, TLX_STEPS
 from railsim.ui import theme
-from railsim.ui.screens.trial.page import READING_SIZE, Page
+from railsim.ui.screens.trial.page import READING_SIZE, Page, PageHost
 from railsim.ui.text import draw_text
 from railsim.ui.widgets.base import arrow_of, draw_panel, is_click, is_key
 from railsim.ui.widgets.fields import Slider
 from railsim.ui.widgets.layout import cut_left, cut_top
-
-if TYPE_CHECKING:
-    from railsim.ui.screens.trial.session import Session
 
 _DIGITS = {getattr(pygame, f"K_{pad}{n}"): n for n in KSS_STEPS for pad in ("", "KP")}
 
@@ -23,7 +19,7 @@ _DIGITS = {getattr(pygame, f"K_{pad}{n}"): n for n in KSS_STEPS for pad in ("", 
 class RatingPage(Page):
     hint: str
 
-    def __init__(self, session: "Session", title: str, item_count: int) -> None:
+    def __init__(self, session: PageHost, title: str, item_count: int) -> None:
         self.answers: dict[str, int] = {}
         super().__init__(session, title, "Continue", lambda: session.rate(self.answers))
         self._item_count = item_count
@@ -46,7 +42,7 @@ class RatingPage(Page):
 class KssPage(RatingPage):
     hint = "Click a row, press its number, or use ↑ ↓ or the D-pad."
 
-    def __init__(self, session: "Session") -> None:
+    def __init__(self, session: PageHost) -> None:
         super().__init__(session, "How sleepy have you felt in the last five minutes?", 1)
 
     def build(self) -> None:
@@ -82,7 +78,7 @@ class TlxPage(RatingPage):
     width = 1040
     hint = "Click each scale, or use the arrow keys or D-pad: ← → to mark, ↑ ↓ for another."
 
-    def __init__(self, session: "Session") -> None:
+    def __init__(self, session: PageHost) -> None:
         super().__init__(
             session, "Mark each scale for the drive you have just done", len(TLX_ITEMS)
         )

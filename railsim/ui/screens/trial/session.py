@@ -1,7 +1,6 @@
 """Takes one participant through a trial. It lies under their pages, and chooses the next one."""
 
 from contextlib import ExitStack
-from typing import TYPE_CHECKING
 
 from railsim.files.errors import UserError
 from railsim.trials.design.preview import describe_for_participant
@@ -10,25 +9,18 @@ from railsim.trials.running.attempts import LiveAttempt
 from railsim.trials.running.journal import SoundCheck
 from railsim.trials.running.session import Arrival
 from railsim.trials.running.session import Session as Sitting
-from railsim.ui.screen import Screen
+from railsim.ui.screen import Context, Screen
+from railsim.ui.screens.dialogs.basic import Confirmation
 from railsim.ui.screens.trial.check_page import CheckPage
 from railsim.ui.screens.trial.page import BreakPage, TextPage
 from railsim.ui.screens.trial.rating_pages import KssPage, TlxPage
 from railsim.ui.screens.trial.timed_drive import TimedDrive
-from railsim.ui.shell.window import open_window
-
-if TYPE_CHECKING:
-    from railsim.ui.shell.app import App
-
-
-def run_in_window(arrival: Arrival, question: str | None) -> None:
-    open_window(lambda app: Session(app, arrival).open(question))
 
 
 class Session(Screen):
     shows_navigation = False
 
-    def __init__(self, app: "App", arrival: Arrival) -> None:
+    def __init__(self, app: Context, arrival: Arrival) -> None:
         super().__init__(app)
         self.trial = arrival.trial
         self.participant_id = arrival.participant_id
@@ -90,7 +82,7 @@ class Session(Screen):
     def ask_to_stop(self) -> None:
         if self._sitting and self._sitting.steps:
             text = "What has been done is kept. Give the same id again to resume."
-            self.app.dialogs.confirm("Stop for now?", text, "Stop", self._end, "danger")
+            Confirmation(self.app, "Stop for now?", text, "Stop", self._end, "danger").open()
         else:
             self._end()
 
@@ -134,7 +126,7 @@ class Session(Screen):
 
     def _drive(self, title: str) -> None:
         self._attempt = self.sitting.start_drive()
-        self._show(TimedDrive(self, self._attempt, title))
+        self._show(TimedDrive(self.app, self.trial, self._attempt, title, self.end_drive))
 
     def _end_break(self) -> None:
         self.sitting.end_break()

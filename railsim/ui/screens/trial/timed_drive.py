@@ -1,25 +1,31 @@
 """A trial's drive: only the aids that the condition allows, and every frame timed."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 import pygame
 
 from railsim.driving.ghost import Ghost
 from railsim.trials.running.attempts import LiveAttempt
+from railsim.trials.running.folder import TrialFolder
 from railsim.trials.running.journal import Audio, Entry
 from railsim.trials.running.stopwatch import Stopwatch
 from railsim.ui.playback.moment import Moment
+from railsim.ui.screen import Context
 from railsim.ui.screens.drive import DriveOptions, DriveScreen
-
-if TYPE_CHECKING:
-    from railsim.ui.screens.trial.session import Session
 
 
 class TimedDrive(DriveScreen):
     is_busy = True
 
-    def __init__(self, session: "Session", attempt: LiveAttempt, title: str) -> None:
-        trial, aids, ghost = session.trial, attempt.course.condition.aids, None
+    def __init__(
+        self,
+        app: Context,
+        trial: TrialFolder,
+        attempt: LiveAttempt,
+        title: str,
+        on_end: Callable[[], object],
+    ) -> None:
+        aids, ghost = attempt.course.condition.aids, None
         if "ghost" in aids:
             rival = trial.benchmark(attempt.course, min(1, len(trial.design.champions)))
             ghost = Ghost(rival.header.driver, rival.run())
@@ -31,8 +37,8 @@ class TimedDrive(DriveScreen):
             shows_braking_advice="braking-advice" in aids,
             ghost=ghost,
         )
-        super().__init__(session.app, attempt.run, options)
-        self._session, self._attempt = session, attempt
+        super().__init__(app, attempt.run, options)
+        self._on_end, self._attempt = on_end, attempt
         self._is_drawn = False
         self._stopwatch = Stopwatch(self._note, lambda: self.app.now_s)
 
@@ -55,10 +61,10 @@ class TimedDrive(DriveScreen):
         self._stopwatch.press()
 
     def on_over(self) -> None:
-        self._session.end_drive()
+        self._on_end()
 
     def on_abandon(self) -> None:
-        self._session.end_drive()
+        self._on_end()
 
     def leave(self) -> None:
         """A dialog stops the frames, which is a pause and not a stall."""

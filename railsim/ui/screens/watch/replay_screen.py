@@ -2,26 +2,22 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 import pygame
 
 from railsim.ui import theme
 from railsim.ui.input.actions import Action
-from railsim.ui.playback.commentary import draw_replay
 from railsim.ui.playback.playhead import RATE_NAMES, Playhead, next_rate
 from railsim.ui.playback.replay import Replay
-from railsim.ui.screen import Screen
+from railsim.ui.screen import Context, Screen
 from railsim.ui.screens.watch.timeline import Timeline
 from railsim.ui.screens.watch.video import VideoDialog
 from railsim.ui.text import draw_text, minutes_and_seconds
+from railsim.ui.views.commentary import draw_replay
 from railsim.ui.views.panes import ARRANGEMENTS, Arrangement, RunViews
 from railsim.ui.widgets.base import is_key
 from railsim.ui.widgets.buttons import Button
 from railsim.ui.widgets.layout import cut_bottom, cut_left, cut_right, cut_top
-
-if TYPE_CHECKING:
-    from railsim.ui.shell.app import App
 
 SEEK_S = 10.0
 RACING_RATE = 32.0
@@ -36,7 +32,7 @@ class ReplayScreen(Screen):
         "are reds and triangles are incidents. The wheel zooms the track view."
     )
 
-    def __init__(self, app: "App", replay: Replay, time_s: float = 0.0) -> None:
+    def __init__(self, app: Context, replay: Replay, time_s: float = 0.0) -> None:
         super().__init__(app)
         self.arrangement: Arrangement = "overview"
         self.views = RunViews()
@@ -87,7 +83,9 @@ class ReplayScreen(Screen):
             ("camera", "Save a screenshot", self.app.take_screenshot),
         ):
             form.button(cut_right(row, row.height, px(4)), "", on_press, icon=icon, tip=tip)
-        form.button(cut_right(row, px(104), px(4)), "Scorecard", self._show_scorecard)
+        form.button(
+            cut_right(row, px(104), px(4)), "Scorecard", lambda: self.app.debrief(self.replay)
+        )
         self.build_origin(cut_right(row, px(232)))
 
     def handle(self, event: pygame.Event) -> bool:
@@ -124,12 +122,10 @@ class ReplayScreen(Screen):
 
     def take_over(self) -> None:
         """From the start, if there is nothing left to drive."""
-        from railsim.ui.screens.drive.own_drive import OwnDrive  # its debrief leads back here
-
         time_s = (
             0.0 if self.playhead.is_at_end and self.replay.run.is_over else self.playhead.time_s
         )
-        self.app.push(OwnDrive(self.app, self.replay, time_s, hand_back_to=self.show))
+        self.app.take_over(self.replay, time_s, self.show)
 
     def _responses(self) -> dict[Action, Callable[[], object]]:
         playhead, names = self.playhead, list(ARRANGEMENTS)
@@ -150,11 +146,6 @@ class ReplayScreen(Screen):
     def _arrange(self, arrangement: Arrangement) -> None:
         self.arrangement = arrangement
         self.rebuild()
-
-    def _show_scorecard(self) -> None:
-        from railsim.ui.screens.debrief import DebriefScreen  # it leads back here
-
-        self.app.push(DebriefScreen(self.app, self.replay))
 
     def _export_video(self) -> None:
         self.app.push(VideoDialog(self.app, self.replay, self.playhead, self.arrangement))

@@ -2,46 +2,43 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pygame
 
-from railsim.ui.playback.replay import OPENING_TRIP, Trip, is_recording, recorded_replay
-from railsim.ui.screens.trip_dialog import TripDialog
+from railsim.ui.playback.replay import OPENING_CHOICE, RunChoice, is_recording, recorded_replay
+from railsim.ui.screen import Context
+from railsim.ui.screens.dialogs.run_choice import RunChoiceDialog
 from railsim.ui.screens.watch.replay_screen import ReplayScreen
 from railsim.ui.screens.watch.welcome import Welcome
 from railsim.ui.widgets.layout import cut_left
 
-if TYPE_CHECKING:
-    from railsim.ui.shell.app import App
-
 
 class WatchScreen(ReplayScreen):
-    def __init__(self, app: "App") -> None:
-        super().__init__(app, OPENING_TRIP.replay())
-        self._trip = OPENING_TRIP
+    def __init__(self, app: Context) -> None:
+        super().__init__(app, OPENING_CHOICE.replay())
+        self._choice = OPENING_CHOICE
 
     def enter(self) -> None:
-        if self._trip != self.app.trip:  # it was changed on the Drive screen
+        if self._choice != self.app.choice:  # it was changed on the Drive screen
             with self.app.reporting():
-                self.take_trip(self.app.trip)
+                self.choose(self.app.choice)
 
     def watch(self, name_or_path: str | Path) -> None:
         """Replay a recording, or put a driver on the current route in their own experiment."""
         if is_recording(name_or_path):
             self.show(recorded_replay(Path(name_or_path)))
         else:
-            self.take_trip(replace(self.app.trip, driver=name_or_path, experiment=None))
+            self.choose(replace(self.app.choice, driver=name_or_path, experiment=None))
 
-    def take_trip(self, trip: Trip) -> None:
-        self.show(trip.replay())
-        self._trip = self.app.trip = trip
+    def choose(self, choice: RunChoice) -> None:
+        self.show(choice.replay())
+        self._choice = self.app.choice = choice
 
     def open_file(self, path: Path) -> bool:
         if is_recording(path):
             self.watch(path)
         else:
-            self.take_trip(self.app.trip.with_file(path))
+            self.choose(self.app.choice.with_file(path))
         return True
 
     def build(self) -> None:
@@ -53,10 +50,10 @@ class WatchScreen(ReplayScreen):
         self.form.button(
             cut_left(place, self.px(112), self.px(4)),
             "Change…",
-            lambda: self.app.push(TripDialog(self.app, "Watch", self.take_trip)),
+            lambda: self.app.push(RunChoiceDialog(self.app, "Watch", self.choose)),
             tip="Choose the driver, route, weather and train",
         )
-        self.form.button(place, "Next route", lambda: self.take_trip(self.app.trip.next_route()))
+        self.form.button(place, "Next route", lambda: self.choose(self.app.choice.next_route()))
 
     def _dismiss_welcome(self) -> None:
         self.app.change_settings(has_seen_welcome=True)

@@ -1,24 +1,21 @@
 """Saving part of a replay as a video."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 import pygame
 
 from railsim.ui import theme
 from railsim.ui.export.encoding import VIDEO_SUFFIX, VideoExport
 from railsim.ui.export.folder import new_export_path
-from railsim.ui.playback.commentary import draw_replay
 from railsim.ui.playback.playhead import RATE_NAMES, Playhead
 from railsim.ui.playback.replay import Replay
-from railsim.ui.screens.dialogs import Dialog
+from railsim.ui.screen import Context
+from railsim.ui.screens.dialogs.basic import Dialog
 from railsim.ui.text import draw_text, minutes_and_seconds
+from railsim.ui.views.commentary import draw_replay
 from railsim.ui.views.panes import Arrangement, RunViews
 from railsim.ui.widgets.cards import draw_progress
 from railsim.ui.widgets.layout import cut_bottom, cut_right, cut_top
-
-if TYPE_CHECKING:
-    from railsim.ui.shell.app import App
 
 FRAMES_AT_ONCE = 4
 _LENGTHS_S = {10.0: "Next 10 s", 60.0: "Next minute", 300.0: "Next 5 min", 0.0: "Whole run"}
@@ -29,7 +26,7 @@ class VideoDialog(Dialog):
     is_busy = True
 
     def __init__(
-        self, app: "App", replay: Replay, playhead: Playhead, arrangement: Arrangement
+        self, app: Context, replay: Replay, playhead: Playhead, arrangement: Arrangement
     ) -> None:
         super().__init__(app)
         self._replay, self._arrangement = replay, arrangement

@@ -1,16 +1,13 @@
 """What a newcomer is told, over a train that is already moving."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import pygame
 
 from railsim.ui import theme
+from railsim.ui.screen import Context
 from railsim.ui.widgets.base import Widget, is_click, is_key
 from railsim.ui.widgets.cards import Line, draw_card
-
-if TYPE_CHECKING:
-    from railsim.ui.shell.app import App
 
 _LINES = (
     Line("Nobody taught this driver", theme.HEADING_SIZE, bold=True),
@@ -24,7 +21,7 @@ _LINES = (
 
 
 class Welcome(Widget):
-    def __init__(self, app: "App", cab: pygame.Rect, on_dismiss: Callable[[], None]) -> None:
+    def __init__(self, app: Context, cab: pygame.Rect, on_dismiss: Callable[[], None]) -> None:
         super().__init__(pygame.Rect(), "Welcome")
         self._corner = cab.right - app.px(10), cab.top + app.px(10)
         self._scale, self._on_dismiss = app.scale, on_dismiss

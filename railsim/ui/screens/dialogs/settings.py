@@ -1,26 +1,22 @@
 """Sound, the screen, attract mode, and keys and buttons."""
 
-from typing import TYPE_CHECKING
-
 import pygame
 
 from railsim.storage.settings import KeyPreset
 from railsim.ui import theme
 from railsim.ui.input.actions import KEY_PRESETS, Action
 from railsim.ui.input.keymap import PRESSES, RESERVED_KEYS
-from railsim.ui.screens.dialogs import Dialog
+from railsim.ui.screen import Context
+from railsim.ui.screens.dialogs.basic import Confirmation, Dialog
 from railsim.ui.widgets.base import is_key
 from railsim.ui.widgets.layout import cut_bottom, cut_left, cut_right, cut_top
 from railsim.ui.widgets.table import Column, Table
-
-if TYPE_CHECKING:
-    from railsim.ui.shell.app import App
 
 _WAITS_MIN = (1, 2, 5, 15)
 
 
 class SettingsDialog(Dialog):
-    def __init__(self, app: "App") -> None:
+    def __init__(self, app: Context) -> None:
         super().__init__(app)
         self._bindings: Table[Action] = Table(
             "Controls",
@@ -80,7 +76,7 @@ class SettingsDialog(Dialog):
         if self.app.settings.keys:
             self.rebuild()
             text = f"The {preset} keys will replace the ones that you chose."
-            self.app.dialogs.confirm("Change preset?", text, "Replace", change)
+            Confirmation(self.app, "Change preset?", text, "Replace", change).open()
         else:
             change()
 
@@ -93,7 +89,7 @@ class SettingsDialog(Dialog):
 
 
 class BindingDialog(Dialog):
-    def __init__(self, app: "App", action: Action) -> None:
+    def __init__(self, app: Context, action: Action) -> None:
         super().__init__(app)
         self._action = action
 

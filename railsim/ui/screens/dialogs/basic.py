@@ -1,20 +1,17 @@
-"""Small screens that lie over another and wait for an answer."""
+"""The box that every dialog has, and the three simplest dialogs."""
 
-from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Generic
+from collections.abc import Callable
+from typing import Generic
 
 import pygame
 
 from railsim.ui import theme
-from railsim.ui.screen import Screen
+from railsim.ui.screen import Context, Screen
 from railsim.ui.text import font, paragraph
 from railsim.ui.widgets.base import dim, draw_panel, is_enter
-from railsim.ui.widgets.buttons import Style, Value
+from railsim.ui.widgets.buttons import Choice, Style, Value
 from railsim.ui.widgets.layout import centred, cut_bottom, cut_left, cut_right, cut_top
 from railsim.ui.widgets.table import ROW_HEIGHT, Column, Table
-
-if TYPE_CHECKING:
-    from railsim.ui.shell.app import App
 
 MARGIN, TITLE_HEIGHT = 24, 40
 MAX_MENU_ROWS = 12
@@ -24,6 +21,9 @@ class Dialog(Screen):
     """A titled box on a dimmed window. `build` starts by calling `open_box`."""
 
     is_overlay = True
+
+    def open(self) -> None:
+        self.app.push(self)
 
     def open_box(self, title: str, width: float, height: float) -> pygame.Rect:
         """Return the room inside a box whose contents have this size, before scaling."""
@@ -61,12 +61,12 @@ class Dialog(Screen):
 class Confirmation(Dialog):
     def __init__(
         self,
-        app: "App",
+        app: Context,
         title: str,
         text: str,
         verb: str,
         on_yes: Callable[[], object],
-        style: Style,
+        style: Style = "primary",
     ) -> None:
         super().__init__(app)
         self.title, self.text = title, text
@@ -92,7 +92,7 @@ class Question(Dialog):
     """Stays open if `on_answer` raises a UserError, so that the answer can be put right."""
 
     def __init__(
-        self, app: "App", title: str, text: str, verb: str, on_answer: Callable[[str], object]
+        self, app: Context, title: str, text: str, verb: str, on_answer: Callable[[str], object]
     ) -> None:
         super().__init__(app)
         self.title, self.text = title, text
@@ -119,19 +119,14 @@ class Menu(Screen, Generic[Value]):
     is_overlay = True
 
     def __init__(
-        self,
-        app: "App",
-        opener: pygame.Rect,
-        options: Mapping[Value, str],
-        value: Value,
-        on_choose: Callable[[Value], object],
+        self, app: Context, choice: Choice[Value], on_choose: Callable[[Value], object]
     ) -> None:
         super().__init__(app)
-        self._opener, self._value, self._on_choose = opener, value, on_choose
+        self._opener, self._value, self._on_choose = choice.rect, choice.value, on_choose
         self._table: Table[tuple[Value, str]] = Table(
             "Menu",
             [Column("", lambda option: option[1])],
-            list(options.items()),
+            list(choice.options.items()),
             on_open=self._choose,
             opens_on_click=True,
         )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pygame
 
@@ -14,12 +14,11 @@ from railsim.scenarios.bundled import bundled_files
 from railsim.scenarios.experiments.experiment import experiment_names
 from railsim.scenarios.experiments.settings import WEATHERS
 from railsim.storage.catalogue import driver_names
-from railsim.ui.playback.replay import MAX_SEED, Trip
-from railsim.ui.screens.dialogs import Dialog
+from railsim.ui.playback.replay import MAX_SEED, RunChoice
+from railsim.ui.screen import Context
+from railsim.ui.screens.dialogs.basic import Dialog
+from railsim.ui.screens.dialogs.file_picker import FilePicker
 from railsim.ui.widgets.layout import cut_right
-
-if TYPE_CHECKING:
-    from railsim.ui.shell.app import App
 
 _FROM_FILE = object()
 _OWN = "The experiment's own"
@@ -27,13 +26,13 @@ _WEATHERS = {"": "As it comes"} | {weather: weather.capitalize() for weather in 
 _SURPRISES = 10_000
 
 
-class TripDialog(Dialog):
+class RunChoiceDialog(Dialog):
     """Stays open if `on_choose` raises a UserError, as for a train that cannot climb the route."""
 
-    def __init__(self, app: "App", verb: str, on_choose: Callable[[Trip], object]) -> None:
+    def __init__(self, app: Context, verb: str, on_choose: Callable[[RunChoice], object]) -> None:
         super().__init__(app)
-        self.trip = app.trip
-        self.seed_text = str(app.trip.seed)
+        self.choice = app.choice
+        self.seed_text = str(app.choice.seed)
         self._verb, self._on_choose = verb, on_choose
 
     def build(self) -> None:
@@ -53,14 +52,14 @@ class TripDialog(Dialog):
             self.add_row(inside, "Weather"),
             "Weather",
             _WEATHERS,
-            (self.trip.weather or "").strip().lower(),
+            (self.choice.weather or "").strip().lower(),
             lambda weather: self._set("weather", weather or None),
         )
         add("train", "Train", _OWN, bundled_files("train"), ".toml")
         add("behind", "Train ahead", _OWN, driver_names(), ".json")
 
     def open_file(self, path: Path) -> bool:
-        self._check_and_keep(self.trip.with_file(path))
+        self._check_and_keep(self.choice.with_file(path))
         return True
 
     def _add_choice(
@@ -72,9 +71,9 @@ class TripDialog(Dialog):
         bundled: Iterable[str],
         suffix: str,
     ) -> None:
-        current = getattr(self.trip, field)
+        current = getattr(self.choice, field)
         options: dict[Any, str] = {None: unset} if unset else {}
-        options |= {choice: choice for choice in bundled}
+        options |= {each: each for each in bundled}
         if current not in options:
             options[current] = "/".join(Path(current).parts[-2:])
         options[_FROM_FILE] = "From a file…"
@@ -85,21 +84,21 @@ class TripDialog(Dialog):
                 return
             self.rebuild()
             folder = saves_dir() if field in ("driver", "behind") else None
-            self.app.dialogs.pick_file(name, [suffix], partial(self._set, field), folder)
+            FilePicker(self.app, name, [suffix], partial(self._set, field), folder).open()
 
         self.form.choice(self.add_row(inside, name), name, options, current, choose)
 
     def _set(self, field: str, value: Any) -> None:
-        self._check_and_keep(replace(self.trip, **{field: value}))
+        self._check_and_keep(replace(self.choice, **{field: value}))
 
-    def _check_and_keep(self, trip: Trip) -> None:
+    def _check_and_keep(self, choice: RunChoice) -> None:
         self.rebuild()
-        trip.read_files()
-        self.trip = trip
+        choice.read_files()
+        self.choice = choice
 
     def _surprise(self) -> None:
         self.seed_text = self._seed.text = str(Random().randrange(_SURPRISES))
 
     def _accept(self) -> None:
-        self._on_choose(replace(self.trip, seed=self._seed.whole_number(0, MAX_SEED)))
+        self._on_choose(replace(self.choice, seed=self._seed.whole_number(0, MAX_SEED)))
         self.app.pop(self)

@@ -1,21 +1,16 @@
 """What the screen underneath is for, its keys, and what the signals mean."""
 
-from typing import TYPE_CHECKING
-
 import pygame
 
 from railsim.sim.scenario import Aspect
 from railsim.ui import theme
 from railsim.ui.input.actions import Action
-from railsim.ui.screen import Screen
-from railsim.ui.screens.dialogs import Dialog
+from railsim.ui.screen import Context, Screen
+from railsim.ui.screens.dialogs.basic import Dialog
 from railsim.ui.text import draw_paragraph, draw_text, shortened
 from railsim.ui.views.aspects import DARK, NAMES, aspect_badge
 from railsim.ui.widgets.base import is_key
 from railsim.ui.widgets.layout import cut_bottom, cut_left, cut_right, cut_top
-
-if TYPE_CHECKING:
-    from railsim.ui.shell.app import App
 
 _MEANINGS = {
     Aspect.GREEN: "clear, and a bell rings",
@@ -28,7 +23,7 @@ _ABOUT = "railsim is a railway on which train drivers evolve. Watch one, breed o
 
 
 class HelpDialog(Dialog):
-    def __init__(self, app: "App", subject: Screen) -> None:
+    def __init__(self, app: Context, subject: Screen) -> None:
         super().__init__(app)
         self.text = subject.about or _ABOUT
         self.keys = [

@@ -3,19 +3,17 @@
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import pygame
 
 from railsim.files.errors import UserError
 from railsim.paths import typed_path
 from railsim.ui import theme
-from railsim.ui.screens.dialogs import Dialog
+from railsim.ui.screen import Context
+from railsim.ui.screens.dialogs.basic import Dialog
 from railsim.ui.widgets.layout import cut_left, cut_top
 from railsim.ui.widgets.table import Column, Table
-
-if TYPE_CHECKING:
-    from railsim.ui.shell.app import App
 
 
 class Entry(NamedTuple):
@@ -31,11 +29,11 @@ class FilePicker(Dialog):
 
     def __init__(
         self,
-        app: "App",
+        app: Context,
         title: str,
         suffixes: Sequence[str],
         on_pick: Callable[[Path], object],
-        folder: Path,
+        folder: Path | None = None,
     ) -> None:
         super().__init__(app)
         self._title, self._suffixes, self._on_pick = title, tuple(suffixes), on_pick
@@ -46,7 +44,7 @@ class FilePicker(Dialog):
             on_open=lambda entry: self._go(entry.path),
             empty_text=f"No {' or '.join(suffixes)} files here" if suffixes else "No folders here",
         )
-        self._list(folder.absolute())
+        self._list(folder.absolute() if folder and folder.is_dir() else Path.cwd())
 
     def build(self) -> None:
         px = self.px

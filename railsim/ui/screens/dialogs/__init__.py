@@ -1,0 +1,1 @@
+"""Small screens that lie over another and wait for an answer."""
