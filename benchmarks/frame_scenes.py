@@ -6,8 +6,6 @@ Each sets a screen up in one weather, and returns a function that moves it to a 
 from collections.abc import Callable
 from functools import partial
 
-from railsim.ui.shell.tabs import TABS
-
 from benchmarks.app_rig import Rig
 from railsim.evolution.background import BackgroundEvolution
 from railsim.evolution.race import run_race
@@ -19,6 +17,7 @@ from railsim.storage.library_edits import keep
 from railsim.ui.playback.replay import RunChoice
 from railsim.ui.screens.debrief import DebriefScreen
 from railsim.ui.screens.drive.own_drive import OwnDrive
+from railsim.ui.shell.stack import TABS
 from railsim.ui.views.panes import ARRANGEMENTS, Arrangement
 
 GoTo = Callable[[float], object]
@@ -46,7 +45,7 @@ def watch(
 def watch_under_help(rig: Rig, weather: str) -> GoTo:
     go_to = watch(rig, weather)
     rig.frame()
-    rig.app.dialogs.help()
+    rig.app.open_help()
     return go_to
 
 

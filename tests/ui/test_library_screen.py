@@ -106,7 +106,7 @@ def test_bad_files_are_shown_as_such_and_hide_nothing(window, files, bundled):
     }
     for name, content in bad.items():
         (saves_dir() / name).write_bytes(content)
-    window.app.toggle_mute()  # saves the settings, which are no business of the library's
+    window.app.navigation.toggle_mute()  # saves the settings, which the library ignores
     screen = window.show("Library")
     window.wait_until(lambda: screen.library.is_settled)
     broken = [entry for entry in screen.table.rows if entry.problem]

@@ -3,6 +3,8 @@ import pytest
 
 from railsim.files.errors import UserError
 from railsim.ui.screen import Screen
+from railsim.ui.screens.dialogs.basic import Confirmation, Question
+from railsim.ui.screens.dialogs.file_picker import FilePicker
 from railsim.ui.text import font, two_lines
 from railsim.ui.widgets.layout import cut_top
 from railsim.ui.widgets.table import Column, Table
@@ -75,7 +77,9 @@ def test_a_click_elsewhere_takes_the_keyboard_from_a_field(window, sampler):
 
 def test_a_dangerous_confirmation_needs_a_click(window, sampler):
     for answer in ("Cancel", "Delete"):
-        window.app.dialogs.confirm("Sure?", "", "Delete", lambda: sampler.heard.append(1), "danger")
+        Confirmation(
+            window.app, "Sure?", "", "Delete", lambda: sampler.heard.append(1), "danger"
+        ).open()
         window.press("return")
         assert sampler.heard == []
         window.click(answer)
@@ -83,7 +87,7 @@ def test_a_dangerous_confirmation_needs_a_click(window, sampler):
 
 
 def test_typing_replaces_the_suggested_answer(window, sampler):
-    window.app.dialogs.ask("Name", "old", "Rename", sampler.heard.append)
+    Question(window.app, "Name", "old", "Rename", sampler.heard.append).open()
     window.type("Zoë ")
     window.press("return")
     assert sampler.heard == ["Zoë"]
@@ -92,7 +96,7 @@ def test_typing_replaces_the_suggested_answer(window, sampler):
 def test_the_file_picker_walks_folders(window, sampler, tmp_path):
     (tmp_path / "lines").mkdir()
     (tmp_path / "lines" / "a.JSON").touch()
-    window.app.dialogs.pick_file("Route", [".json"], sampler.heard.append, tmp_path)
+    FilePicker(window.app, "Route", [".json"], sampler.heard.append, tmp_path).open()
     window.frame()
     window.choose("Files", "lines/", clicks=2)
     window.choose("Files", "a.JSON")

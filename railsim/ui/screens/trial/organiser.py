@@ -12,6 +12,7 @@ from railsim.trials.running.participants import MAX_NOTE_LENGTH
 from railsim.trials.running.session import Arrival
 from railsim.ui import theme
 from railsim.ui.screen import Context, Screen
+from railsim.ui.screens.dialogs.file_picker import FilePicker
 from railsim.ui.screens.trial import chores, listing
 from railsim.ui.screens.trial.listing import Checkup, Offer
 from railsim.ui.screens.trial.session import Session
@@ -67,9 +68,9 @@ class TrialsScreen(Screen):
         side = cut_left(rest, px(280), px(24))
         form.label(cut_top(side, px(36), px(8)), "Trials", theme.TITLE_SIZE, bold=True)
         protocol, folder = columns(cut_bottom(side, px(theme.CONTROL_HEIGHT), gap), 2, px(8))
-        pick = self.app.dialogs.pick_file
-        form.button(protocol, "Open protocol", lambda: pick("Protocol", [".toml"], self.open_file))
-        form.button(folder, "Open folder", lambda: pick("Trial folder", [], self.open_file))
+        pick = partial(FilePicker, self.app, on_pick=self.open_file)
+        form.button(protocol, "Open protocol", lambda: pick("Protocol", [".toml"]).open())
+        form.button(folder, "Open folder", lambda: pick("Trial folder", []).open())
         form.add(self._offers.place(side, self.app.scale))
         if self.checkup:
             self._build_summary(rest, self.checkup)
