@@ -14,8 +14,8 @@ from railsim.paths import saves_dir
 from railsim.scenarios import GENERATOR_VERSION
 from railsim.scenarios.experiments.experiment import Experiment
 from railsim.sim import PHYSICS_VERSION
+from railsim.trials.journal import precise_now
 from railsim.trials.labels import Key, Label, new_key
-from railsim.trials.running.journal import precise_now
 
 _NOT_THE_RAILWAY = {"name", "description", "network", "evolution"}
 

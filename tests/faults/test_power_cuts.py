@@ -13,7 +13,7 @@ from railsim.files import writing
 from railsim.files.errors import UserError
 from railsim.files.writing import Appender
 from railsim.storage.recording import Recorder, load_recording
-from railsim.trials.running.journal import Entry, JournalHeader, JournalWriter, read_journal
+from railsim.trials.journal import Entry, JournalHeader, JournalWriter, read_journal
 
 PATIENCE_S = 20
 

@@ -5,8 +5,8 @@ from railsim.driving.drivers import FunctionDriver, ReferenceDriver
 from railsim.driving.incidents import ticks_where_it_rises
 from railsim.sim.scenario import MAGNET_DISTANCE_M
 from railsim.sim.state import Controls
+from railsim.trials.journal import Entry
 from railsim.trials.measures.events import events_of
-from railsim.trials.running.journal import Entry
 from railsim.trials.running.stopwatch import Stopwatch
 
 

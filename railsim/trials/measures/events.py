@@ -9,9 +9,9 @@ from railsim.scenarios.journey import Journey
 from railsim.sim.compiler.records import Table
 from railsim.sim.railway.cab import HANDLE_NOTICED
 from railsim.sim.scenario import MAGNET_DISTANCE_M, Aspect
+from railsim.trials.journal import Entry
 from railsim.trials.measures.columns import Event
 from railsim.trials.measures.reactions import reactions_of
-from railsim.trials.running.journal import Entry
 from railsim.units import KMH_PER_MPS
 
 APPROACH_BRAKING = 0.2

@@ -6,7 +6,7 @@ import numpy as np
 
 from railsim.driving.incidents import ticks_where_it_rises
 from railsim.sim.compiler.records import Table
-from railsim.trials.running.journal import Entry
+from railsim.trials.journal import Entry
 
 
 class Reaction(NamedTuple):

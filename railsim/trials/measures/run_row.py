@@ -8,9 +8,9 @@ from typing import Any
 
 from railsim.storage.recording import Recording
 from railsim.trials.design.design import Course
+from railsim.trials.journal import Journal
 from railsim.trials.measures.columns import Event, RunLabel, RunRow
 from railsim.trials.measures.events import precision_of
-from railsim.trials.running.journal import Journal
 
 _COLUMNS = {field.name for field in fields(RunRow)}
 

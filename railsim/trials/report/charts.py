@@ -14,7 +14,6 @@ from railsim.analysis.figures import COLOURS, INK, MUTED, inline_svg, new_figure
 from railsim.analysis.intervals import mean_interval
 from railsim.scenarios.journey import Journey
 from railsim.trials.measures.columns import Comparison
-from railsim.trials.measures.dataset import Dataset, MeasuredRun
 from railsim.trials.report.comparisons import (
     MEASURES,
     Measure,
@@ -23,6 +22,7 @@ from railsim.trials.report.comparisons import (
     supports_an_interval,
     values_of,
 )
+from railsim.trials.report.dataset import Dataset, MeasuredRun
 from railsim.units import KMH_PER_MPS
 
 PEOPLE, RED = COLOURS[0], "#d92d20"

@@ -10,7 +10,7 @@ from scipy.special import stdtr
 
 from railsim.analysis.intervals import mean_interval
 from railsim.trials.measures.columns import Comparison
-from railsim.trials.measures.dataset import Dataset, MeasuredRun
+from railsim.trials.report.dataset import Dataset, MeasuredRun
 
 MIN_PARTICIPANTS = 3
 """With two, Student's interval is 18 standard deviations wide and Hedges' g is always 0."""

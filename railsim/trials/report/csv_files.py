@@ -14,7 +14,7 @@ from railsim.trials.measures.columns import (
     RunLabel,
     RunRow,
 )
-from railsim.trials.measures.dataset import Dataset
+from railsim.trials.report.dataset import Dataset
 
 _LAYOUTS: dict[str, tuple[type, ...]] = {
     "runs": (RunRow,),

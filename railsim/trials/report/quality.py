@@ -3,7 +3,7 @@
 from collections import Counter
 
 from railsim.trials.measures.columns import ParticipantRow
-from railsim.trials.measures.dataset import Dataset
+from railsim.trials.report.dataset import Dataset
 
 
 def _studied(dataset: Dataset) -> list[ParticipantRow]:

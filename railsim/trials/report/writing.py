@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from railsim.analysis.pages import write_page
 from railsim.trials.design.preview import describe
 from railsim.trials.measures.columns import Comparison
-from railsim.trials.measures.dataset import Dataset
 from railsim.trials.measures.run_row import mean_of
 from railsim.trials.report import charts, quality
 from railsim.trials.report.comparisons import MEASURES, MIN_PARTICIPANTS, comparisons_of
 from railsim.trials.report.csv_files import dictionary, write_tables, write_trace
+from railsim.trials.report.dataset import Dataset
 from railsim.trials.running.folder import REPORT_FILE, TRACES_FOLDER, TrialFolder
 
 TEMPLATE = Path(__file__).with_name("report.html")

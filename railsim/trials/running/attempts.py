@@ -8,8 +8,7 @@ from railsim.scenarios.journey import Journey
 from railsim.sim.state import Outcome
 from railsim.storage.recording import RECORDING_SUFFIX, Recorder, Recording, load_recording
 from railsim.trials.design.design import Course
-from railsim.trials.labels import new_key
-from railsim.trials.running.journal import (
+from railsim.trials.journal import (
     JOURNAL_SUFFIX,
     Entry,
     Journal,
@@ -18,6 +17,7 @@ from railsim.trials.running.journal import (
     SoundCheck,
     read_journal,
 )
+from railsim.trials.labels import new_key
 
 Status = Literal["completed", "aborted", "interrupted"]
 

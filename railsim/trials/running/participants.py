@@ -10,9 +10,9 @@ from railsim.files.errors import UserError
 from railsim.files.versioned import Document
 from railsim.trials.design.design import Design
 from railsim.trials.design.schedule import Step, steps_for
+from railsim.trials.journal import JOURNAL_SUFFIX, precise_now
 from railsim.trials.labels import Key, Label, new_key
 from railsim.trials.running.attempts import Attempt, completed_course, load_attempt
-from railsim.trials.running.journal import JOURNAL_SUFFIX, precise_now
 from railsim.trials.running.ratings import Rating
 
 PARTICIPANT_FILE = "participant.json"

@@ -6,7 +6,7 @@ from pydantic import AwareDatetime, Field, model_validator
 
 from railsim.files.versioned import Document
 from railsim.trials.design.protocol import Scale
-from railsim.trials.running.journal import precise_now
+from railsim.trials.journal import precise_now
 
 KSS_ITEM = "sleepiness"
 KSS_STEPS = {

@@ -7,9 +7,9 @@ from railsim.files.checking import check
 from railsim.files.errors import UserError
 from railsim.sim import PHYSICS_VERSION
 from railsim.trials.design.schedule import Step
+from railsim.trials.journal import SoundCheck
 from railsim.trials.running.attempts import LiveAttempt
 from railsim.trials.running.folder import TrialFolder
-from railsim.trials.running.journal import SoundCheck
 from railsim.trials.running.participants import Participant, ParticipantFolder
 from railsim.trials.running.ratings import Rating
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from railsim.sim.state import State
-from railsim.trials.running.journal import Audio, Entry, EntryKind
+from railsim.trials.journal import Audio, Entry, EntryKind
 
 STALL_S = 0.1
 """A frame that takes longer than this is a stall."""

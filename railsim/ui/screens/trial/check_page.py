@@ -5,7 +5,7 @@ import pygame
 from railsim.driving.manual import Desk
 from railsim.driving.run import Run
 from railsim.scenarios.journey import Journey
-from railsim.trials.running.journal import SoundCheck
+from railsim.trials.journal import SoundCheck
 from railsim.ui import theme
 from railsim.ui.input.actions import Action
 from railsim.ui.input.controller import Controller

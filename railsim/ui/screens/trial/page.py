@@ -6,7 +6,7 @@ from typing import Protocol
 
 import pygame
 
-from railsim.trials.running.journal import SoundCheck
+from railsim.trials.journal import SoundCheck
 from railsim.ui import theme
 from railsim.ui.screen import Context, Screen
 from railsim.ui.screens.dialogs.basic import Confirmation

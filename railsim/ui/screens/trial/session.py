@@ -5,8 +5,8 @@ from contextlib import ExitStack
 from railsim.files.errors import UserError
 from railsim.trials.design.preview import describe_for_participant
 from railsim.trials.design.schedule import Step, steps_for
+from railsim.trials.journal import SoundCheck
 from railsim.trials.running.attempts import LiveAttempt
-from railsim.trials.running.journal import SoundCheck
 from railsim.trials.running.session import Arrival
 from railsim.trials.running.session import Session as Sitting
 from railsim.ui.screen import Context, Screen

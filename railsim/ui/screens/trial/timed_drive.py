@@ -5,9 +5,9 @@ from collections.abc import Callable
 import pygame
 
 from railsim.driving.ghost import Ghost
+from railsim.trials.journal import Audio, Entry
 from railsim.trials.running.attempts import LiveAttempt
 from railsim.trials.running.folder import TrialFolder
-from railsim.trials.running.journal import Audio, Entry
 from railsim.trials.running.stopwatch import Stopwatch
 from railsim.ui.playback.moment import Moment
 from railsim.ui.screen import Context

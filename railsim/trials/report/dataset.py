@@ -10,6 +10,7 @@ from railsim.sim.compiler.records import Floats
 from railsim.storage.recording import Recording
 from railsim.trials.design.design import Course
 from railsim.trials.design.schedule import steps_for
+from railsim.trials.journal import Journal
 from railsim.trials.labels import label_key
 from railsim.trials.measures.columns import (
     Event,
@@ -23,7 +24,6 @@ from railsim.trials.measures.columns import (
 from railsim.trials.measures.events import events_of
 from railsim.trials.measures.run_row import run_row, timestamp
 from railsim.trials.running.folder import TrialFolder
-from railsim.trials.running.journal import Journal
 from railsim.trials.running.participants import ParticipantFolder
 from railsim.trials.running.ratings import Rating
 from railsim.units import KMH_PER_MPS
