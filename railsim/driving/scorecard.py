@@ -12,6 +12,8 @@ from railsim.sim.compiler.records import Table
 from railsim.sim.state import Outcome
 
 JOULES_PER_KWH = 3.6e6
+JERK_SPAN_S = 0.5
+"""Power is cut at once, so jerk measured over one tick would grow as the tick shrank."""
 _TALLIES = (
     "signals_passed_at_danger",
     "reds_approached",
@@ -63,7 +65,8 @@ def scorecard_of(journey: Journey, trace: Table) -> Scorecard:
     ticks = max(1, int(final.tick))
     stop_ticks = np.flatnonzero(np.diff(trace["stops_made"])) + 1
     work_jpkg = np.sum(trace["traction_mps2"][1:] * np.diff(trace["position_m"]))
-    jerks_mps3 = np.diff(trace["acceleration_mps2"]) / setup.tick_s
+    span = max(1, round(JERK_SPAN_S / setup.tick_s))
+    jerks_mps3 = np.diff(trace["acceleration_mps2"][::span]) / (span * setup.tick_s)
     return Scorecard(
         seed=journey.seed,
         weather=journey.weather,
@@ -81,7 +84,7 @@ def scorecard_of(journey: Journey, trace: Table) -> Scorecard:
         mean_attention=float(final.attention_sum / ticks),
         idle_rate=float(final.idle_ticks / ticks),
         energy_kwh=float(work_jpkg * setup.inertia_kg / JOULES_PER_KWH),
-        rms_jerk_mps3=float(np.sqrt(np.sum(jerks_mps3**2) / ticks)),
+        rms_jerk_mps3=float(np.sqrt(np.sum(jerks_mps3**2) * span / ticks)),
         **{name: final[name].item() for name in _TALLIES},
     )
 

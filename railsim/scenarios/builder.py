@@ -97,6 +97,7 @@ def _setup(experiment: Experiment, route: Route, weather: Weather, random: Rando
         length_m=route.length_m,
         station_count=len(route.stops_m),
         dwell_s=world.dwell_s,
+        aws_window_s=world.aws_window_s,
         sighting_m=SIGHTING_M[weather],
         visibility=SIGHTING_M[weather] / SIGHTING_M["clear"],
         familiarity=random.random(),

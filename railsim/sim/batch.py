@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from railsim.sim.compiler.kernel import entry_point, kernel
+from railsim.sim.compiler.kernel import IS_PLAIN_PYTHON, entry_point, kernel
 from railsim.sim.compiler.lane_records import copy_into, lane_of, side_by_side
 from railsim.sim.compiler.lane_types import LANES
 from railsim.sim.compiler.lanes import lane_bits
 from railsim.sim.compiler.records import Table, new_table
 from railsim.sim.driver import sensors
+from railsim.sim.episode import think
 from railsim.sim.network.evaluator import (
     Network,
     controls_of,
@@ -30,7 +31,7 @@ from railsim.sim.packing import Batch, Networks, pack_networks, scenario_at
 from railsim.sim.railway.lineside import lineside_at
 from railsim.sim.scenario import Scenario
 from railsim.sim.state import Outcome, State
-from railsim.sim.step import meet_lineside, move, quiet_until, start, take_stock
+from railsim.sim.step import meet_lineside, move, quiet_until, start, step, take_stock
 
 _ALL_LANES = 2**LANES - 1
 
@@ -53,10 +54,27 @@ def final_states(
     A run that falls `give_up_late_s` behind the timetable is left where it is.
     """
     finals = new_table(State, (len(networks), len(batch.setups)))
+    if IS_PLAIN_PYTHON:  # which has no vectors
+        for network, scenario in np.ndindex(finals.shape):
+            _drive_one(
+                scenario_at(batch, scenario),
+                networks[network],
+                finals[network, scenario],
+                give_up_late_s,
+            )
+        return finals
     values = new_values(max(networks, key=lambda network: network.row_count))
     seated = np.zeros(LANES, np.uint32)  # room to list the networks that have a lane
     _drive_all(batch, pack_networks(networks), values, seated, finals, float(give_up_late_s))
     return finals
+
+
+def _drive_one(scenario: Scenario, network: Network, state: Any, give_up_late_s: float) -> None:
+    values = new_values(network)
+    forget(values, 0)
+    start(scenario, state)
+    while state.outcome == Outcome.RUNNING and state.lateness_s < give_up_late_s:
+        step(scenario, state, think(scenario, state, network, values))
 
 
 @entry_point

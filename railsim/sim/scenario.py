@@ -31,6 +31,7 @@ class Setup:
     length_m: float
     station_count: int
     dwell_s: float
+    aws_window_s: float  # to answer the horn
     timetable_s: float
     # Forces are per kilogram of inertia, rotating parts included.
     train_length_m: float

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from railsim.files.checking import Checked
-from railsim.scenarios.experiments.settings import Weather
+from railsim.scenarios.experiments.settings import Weather, with_aws_window
 from railsim.scenarios.journey import MAX_TICKS, Journey, Junction
 from railsim.scenarios.routes.route import MAX_LENGTH_KM, Profile, Route
 from railsim.sim.compiler.records import Table, dtype_of, new_record, new_table
@@ -79,7 +79,7 @@ def save_journey(journey: Journey) -> SavedJourney:
 def restore_journey(saved: SavedJourney) -> Journey:
     """Raises ValueError if the parts do not fit together."""
     tables = {name: _table(layout, getattr(saved, name)) for name, layout in _TABLES.items()}
-    setup = new_record(Setup, **_known(Setup, saved.setup))
+    setup = new_record(Setup, **_known(Setup, with_aws_window(saved.setup)))
     profiles = {
         name: Profile(*np.array(getattr(saved.route, name), np.float64)) for name in _PROFILES
     }

@@ -1,6 +1,6 @@
 """The sections of an experiment that describe its railway. Their defaults are in railsim.toml."""
 
-from typing import Annotated, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -27,14 +27,26 @@ _HourRange = Annotated[tuple[_Hours, _Hours], AfterValidator(_low_then_high)]
 _ZoneLength = Annotated[float, Field(ge=0.02, le=MAX_LENGTH_KM)]
 
 
+def with_aws_window(saved: dict[str, Any]) -> dict[str, Any]:
+    """What was saved before the horn had a time of its own allowed it five ticks."""
+    tick_s = saved.get("tick_s")
+    return {"aws_window_s": 5 * tick_s} | saved if isinstance(tick_s, int | float) else saved
+
+
 class WorldSettings(Checked):
     tick_s: float = Field(ge=0.1, le=1)
+    aws_window_s: float = Field(ge=0.5, le=30)
     max_ticks: int = Field(ge=0, le=1_000_000)
     weather: WeatherChoice
     clock_h: _HourRange
     awake_h: _HourRange
     dwell_s: float = Field(ge=1, le=600)
     rules: Annotated[Literal["railsim", "rail-002"], AnyCase]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _keep_the_saved_window(cls, data: Any) -> Any:
+        return with_aws_window(data) if isinstance(data, dict) else data
 
 
 class RouteSettings(Checked):

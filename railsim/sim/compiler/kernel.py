@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 
 from railsim.files.kernel_cache import KernelCache
 from railsim.paths import PACKAGE_DIR, cache_dir
@@ -26,6 +27,10 @@ KERNEL_CACHE_DIR = cache_dir() / f"kernels-{source_digest(PACKAGE_DIR)}"
 # Kernels never allocate, so reference counting (an atomic operation per array per call) is off.
 # Fast maths is off too: a run must give the same bits wherever it is driven.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
+
+IS_PLAIN_PYTHON = bool(numba.config.DISABLE_JIT)
+if IS_PLAIN_PYTHON:
+    np.seterr(over="ignore")  # the noise relies on whole numbers wrapping round
 
 
 def kernel(function: Function) -> Function:

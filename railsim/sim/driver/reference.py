@@ -25,7 +25,7 @@ RELAXED_ATTENTION = 0.55
 def decide(scenario: Scenario, state: State) -> Controls:
     handle = handle_for(scenario, state, PLANNED_BRAKING, CRUISE_MARGIN_MPS)
     acknowledge = (state.horn or state.vigilance_alarm) and not state.acknowledge_pressed
-    attention = _attention(scenario, state)
+    attention = _attention(scenario, state, handle)
     return Controls(max(handle, 0.0), max(-handle, 0.0), False, acknowledge, attention, False)
 
 
@@ -69,7 +69,7 @@ def _follow_curve(
     setup = scenario.setup
     speed_mps = state.speed_mps
     braking_mps2: float = scenario.sections[state.section_index].braking_mps2
-    needed = braking.share_needed(speed_mps, target_mps, room_jpkg)
+    needed = braking.share_for_limit(speed_mps, target_mps, room_jpkg)
     if needed >= planned_braking:
         return -needed * braking_mps2
     # Aim at the curve where the train will be once the brakes have had time to come on.
@@ -80,21 +80,20 @@ def _follow_curve(
 
 
 @kernel
-def _attention(scenario: Scenario, state: State) -> float:
+def _attention(scenario: Scenario, state: State, handle: float) -> float:
     to_signal_m = scenario.signals[state.signal_index].position_m - state.position_m
     is_passing = to_signal_m < 5.0 + READING_TICKS * scenario.setup.tick_s * state.speed_mps
     # Staring at a red would tire it, so it looks hard only when the red seems to have cleared.
     since_red_s = state.time_s - state.red_seen_s
     if is_passing or SECOND_LOOK_S <= since_red_s < RED_DOUBT_S:
         return 1.0
-    if scenario.setup.microsleeps and state.speed_mps > 0.0:
+    if scenario.setup.microsleeps and (state.speed_mps > 0.0 or handle > -1.0):
         blind_m = (LONGEST_MICROSLEEP_S + WAKING_S) * (state.speed_mps + 3.0)
         to_stop_m = scenario.stations[state.station_index].stop_m - state.position_m
         is_busy = (
             to_signal_m < MAGNET_DISTANCE_M + blind_m
             or to_stop_m < 2.0 * blind_m
-            or state.braking_demand > 0.3
-            or (since_red_s < RED_DOUBT_S and _red_demand(scenario, state) > 0.3)
+            or _is_unsafe_to_sleep(scenario, state, handle, since_red_s < RED_DOUBT_S)
             or state.time_s - state.controls_worked_s > 50.0
         )
         if is_busy:
@@ -103,7 +102,19 @@ def _attention(scenario: Scenario, state: State) -> float:
 
 
 @kernel
-def _red_demand(scenario: Scenario, state: State) -> float:
-    here = lineside_at(scenario, state)
-    room_jpkg = braking.stop_work_jpkg(here, True) - braking.work_here_jpkg(here, state)
-    return braking.share_needed(state.speed_mps, 0.0, room_jpkg)
+def _is_unsafe_to_sleep(scenario: Scenario, state: State, handle: float, expects_red: bool) -> bool:
+    """Whether a microsleep with the handle left here would leave it speeding or short of room."""
+    setup, here = scenario.setup, lineside_at(scenario, state)
+    blind_s = LONGEST_MICROSLEEP_S + WAKING_S
+    full_mps2 = motion.full_traction_mps2(setup, scenario.traction_mps2, state.speed_mps)
+    force_mps2 = handle * (full_mps2 if handle > 0.0 else setup.service_brake_mps2)
+    gain_mps2 = force_mps2 - motion.drag_mps2(setup, state.speed_mps, here.gradient)
+    then_mps = state.speed_mps + max(0.0, gain_mps2) * blind_s
+    then_jpkg = braking.work_here_jpkg(here, state) + then_mps * blind_s * here.braking_mps2
+    for_stop = braking.share_needed(
+        then_mps, 0.0, braking.stop_work_jpkg(here, expects_red) - then_jpkg
+    )
+    for_limit = braking.share_for_limit(
+        then_mps, here.target_mps, here.target_work_jpkg - then_jpkg
+    )
+    return max(for_stop, for_limit) > 0.3 or then_mps > state.limit_mps + CRUISE_MARGIN_MPS

@@ -31,9 +31,11 @@ class Output(IntEnum):
 FIRST_HIDDEN_ROW = SENSOR_COUNT + len(Output)
 PRESSED_ABOVE = 0.5
 
-INPUT = np.dtype([("row", "u4"), ("low", "f4"), ("gain", "f4")])
-NODE = np.dtype([("row", "u4"), ("activation", "u4"), ("bias", "f4"), ("first_link", "u4")])
-LINK = np.dtype([("source", "u4"), ("weight", "f4")])
+INPUT = np.dtype((np.record, [("row", "u4"), ("low", "f4"), ("gain", "f4")]))
+NODE = np.dtype(
+    (np.record, [("row", "u4"), ("activation", "u4"), ("bias", "f4"), ("first_link", "u4")])
+)
+LINK = np.dtype((np.record, [("source", "u4"), ("weight", "f4")]))
 END_OF_LINKS = 2**32 - 1
 """The source of the marker that follows each node's links."""
 

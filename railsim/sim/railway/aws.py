@@ -7,7 +7,6 @@ from railsim.sim.railway import cab, signals
 from railsim.sim.scenario import MAGNET_DISTANCE_M, Aspect, Scenario, Setup
 from railsim.sim.state import State
 
-ANSWER_TICKS = 5
 FUMBLE_CHANCE = 0.5
 """Under Rail-002's rules, the chance that a press goes astray when alertness is nil."""
 
@@ -17,7 +16,7 @@ def respond(setup: Setup, state: State) -> None:
     state.false_presses += state.fresh_press & negated(state.horn | state.vigilance_alarm)
     if lane_bits(state.horn):
         is_answered = state.horn & state.fresh_press & negated(_fumbles(setup, state))
-        is_overdue = state.tick - state.horn_tick >= ANSWER_TICKS
+        is_overdue = (state.tick - state.horn_tick + 1e-6) * setup.tick_s >= setup.aws_window_s
         is_missed = state.horn & negated(is_answered) & is_overdue
         state.horn &= negated(is_answered | is_missed)
         state.sunflower |= is_answered

@@ -23,6 +23,12 @@ def share_needed(speed_mps: float, target_mps: float, room_jpkg: float) -> float
 
 
 @kernel
+def share_for_limit(speed_mps: float, limit_mps: float, room_jpkg: float) -> float:
+    """None for a train that is slow enough already, even where rounding leaves it no room."""
+    return where(speed_mps > limit_mps, share_needed(speed_mps, limit_mps, room_jpkg), 0.0)
+
+
+@kernel
 def stop_work_jpkg(here: Lineside, expects_red: bool) -> float:
     """Braking work at the nearest place where the train must stand."""
     nearer_jpkg = min(here.station_work_jpkg, here.signal_work_jpkg)
@@ -34,7 +40,7 @@ def update(here: Lineside, state: State) -> None:
     here_jpkg = work_here_jpkg(here, state)
     stop_jpkg = stop_work_jpkg(here, state.perceived_aspect == Aspect.RED)
     for_stop = share_needed(state.speed_mps, 0.0, stop_jpkg - here_jpkg)
-    for_limit = share_needed(state.speed_mps, here.target_mps, here.target_work_jpkg - here_jpkg)
+    for_limit = share_for_limit(state.speed_mps, here.target_mps, here.target_work_jpkg - here_jpkg)
     state.braking_demand = clamp(for_stop, for_limit, OUT_OF_ROOM)
 
     signal_jpkg = here.signal_work_jpkg + RED_STANDOFF_M * here.braking_mps2

@@ -8,7 +8,7 @@ from railsim.sim.state import Outcome, State
 
 STALLED_AFTER_S = 120.0
 # Rail-002's penalties.
-POINTS_PER_OVERSPEED_TICK = 0.5
+POINTS_PER_OVERSPEED_S = 0.5
 POINTS_PER_MISSED_AWS = 10.0
 POINTS_PER_EMERGENCY_BRAKE = 5.0
 SERVICE_FAILURE_POINTS = 50.0
@@ -31,7 +31,7 @@ def update(setup: Setup, here: Lineside, state: State) -> None:
 @kernel
 def _count_penalties(setup: Setup, state: State) -> None:
     points = (
-        POINTS_PER_OVERSPEED_TICK * state.overspeed_s / setup.tick_s
+        POINTS_PER_OVERSPEED_S * state.overspeed_s
         + POINTS_PER_MISSED_AWS * state.aws_missed
         + POINTS_PER_EMERGENCY_BRAKE * state.emergency_brakes
     )
