@@ -18,8 +18,8 @@ from railsim.scenarios.experiments.experiment import load_experiment
 from railsim.ui.playback.replay import OPENING_CHOICE, RunChoice
 from railsim.ui.screens.debrief import DebriefScreen
 from railsim.ui.screens.watch import WatchScreen
-from railsim.ui.views.cab.scenery.landscape import Kind, Landscape
 from railsim.ui.views.panes import Arrangement
+from railsim.ui.views.world.scenery.landscape import Kind, Landscape
 
 FOLDER = Path(__file__).parent
 MAX_STILL_BYTES, MAX_FILM_BYTES = 400_000, 3_000_000

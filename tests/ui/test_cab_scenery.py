@@ -10,12 +10,12 @@ from railsim.driving.run import Run
 from railsim.scenarios.routes.route import profile_of
 from railsim.storage.catalogue import open_journey
 from railsim.ui.playback.moment import Moment
-from railsim.ui.views.cab.canvas import Canvas
-from railsim.ui.views.cab.models.catalogue import catalogue
-from railsim.ui.views.cab.paint.solids import MAX_CORNERS
-from railsim.ui.views.cab.scenery.in_range import SceneryInRange
-from railsim.ui.views.cab.scenery.landscape import Landscape
-from railsim.ui.views.cab.scenery.speed_boards import MIN_GAP_M, posted_limits
+from railsim.ui.views.canvas import Canvas
+from railsim.ui.views.raster.solids import MAX_CORNERS
+from railsim.ui.views.world.models.catalogue import catalogue
+from railsim.ui.views.world.scenery.in_range import SceneryInRange
+from railsim.ui.views.world.scenery.landscape import Landscape
+from railsim.ui.views.world.scenery.speed_boards import MIN_GAP_M, posted_limits
 
 
 def scene_at(scenery, journey, position_m):

@@ -15,14 +15,14 @@ from railsim.ui import theme
 from railsim.ui.playback.moment import CabAids, Moment
 from railsim.ui.text import lateness_text
 from railsim.ui.views.cab import CabView
-from railsim.ui.views.cab.atmosphere import atmosphere_at
 from railsim.ui.views.cab.banners import alarms
-from railsim.ui.views.cab.camera import aim
 from railsim.ui.views.cab.desk.display import stop_text
 from railsim.ui.views.cab.desk.readings import Readings
 from railsim.ui.views.cab.layout import Layout
-from railsim.ui.views.cab.scenery.landscape import Landscape
-from railsim.ui.views.cab.signal_heads import head_on_screen, signals_in_sight
+from railsim.ui.views.world.atmosphere import atmosphere_at
+from railsim.ui.views.world.camera import aim
+from railsim.ui.views.world.scenery.landscape import Landscape
+from railsim.ui.views.world.signal_heads import head_on_screen, signals_in_sight
 
 SIZE = (960, 540)
 GLASS = Layout(SIZE).windscreen

@@ -31,7 +31,7 @@ def foggy_run(short_experiment):
 
 def whole_route():
     view = TrackView()
-    view.span_m = 1e9
+    view._span_m = view._wanted_span_m = 1e9
     return view
 
 
@@ -112,12 +112,12 @@ def test_zoom_runs_from_a_platform_to_the_whole_route(foggy_run):
     view, moment = TrackView(), moment_at(foggy_run, 500)
     drawn(view, moment)
     view.zoom_by(1e-6)
-    assert 1 < view.span_m / foggy_run.journey.route.length_m < 1.2
+    assert 1 < view._wanted_span_m / foggy_run.journey.route.length_m < 1.2
     for _ in range(20):
         eased = drawn(view, moment)
     assert np.array_equal(eased, drawn(whole_route(), moment))
     view.zoom_by(1e6)
-    assert view.span_m == MIN_SPAN_M
+    assert view._wanted_span_m == MIN_SPAN_M
 
 
 def test_each_hardship_changes_the_picture(short_experiment):

@@ -2,10 +2,10 @@
 
 from railsim.ui import theme
 from railsim.ui.text import draw_text, label
-from railsim.ui.views.cab.canvas import Canvas
-from railsim.ui.views.cab.desk.desk import WELL
 from railsim.ui.views.cab.desk.display import precise_distance
+from railsim.ui.views.cab.desk.panel import WELL
 from railsim.ui.views.cab.desk.readings import EMERGENCY_CAUSES, Readings
+from railsim.ui.views.canvas import Canvas
 
 MIN_TEXT_PX = 10
 

@@ -25,7 +25,7 @@ ESSENTIAL = ("brake", "speedometer", "acknowledge", "display", "throttle")
 """All that a narrow pane has room for."""
 NARROW_PX = 600
 LEVER_TRAVEL: dict[Control, tuple[float, float]] = {"throttle": (118, 24), "brake": (24, 118)}
-"""The heights at which a lever is off and full. Power is pushed, and brake is pulled."""
+"""The heights at which a lever is off and full. The throttle is pushed, the brake pulled."""
 DESK_SHARES = (0.3, 0.38)
 """Of the height: as a rule, and at most, to keep a low pane's desk legible."""
 LEGIBLE_UNIT = 0.6

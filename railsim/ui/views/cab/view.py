@@ -4,15 +4,15 @@ import pygame
 
 from railsim.ui.playback.moment import Moment
 from railsim.ui.views.cab import windscreen
-from railsim.ui.views.cab.atmosphere import atmosphere_at
 from railsim.ui.views.cab.banners import paint_banners
-from railsim.ui.views.cab.canvas import Canvas
 from railsim.ui.views.cab.desk.console import Console
 from railsim.ui.views.cab.desk.dials import speedometer_range_kmh
 from railsim.ui.views.cab.desk.readings import Readings
 from railsim.ui.views.cab.layout import CONTROLS, Control, Layout
-from railsim.ui.views.cab.signal_heads import paint_signals
-from railsim.ui.views.cab.world import World
+from railsim.ui.views.canvas import Canvas
+from railsim.ui.views.world.atmosphere import atmosphere_at
+from railsim.ui.views.world.signal_heads import paint_signals
+from railsim.ui.views.world.world import World
 
 MIN_SIDE_PX = 32
 MAX_CLOCK_STEP_S = 1 / 24

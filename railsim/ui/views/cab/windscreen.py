@@ -8,8 +8,8 @@ import pygame
 
 from railsim.sim.compiler.records import Floats
 from railsim.ui.playback.moment import Moment
-from railsim.ui.views.cab.atmosphere import Atmosphere
-from railsim.ui.views.cab.canvas import Canvas, Point, circle, towards
+from railsim.ui.views.canvas import Canvas, Point, circle, towards
+from railsim.ui.views.world.atmosphere import Atmosphere
 
 FRAME, FRAME_EDGE, SEAL = (26, 32, 43), (58, 69, 88), (8, 10, 14)
 WIPER_PIVOTS = (0.33, 0.72)

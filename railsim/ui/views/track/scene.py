@@ -42,7 +42,7 @@ class Scene(NamedTuple):
         return not moment.is_hand_driven or position_m <= moment.position_m + sighting_m
 
 
-def set_stage(surface: pygame.Surface, moment: Moment, x: Axis, scale: float) -> Scene:
+def scene_of(surface: pygame.Surface, moment: Moment, x: Axis, scale: float) -> Scene:
     unit = min(surface.height / 88, 2.2 * scale)
     span_m = x.high - x.low
     heights_m = moment.journey.heights_m(x.low + span_m * _SAMPLES)

@@ -10,7 +10,7 @@ from railsim.ui.views.charts import speed_plot
 from railsim.ui.views.charts.axes import Axis
 from railsim.ui.views.track import landscape, lineside, trains
 from railsim.ui.views.track.notices import notices_of
-from railsim.ui.views.track.scene import set_stage
+from railsim.ui.views.track.scene import scene_of
 from railsim.units import KMH_PER_MPS
 
 MIN_SPAN_M, DEFAULT_SPAN_M = 200.0, 2400.0
@@ -26,15 +26,6 @@ class TrackView:
         self._widest_m = np.inf
         self._overview, self._whole_limits = paint.CachedPicture(), paint.CachedPicture()
 
-    @property
-    def span_m(self) -> float:
-        """The length of line in view, once any zoom has settled."""
-        return self._wanted_span_m
-
-    @span_m.setter
-    def span_m(self, span_m: float) -> None:
-        self._span_m = self._wanted_span_m = max(span_m, MIN_SPAN_M)
-
     def zoom_by(self, factor: float) -> None:
         """Above 1 is closer, down to one platform. Below 1 is wider, up to the whole route."""
         span_m = min(self._wanted_span_m, self._widest_m) / factor
@@ -48,7 +39,7 @@ class TrackView:
         x = self._follow(moment, width, scale)
         overview_px = round(14 * scale) if height > 135 * scale else 0
         scene_px = round(0.58 * (height - overview_px))
-        scene = set_stage(surface.subsurface(0, 0, width, scene_px), moment, x, scale)
+        scene = scene_of(surface.subsurface(0, 0, width, scene_px), moment, x, scale)
         landscape.draw_backdrop(scene)
         trains.draw_beam(scene)
         landscape.draw_ground(scene)

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from railsim.ui.views.cab.canvas import Canvas
 from railsim.ui.views.cab.desk import dials, display, switchgear
-from railsim.ui.views.cab.desk.desk import Panel
+from railsim.ui.views.cab.desk.panel import Panel
 from railsim.ui.views.cab.desk.readings import Readings
 from railsim.ui.views.cab.layout import Layout
+from railsim.ui.views.canvas import Canvas
 
 Instrument = tuple[Callable[[Panel], None], Callable[[Panel, Readings], None]]
 

@@ -4,9 +4,9 @@ import math
 
 from railsim.scenarios.journey import Journey
 from railsim.ui import theme
-from railsim.ui.views.cab.canvas import Point, towards
-from railsim.ui.views.cab.desk.desk import BEZEL_FOOT, BEZEL_TOP, WELL, Panel
+from railsim.ui.views.cab.desk.panel import BEZEL_FOOT, BEZEL_TOP, WELL, Panel
 from railsim.ui.views.cab.desk.readings import Readings
+from railsim.ui.views.canvas import Point, towards
 from railsim.units import KMH_PER_MPS
 
 SWING_DEGREES = 135.0

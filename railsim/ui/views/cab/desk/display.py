@@ -5,9 +5,9 @@ from railsim.sim.scenario import BUFFER_GAP_M, Aspect
 from railsim.sim.state import Outcome
 from railsim.ui import theme
 from railsim.ui.text import lateness_text
-from railsim.ui.views.cab.desk.desk import BEZEL_FOOT, BEZEL_TOP, WELL, Panel, deferred
+from railsim.ui.views.cab.desk.panel import BEZEL_FOOT, BEZEL_TOP, WELL, Panel, deferred
 from railsim.ui.views.cab.desk.readings import Readings
-from railsim.ui.views.cab.signal_heads import Head, Sighting, paint_head
+from railsim.ui.views.world.signal_heads import Head, Sighting, paint_head
 from railsim.units import KMH_PER_MPS
 
 LEFT, RIGHT = 16, 284

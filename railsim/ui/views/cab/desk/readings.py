@@ -7,7 +7,7 @@ from railsim.driving.run import controls_in
 from railsim.sim.railway.motion import OVERSPEED_TOLERANCE_MPS
 from railsim.sim.state import Controls, Outcome
 from railsim.ui.playback.moment import Moment
-from railsim.ui.views.cab.signal_heads import signals_in_sight
+from railsim.ui.views.world.signal_heads import signals_in_sight
 
 EMERGENCY_CAUSES = {
     "signals_passed_at_danger": "signal passed at danger",

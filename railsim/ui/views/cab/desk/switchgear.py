@@ -1,13 +1,13 @@
 """The levers, the emergency plunger and the warning lamps."""
 
 from railsim.ui import theme
-from railsim.ui.views.cab.desk.desk import BEZEL_FOOT, BEZEL_TOP, WELL, Panel
 from railsim.ui.views.cab.desk.dials import push_button
+from railsim.ui.views.cab.desk.panel import BEZEL_FOOT, BEZEL_TOP, WELL, Panel
 from railsim.ui.views.cab.desk.readings import Readings
 from railsim.ui.views.cab.layout import LEVER_TRAVEL, Control
 
 LEVERS: dict[Control, tuple[str, theme.Colour]] = {
-    "throttle": ("POWER", theme.ACCENT),
+    "throttle": ("THROTTLE", theme.ACCENT),
     "brake": ("BRAKE", theme.WARNING),
 }
 LAMPS = {
