@@ -64,7 +64,7 @@ class Desk:
 
     @property
     def handle(self) -> float:
-        """Both levers as one combined handle, from full brake at -1 to full power at 1."""
+        """Both levers as one combined handle, from full brake at -1 to full throttle at 1."""
         return self.throttle - self.brake
 
     def set_handle(self, handle: float) -> None:

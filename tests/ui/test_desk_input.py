@@ -125,6 +125,10 @@ def test_openbves_a_held_down_stops_at_coast():
     assert rig.levers == (0, 0)
 
 
+def test_the_throttle_key_is_read_from_the_name_that_settings_files_give_it():
+    assert Rig(keys={"power": (pygame.KSCAN_I,)}).keymap.keys[Action.THROTTLE] == (pygame.KSCAN_I,)
+
+
 def test_a_persons_own_key_wins_over_a_presets_newer_use_of_it():
     keymap = Rig(key_preset="OpenBVE", keys={"coast": (), "mute": (pygame.KSCAN_A,)}).keymap
     assert keymap.action_of(pygame.Event(pygame.KEYDOWN, scancode=pygame.KSCAN_A)) is Action.MUTE

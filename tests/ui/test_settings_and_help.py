@@ -35,7 +35,7 @@ def test_rebinding_takes_a_key_from_its_old_action(window, settings):
     window.choose("Controls", Action.ACKNOWLEDGE.value)
     window.pad("B")
     keymap = window.app.keymap
-    assert (keymap.key_names(Action.ACKNOWLEDGE), keymap.key_names(Action.POWER)) == ("W", "Up")
+    assert (keymap.key_names(Action.ACKNOWLEDGE), keymap.key_names(Action.THROTTLE)) == ("W", "Up")
     assert keymap.button_names(Action.ACKNOWLEDGE) == "B" and not keymap.buttons[Action.EMERGENCY]
     window.choose("Preset", "Open Rails")
     window.click("Cancel")
@@ -51,14 +51,14 @@ def test_no_preset_uses_a_key_twice(preset):
 
 
 def test_labels_follow_the_keyboard_layout(window, settings, monkeypatch):
-    assert window.app.keymap.label(Action.POWER) == "W"
+    assert window.app.keymap.label(Action.THROTTLE) == "W"
     azerty = dict.fromkeys(range(0x10000), 0)
     azerty |= {ord(key): pygame.KSCAN_A + n for n, key in enumerate("qbcdefghijkl,noparstuvzxyw")}
     with monkeypatch.context() as patch:
         patch.setattr(pygame.key, "ScancodeWrapper", lambda _: azerty)
         window.post(pygame.KEYMAPCHANGED)
         window.frame()
-        label = window.app.keymap.label(Action.POWER)
+        label = window.app.keymap.label(Action.THROTTLE)
     names.forget_layout()
     assert label == "Z"
 

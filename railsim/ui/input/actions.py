@@ -8,8 +8,8 @@ from railsim.storage.settings import KeyPreset
 
 
 class Action(Enum):
-    POWER = "Less brake, then more power"
-    BRAKE = "Less power, then more brake"
+    THROTTLE = "Less brake, then more throttle"
+    BRAKE = "Less throttle, then more brake"
     COAST = "Coast"
     TOWARDS_COAST = "One notch towards coast"
     ACKNOWLEDGE = "Acknowledge the horn"
@@ -30,6 +30,10 @@ class Action(Enum):
     MUTE = "Sound on or off"
     SCREENSHOT = "Screenshot"
 
+    @property
+    def saved_name(self) -> str:
+        return "power" if self is Action.THROTTLE else self.name.lower()
+
 
 Bindings = dict[Action, tuple[int, ...]]
 
@@ -49,7 +53,7 @@ _COMMON_KEYS: Bindings = {
 }
 KEY_PRESETS: dict[KeyPreset, Bindings] = {
     "railsim": {
-        Action.POWER: (pygame.KSCAN_W, pygame.KSCAN_UP),
+        Action.THROTTLE: (pygame.KSCAN_W, pygame.KSCAN_UP),
         Action.BRAKE: (pygame.KSCAN_S, pygame.KSCAN_DOWN),
         Action.COAST: (pygame.KSCAN_X,),
         Action.ACKNOWLEDGE: (pygame.KSCAN_SPACE,),
@@ -66,7 +70,7 @@ KEY_PRESETS: dict[KeyPreset, Bindings] = {
         **_COMMON_KEYS,
     },
     "OpenBVE": {
-        Action.POWER: (pygame.KSCAN_Z,),
+        Action.THROTTLE: (pygame.KSCAN_Z,),
         Action.BRAKE: (pygame.KSCAN_Q,),
         Action.TOWARDS_COAST: (pygame.KSCAN_A,),
         Action.BRAKE_ON: (pygame.KSCAN_PERIOD,),
@@ -77,7 +81,7 @@ KEY_PRESETS: dict[KeyPreset, Bindings] = {
     },
 }
 PAD_BUTTONS: Bindings = {
-    Action.POWER: (pygame.CONTROLLER_BUTTON_DPAD_UP,),
+    Action.THROTTLE: (pygame.CONTROLLER_BUTTON_DPAD_UP,),
     Action.BRAKE: (pygame.CONTROLLER_BUTTON_DPAD_DOWN,),
     Action.COAST: (pygame.CONTROLLER_BUTTON_X,),
     Action.ACKNOWLEDGE: (pygame.CONTROLLER_BUTTON_A,),

@@ -16,7 +16,7 @@ FIRST_REPEAT_S, REPEAT_S = 0.25, 0.07
 DETENT_S = 0.35
 """A held combined handle rests this long at coast, so that it is easy to stop there."""
 _NOTCHES = {
-    Action.POWER: ("handle", 1),
+    Action.THROTTLE: ("handle", 1),
     Action.BRAKE: ("handle", -1),
     Action.THROTTLE_UP: ("throttle", 1),
     Action.THROTTLE_DOWN: ("throttle", -1),

@@ -11,7 +11,7 @@ from railsim.ui.input.names import button_name, key_name
 RESERVED_KEYS = (pygame.K_ESCAPE, pygame.K_F1, pygame.K_F11)
 PRESSES = (pygame.KEYDOWN, pygame.CONTROLLERBUTTONDOWN)
 _STAND_INS = {
-    Action.POWER: Action.THROTTLE_UP,
+    Action.THROTTLE: Action.THROTTLE_UP,
     Action.BRAKE: Action.BRAKE_ON,
     Action.THROTTLE_DOWN: Action.TOWARDS_COAST,
 }
@@ -57,18 +57,18 @@ class Keymap:
         else:
             setting, bindings, code = "pad_buttons", self.buttons, press.button
         taken = {
-            other.name.lower(): tuple(kept for kept in codes if kept != code)
+            other.saved_name: tuple(kept for kept in codes if kept != code)
             for other, codes in bindings.items()
             if code in codes
         }
-        return {setting: getattr(self._settings, setting) | taken | {action.name.lower(): (code,)}}
+        return {setting: getattr(self._settings, setting) | taken | {action.saved_name: (code,)}}
 
 
 def _changed(preset: Bindings, changes: dict[str, tuple[int, ...]]) -> Bindings:
     chosen = {code for codes in changes.values() for code in codes}
     return {
         action: changes.get(
-            action.name.lower(),
+            action.saved_name,
             tuple(code for code in preset.get(action, ()) if code not in chosen),
         )
         for action in Action

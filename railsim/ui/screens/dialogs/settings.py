@@ -64,7 +64,9 @@ class SettingsDialog(Dialog):
         form.button(cut_right(row, px(90), px(8)), "Reset", self._reset)
         presets = {name: name for name in KEY_PRESETS}
         form.segments(row, "Preset", presets, self.app.settings.key_preset, self._use_preset)
-        note = "The right trigger is power and the left is brake. The mouse drags the cab's levers."
+        note = (
+            "The right trigger is throttle and the left is brake. The mouse drags the cab's levers."
+        )
         form.label(cut_bottom(column, px(24), px(8)), note, theme.SMALL_SIZE, theme.MUTED)
         form.add(self._bindings.place(column, self.app.scale))
 

@@ -27,13 +27,14 @@ from railsim.ui.widgets.layout import centred, cut_bottom, cut_right, cut_top
 BAR_HEIGHT, STRIP_HEIGHT = 46, 150
 LEVEL_S = 0.05
 _HINTS = {
-    Action.POWER: "Power",
-    Action.THROTTLE_UP: "Power",
+    Action.THROTTLE: "Throttle",
+    Action.THROTTLE_UP: "Throttle",
     Action.THROTTLE_DOWN: "Less",
     Action.BRAKE: "Brake",
     Action.BRAKE_ON: "Brake on",
     Action.BRAKE_OFF: "Off",
     Action.COAST: "Coast",
+    Action.TOWARDS_COAST: "Ease",
     Action.ACKNOWLEDGE: "Acknowledge",
     Action.EMERGENCY: "Emergency",
 }
@@ -60,7 +61,7 @@ class DriveScreen(Screen):
         "sounds before any signal that is not green: acknowledge it at once, or the emergency "
         "brake comes on. Some trains also have a vigilance alarm, which is answered in the same "
         "way.\n\nWith the mouse, drag the levers or turn the wheel. On a gamepad, the triggers are "
-        "power and brake, and A acknowledges."
+        "throttle and brake, and A acknowledges."
     )
 
     def __init__(

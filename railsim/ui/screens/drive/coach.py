@@ -27,7 +27,7 @@ _ASPECTS = {
 
 def briefing(keymap: Keymap) -> tuple[str, str]:
     """For someone who has skipped the lesson."""
-    return f"Hold {keymap.label(Action.POWER)} to set off", (
+    return f"Hold {keymap.label(Action.THROTTLE)} to set off", (
         f"The clock starts when you do. Answer each horn with {keymap.label(Action.ACKNOWLEDGE)}. "
         f"Stop within {HOLD_ZONE_M:.0f} m of a red, and within {POOR_STOP_M:.0f} m of a stop board."
     )
@@ -39,7 +39,7 @@ def advice(moment: Moment, keymap: Keymap) -> tuple[str, str]:
     keys = {action.name.lower(): keymap.label(action) for action in Action}
     has_coast = bool(keymap.keys[Action.COAST])
     keys["ease"] = keymap.label(Action.COAST if has_coast else Action.THROTTLE_DOWN)
-    keys["release"] = keys["power" if keymap.keys[Action.POWER] else "brake_off"]
+    keys["release"] = keys["throttle" if keymap.keys[Action.THROTTLE] else "brake_off"]
     return heading, text.format(**keys)
 
 
@@ -55,7 +55,10 @@ def _emergencies(moment: Moment) -> tuple[str, str] | None:
     if state.tripped_signal >= 0:
         return "You passed the red", "The brakes came on by themselves. Wait for the signaller."
     if state.emergency_applied:
-        return "Emergency brake", "It stays on until the train stands. Then hold {power} to go on."
+        return (
+            "Emergency brake",
+            "It stays on until the train stands. Then hold {throttle} to go on.",
+        )
     if moment.speed_mps > state.limit_mps + 0.3:
         return "Too fast", "You are over the limit. Brake a little with {brake}."
     return None
@@ -72,7 +75,7 @@ def _stopping(moment: Moment) -> tuple[str, str] | None:
         within = (
             f"{HOLD_ZONE_M:.0f} m of the red" if is_red else f"{POOR_STOP_M:.0f} m of the board"
         )
-        return "A little short", f"Draw forward gently with {{power}}, to within {within}."
+        return "A little short", f"Draw forward gently with {{throttle}}, to within {within}."
     if not (is_red or to_stop_m < NEAR_M or state.braking_demand > TIME_TO_BRAKE):
         return None
     target = "the red" if is_red else "the station" if to_stop_m < NEAR_M else "the lower limit"
@@ -86,7 +89,7 @@ def _stopping(moment: Moment) -> tuple[str, str] | None:
             "Red: stop before it",
             "Trains take a long way to stop. You will be told when to brake.",
         )
-    return "Station ahead", "Drive on with {power}. The desk counts down to the stop board."
+    return "Station ahead", "Drive on with {throttle}. The desk counts down to the stop board."
 
 
 def _running(moment: Moment) -> tuple[str, str]:
@@ -94,10 +97,13 @@ def _running(moment: Moment) -> tuple[str, str]:
     if state.speed_mps < 3:
         is_released = state.released_signal == state.signal_index
         heading = "The signal has cleared" if is_released else "Set off"
-        return heading, "Hold {power} to take power."
+        return heading, "Hold {throttle} to open the throttle."
     limit = f"{state.limit_mps * KMH_PER_MPS:.0f} km/h"
     if state.limit_mps - state.speed_mps < CLOSE_TO_LIMIT_MPS and state.throttle > 0.2:
-        return f"The limit is {limit}", "Shut off power with {ease}. A train rolls a long way."
+        return (
+            f"The limit is {limit}",
+            "Shut off the throttle with {ease}. A train rolls a long way.",
+        )
     if state.signal_in_sight and state.aspect in _ASPECTS:
         return _ASPECTS[Aspect(state.aspect)]
-    return f"Keep just under {limit}", "{power} gives more power and {brake} brakes."
+    return f"Keep just under {limit}", "{throttle} gives more throttle and {brake} brakes."

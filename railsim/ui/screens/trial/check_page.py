@@ -19,7 +19,7 @@ from railsim.ui.widgets.icons import icon
 from railsim.ui.widgets.layout import cut_left, cut_right, cut_top
 
 TASKS = {
-    Action.POWER: "Apply power",
+    Action.THROTTLE: "Open the throttle",
     Action.BRAKE: "Apply the brake",
     Action.EMERGENCY: "Emergency brake",
     Action.ACKNOWLEDGE: "Silence the horn",
