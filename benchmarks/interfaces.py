@@ -40,7 +40,8 @@ def write_line(folder: Path, scale: int) -> tuple[Path, Path]:
         "limits_kmh = [60, 100, 160, 200]\nzone_km = [0.02, 3]\n",
         encoding="utf-8",
     )
-    route.write_text(route_json(make_route(api.load_experiment(experiment), 0)), encoding="utf-8")
+    text = route_json(make_route(api.load_experiment(experiment), 0), route.stem)
+    route.write_text(text, encoding="utf-8")
     return experiment, route
 
 

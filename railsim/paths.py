@@ -5,6 +5,8 @@ from pathlib import Path
 
 import platformdirs
 
+from railsim.files.errors import UserError
+
 PACKAGE_DIR = Path(__file__).resolve().parent
 SAVES_VARIABLE = "RAILSIM_SAVES"
 
@@ -12,9 +14,16 @@ _IS_INSTALLED = (PACKAGE_DIR / "assets").is_dir()
 ASSETS_DIR = (PACKAGE_DIR if _IS_INSTALLED else PACKAGE_DIR.parent) / "assets"
 
 
-def typed_path(path: str | Path) -> Path:
-    """With `~` expanded. Path's own method raises on a name such as `~draft.toml`."""
-    return Path(os.path.expanduser(path))  # noqa: PTH111
+def typed_path(typed: str | os.PathLike[str]) -> Path:
+    """With a home folder's `~` expanded. Windows would take `~draft.toml` for a user's home too."""
+    try:
+        path = Path(typed)
+    except TypeError:
+        raise UserError(f"expected a name or a path, not {typed!r:.60}") from None
+    first = path.parts[0] if path.parts else ""
+    home = Path(os.path.expanduser(first))  # noqa: PTH111 - Path's method raises for no such user
+    is_home = first == "~" or (first.startswith("~") and len(path.parts) > 1 and home.is_dir())
+    return home.joinpath(*path.parts[1:]) if is_home else path
 
 
 def saves_dir() -> Path:

@@ -6,9 +6,9 @@ from railsim.driving.brain import Brain, Link, Node
 from railsim.files.checking import Checked, check
 from railsim.files.errors import UserError
 from railsim.files.reading import read_toml
-from railsim.scenarios.bundled import bundled_files, find_file, is_bundled
+from railsim.scenarios.bundled import bundled_files, find_file, is_bundled, is_reference
 from railsim.scenarios.experiments.experiment import load_experiment
-from railsim.storage.catalogue import is_reference, open_champion
+from railsim.storage.catalogue import open_champion
 from railsim.storage.champion import Champion
 
 

@@ -1,9 +1,15 @@
 """Score, record and replay a driver from Python. See docs/api.md."""
 
-from railsim.api.calls import Evaluation, evaluate, load_recording, record, running_time
+from railsim.api.calls import (
+    Evaluation,
+    evaluate,
+    load_experiment,
+    load_recording,
+    record,
+    running_time,
+)
 from railsim.api.controller import Controller
 from railsim.files.errors import UserError
-from railsim.scenarios.experiments.experiment import load_experiment
 from railsim.sim.state import Controls
 
 __all__ = [

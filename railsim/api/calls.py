@@ -1,26 +1,19 @@
 """What the commands do, as functions."""
 
-from pathlib import Path
 from typing import NamedTuple
 
+from railsim.api.arguments import NameOrPath, experiment_of, whole_number
 from railsim.api.controller import Controller, ControllerDriver
 from railsim.api.evaluation import scorecards
 from railsim.driving.drivers import Driver
 from railsim.driving.scorecard import Scorecard, Summary, summarise
-from railsim.files.errors import UserError
 from railsim.paths import typed_path
-from railsim.scenarios.experiments.experiment import (
-    DEFAULT_EXPERIMENT,
-    Experiment,
-    load_experiment,
-    railway_of,
-)
+from railsim.scenarios.bundled import typed_name
+from railsim.scenarios.experiments.experiment import Experiment
 from railsim.scenarios.routes.route_file import load_route_file
 from railsim.scenarios.running_time import RunningTime, shortest_running_time
 from railsim.storage import catalogue, recording
 from railsim.storage.recording import Recording
-
-NameOrPath = str | Path
 
 
 class Evaluation(NamedTuple):
@@ -39,8 +32,7 @@ def evaluate(
     weather: str | None = None,
 ) -> Evaluation:
     """Score a controller, a champion or `"reference"` on test routes, numbered from `seed`."""
-    if routes < 1:
-        raise UserError(f"routes must be at least 1, not {routes}")
+    routes, seed = whole_number("routes", routes, least=1), whole_number("seed", seed)
     entered, railway = _enter(driver, experiment, route, train, weather)
     cards = list(scorecards(entered, railway, range(seed, seed + routes)))
     return Evaluation(summarise(cards), cards)
@@ -57,9 +49,14 @@ def record(
 ) -> Recording:
     """Drive one test route, and keep every tick. `railsim replay` plays the saved result."""
     entered, railway = _enter(driver, experiment, route, train, weather)
-    run = entered.drive(catalogue.open_journey(railway, seed))
+    run = entered.drive(catalogue.open_journey(railway, whole_number("seed", seed)))
     name = f"{entered.name:.90} on {run.journey.route.name:.90}"
     return recording.recording_of(run, railway, name, entered.name)
+
+
+def load_experiment(name_or_path: NameOrPath | None = None) -> Experiment:
+    """A bundled experiment or a TOML file; by default, `railsim`."""
+    return experiment_of(name_or_path)
 
 
 def load_recording(path: NameOrPath) -> Recording:
@@ -68,7 +65,7 @@ def load_recording(path: NameOrPath) -> Recording:
 
 def running_time(route: NameOrPath, train: NameOrPath | None = None) -> RunningTime:
     """The shortest time over a route file, without dwells."""
-    stock = load_experiment().overridden(train=train).train
+    stock = experiment_of(None).overridden(train=train).train
     return shortest_running_time(load_route_file(typed_path(route)).to_route(), stock)
 
 
@@ -80,7 +77,8 @@ def _enter(
     weather: str | None,
 ) -> tuple[Driver, Experiment]:
     if callable(driver):
-        railway = railway_of(experiment or DEFAULT_EXPERIMENT, route, train, weather)
+        railway = experiment_of(experiment).overridden(route=route, train=train, weather=weather)
         return ControllerDriver(driver, railway.network.sensor_ranges()), railway
-    entrant = catalogue.open_driver(driver)
-    return entrant.driver, railway_of(experiment or entrant.experiment, route, train, weather)
+    entrant = catalogue.open_driver(typed_name("champion", driver))
+    base = entrant.experiment if experiment is None else experiment_of(experiment)
+    return entrant.driver, base.overridden(route=route, train=train, weather=weather)

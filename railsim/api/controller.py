@@ -16,6 +16,9 @@ class ControllerDriver(Driver):
     """It is told only what a network is told, and is never taken for a person."""
 
     def __init__(self, controller: Controller, ranges: Mapping[str, tuple[float, float]]) -> None:
+        if isinstance(controller, type):
+            name = controller.__name__
+            raise UserError(f"{name} is a class; give an instance of it, as in {name}()")
         self.name = getattr(controller, "__name__", type(controller).__name__)
         self._controller = controller
         self._ranges = ranges

@@ -1,20 +1,22 @@
 """The railway as a Gymnasium environment. Importing this module registers it."""
 
+import math
+from contextlib import suppress
 from typing import Any
 
 import gymnasium
 import numpy as np
 import numpy.typing as npt
 
-from railsim.api.calls import NameOrPath
+from railsim.api.arguments import NameOrPath, experiment_of, text, whole_number
 from railsim.driving.run import Run
 from railsim.driving.score import itemiser_for
 from railsim.driving.scorecard import scorecard_of
 from railsim.driving.sensing import Readings, SensedRun
 from railsim.files.checking import unknown
 from railsim.files.errors import UserError
-from railsim.scenarios.builder import PURPOSES, Purpose
-from railsim.scenarios.experiments.experiment import DEFAULT_EXPERIMENT, Experiment, railway_of
+from railsim.scenarios.builder import PURPOSES, Purpose, refuse_unworkable
+from railsim.scenarios.experiments.experiment import Experiment
 from railsim.sim.network.evaluator import PRESSED_ABOVE, Output
 from railsim.sim.state import Outcome
 from railsim.storage.catalogue import open_journey
@@ -31,7 +33,7 @@ class RailwayEnv(gymnasium.Env[Readings, Action]):
 
     def __init__(
         self,
-        experiment: Experiment | NameOrPath = DEFAULT_EXPERIMENT,
+        experiment: Experiment | NameOrPath | None = None,
         *,
         purpose: Purpose = "training",
         route: NameOrPath | None = None,
@@ -40,10 +42,12 @@ class RailwayEnv(gymnasium.Env[Readings, Action]):
         render_mode: None = None,
     ) -> None:
         if purpose not in PURPOSES:
-            raise UserError(unknown("purpose", purpose, PURPOSES))
+            raise UserError(unknown("purpose", str(purpose), PURPOSES))
         if render_mode is not None:
             raise UserError("the environment draws nothing; save its recording() and replay that")
-        self.experiment = railway_of(experiment, route, train, weather)
+        base = experiment_of(experiment)
+        self.experiment = base.overridden(route=route, train=train, weather=weather)
+        refuse_unworkable(self.experiment)
         self.purpose = purpose
         self._ranges = self.experiment.network.sensor_ranges()
         self.sensor_names = tuple(self._ranges)
@@ -55,6 +59,7 @@ class RailwayEnv(gymnasium.Env[Readings, Action]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Readings, dict[str, Any]]:
         """Start the route numbered `seed`, or else one drawn from the last seed given."""
+        seed = None if seed is None else whole_number("seed", seed)
         super().reset(seed=seed)
         number = int(self.np_random.integers(ROUTE_COUNT)) if seed is None else seed
         journey = open_journey(self.experiment, number, self.purpose)
@@ -65,10 +70,8 @@ class RailwayEnv(gymnasium.Env[Readings, Action]):
         return self._sensed.readings(), {"route": number, "weather": journey.weather}
 
     def step(self, action: Action) -> tuple[Readings, float, bool, bool, dict[str, Any]]:
-        sensed, levels = self._started(), np.asarray(action)
-        if levels.shape != self.action_space.shape:
-            raise UserError(f"an action is {len(Output)} numbers, not of shape {levels.shape}")
-        throttle, brake, emergency, acknowledge, attention = levels.tolist()
+        sensed = self._started()
+        throttle, brake, emergency, acknowledge, attention = _levels(action)
         sensed.advance(
             throttle, brake, emergency > PRESSED_ABOVE, acknowledge > PRESSED_ABOVE, attention
         )
@@ -85,6 +88,7 @@ class RailwayEnv(gymnasium.Env[Readings, Action]):
     def recording(self, driver: str = "agent") -> Recording:
         """The episode so far. Save it, and `railsim replay` plays it."""
         run = self._started().run
+        driver = text("driver", driver)
         name = f"{driver:.90} on {run.journey.route.name:.90}"
         return recording_of(run, self.experiment, name, driver)
 
@@ -92,6 +96,16 @@ class RailwayEnv(gymnasium.Env[Readings, Action]):
         if self._sensed is None:
             raise gymnasium.error.ResetNeeded("call reset() first")
         return self._sensed
+
+
+def _levels(action: Action) -> list[float]:
+    with suppress(ValueError):  # rows of unequal length
+        array = np.asarray(action)
+        if array.shape == (len(Output),) and array.dtype.kind in "fiub":
+            levels: list[float] = array.tolist()
+            if math.isfinite(sum(levels)):
+                return levels
+    raise UserError(f"an action is {len(Output)} numbers, all finite, not {action!r:.80}")
 
 
 def _as_dict(record: Any) -> dict[str, Any]:

@@ -7,6 +7,7 @@ import numpy as np
 from railsim.driving.drivers import NetworkDriver
 from railsim.driving.sensing import Readings
 from railsim.files.errors import UserError
+from railsim.scenarios.bundled import typed_name
 from railsim.sim.network.evaluator import Output, forget, new_values, propagate
 from railsim.storage.catalogue import open_driver
 
@@ -15,7 +16,7 @@ class ChampionPolicy:
     """Make the environment from its `experiment`, and `reset` the two together."""
 
     def __init__(self, name_or_path: str | Path = "champion") -> None:
-        driver, experiment, _ = open_driver(name_or_path)
+        driver, experiment, _ = open_driver(typed_name("champion", name_or_path))
         if not isinstance(driver, NetworkDriver):
             raise UserError(f"'{driver.name}' is not a network, so it cannot drive by sensors")
         sensors = driver.brain.sensors
@@ -30,6 +31,12 @@ class ChampionPolicy:
         forget(self._values)
 
     def __call__(self, observation: Readings) -> Readings:
-        self._values[self._sensor_rows, 0] = observation
+        try:
+            self._values[self._sensor_rows, 0] = np.reshape(observation, len(self._sensor_rows))
+        except (TypeError, ValueError):
+            raise UserError(
+                f"an observation is {len(self._sensor_rows)} numbers; make the environment from "
+                "this policy's experiment"
+            ) from None
         propagate(self._network, self._values)
         return self._values[Output.throttle : Output.attention + 1, 0].copy()

@@ -28,6 +28,10 @@ class Run:
         else:
             self._rows[: len(trace)] = trace.view(_STATE_BYTES)
 
+    def __reduce__(self) -> tuple[type["Run"], tuple[Journey, Table]]:
+        """Copying field by field would cut the views off from `states`."""
+        return Run, (self.journey, self.trace)
+
     @property
     def trace(self) -> Table:
         return self.states[: self.tick + 1]

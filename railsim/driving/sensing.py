@@ -21,6 +21,7 @@ class SensedRun:
     def __init__(self, run: Run, ranges: Mapping[str, tuple[float, float]]) -> None:
         """`ranges` names the sensors, in order, with the readings that are seen as 0 and 1."""
         self.run = run
+        self._ranges = dict(ranges)
         scenario = run.journey.scenario
         self._tables = (np.array([scenario.setup]), *scenario[1:])
         self._senses, _ = wire(wire_inputs(ranges), {}, {})
@@ -28,6 +29,10 @@ class SensedRun:
         self._first_lane = self._values[:, 0]
         self._rows = np.array([Sensor[name].value for name in ranges])
         think(scenario, run.state, self._senses, self._values)
+
+    def __reduce__(self) -> tuple[type["SensedRun"], tuple[Run, dict[str, tuple[float, float]]]]:
+        """Copying field by field would cut `_first_lane` off from `_values`."""
+        return SensedRun, (self.run, self._ranges)
 
     def readings(self) -> Readings:
         readings: Readings = self._first_lane[self._rows]
@@ -37,10 +42,15 @@ class SensedRun:
         self, throttle: float, brake: float, emergency: bool, acknowledge: bool, attention: float
     ) -> None:
         """Add one tick to a run that is not over."""
-        if not math.isfinite(throttle + brake + attention):
+        try:
+            are_numbers = math.isfinite(throttle + brake + attention + emergency + acknowledge)
+        except TypeError:
+            are_numbers = False
+        if not are_numbers:
             raise UserError(
                 f"controls must be finite numbers, but at tick {self.run.tick} throttle is "
-                f"{throttle}, brake {brake} and attention {attention}"
+                f"{throttle!r:.40}, brake {brake!r:.40}, emergency {emergency!r:.40}, "
+                f"acknowledge {acknowledge!r:.40} and attention {attention!r:.40}"
             )
         if self.run.is_over:
             raise UserError("the run is over; start another")

@@ -14,7 +14,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 MAX_CHOICES_SHOWN = 30
 _NUMBERS = (int, float, int | None, float | None)
-_UNION_TAGS = ("bool", "int", "float", "list[bool]", "[key]")  # pydantic's, not the file's
+_UNION_TAGS = ("bool", "int", "float", "str", "list[bool]", "[key]")  # pydantic's, not the file's
 _IN_PLAIN_WORDS = {
     "missing": "this is missing",
     "tuple_type": "expected a list",

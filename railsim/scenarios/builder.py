@@ -1,11 +1,12 @@
 """Makes the journey that an experiment and a seed stand for."""
 
+from dataclasses import replace
 from random import Random
 from typing import Literal, get_args
 
 import numpy as np
 
-from railsim.files.errors import UserError
+from railsim.files.errors import UserError, blaming
 from railsim.scenarios.experiments.experiment import Experiment
 from railsim.scenarios.experiments.settings import WEATHERS, Weather
 from railsim.scenarios.journey import MAX_TICKS, Journey
@@ -28,18 +29,61 @@ SIGHTING_M: dict[Weather, float] = {"clear": 800.0, "rain": 400.0, "fog": 180.0}
 TRAIN_AHEAD_MARGIN = 0.05
 TRAIN_AHEAD_SLACK_S = (10.0, 50.0)
 TIME_LIMIT_FACTOR, TIME_LIMIT_GRACE_S = 2.0, 300.0
+SAMPLE_SEEDS = range(20)
+"""An experiment's time limit must suit these test routes. A rare slower one gets more time."""
 
 
 def make_route(experiment: Experiment, seed: int, purpose: Purpose = "test") -> Route:
+    """A journey's route, without the limits that its junctions add."""
+    slopes = make_journey(experiment, seed, purpose).route.gradients
+    return replace(_drawn_route(experiment, seed, purpose), gradients=slopes)
+
+
+def make_journey(experiment: Experiment, seed: int, purpose: Purpose = "test") -> Journey:
+    """The seed decides the route, signals and noise. Hills that defeat the train are eased."""
+    route = _drawn_route(experiment, seed, purpose)
+    try:
+        return _journey_on(route, experiment, seed, purpose)
+    except gradients.ImpossibleLineError:
+        if experiment.line:  # its hills stay, but a junction's limit may have spoiled a run-up
+            experiment = experiment.varied(signalling={"junctions_per_50_km": 0})
+        else:
+            route = gradients.eased(route, experiment.train, _worst_adhesion_mps2(experiment))
+    return _journey_on(route, experiment, seed, purpose)
+
+
+def refuse_unworkable(experiment: Experiment) -> None:
+    """Raise now any refusal that some seed would meet later."""
+    _build_samples(experiment)
+    if (adhesion_mps2 := _worst_adhesion_mps2(experiment)) < physics.DRY_ADHESION_MPS2:
+        is_low = adhesion_mps2 == physics.LOW_ADHESION_MPS2
+        slippery = experiment.varied(
+            world={"weather": "rain", "max_ticks": 0}, faults={"low_adhesion_chance": int(is_low)}
+        )
+        with blaming("with low adhesion" if is_low else "in rain"):
+            make_journey(slippery, 0)
+
+
+def _build_samples(experiment: Experiment) -> None:
+    for seed in SAMPLE_SEEDS:
+        make_journey(experiment, seed)
+
+
+def _worst_adhesion_mps2(experiment: Experiment) -> float:
+    if experiment.faults.low_adhesion_chance:
+        return physics.LOW_ADHESION_MPS2
+    can_rain = experiment.world.weather in ("rain", "mixed")
+    return physics.WET_ADHESION_MPS2 if can_rain else physics.DRY_ADHESION_MPS2
+
+
+def _drawn_route(experiment: Experiment, seed: int, purpose: Purpose) -> Route:
     if experiment.line:
         return experiment.line.to_route()
     return generate_route(experiment.route, f"Route {seed}", Random(f"route {purpose} {seed}"))
 
 
-def make_journey(experiment: Experiment, seed: int, purpose: Purpose = "test") -> Journey:
-    """The route, signals and noise depend on the seed alone, whatever the weather."""
+def _journey_on(route: Route, experiment: Experiment, seed: int, purpose: Purpose) -> Journey:
     random = Random(f"journey {purpose} {seed}")
-    route = make_route(experiment, seed, purpose)
     drawn_weather = WEATHERS[int(random.random() * len(WEATHERS))]
     weather = drawn_weather if experiment.world.weather == "mixed" else experiment.world.weather
     low_adhesion = random.random() < experiment.faults.low_adhesion_chance
@@ -66,8 +110,8 @@ def make_journey(experiment: Experiment, seed: int, purpose: Purpose = "test") -
     stations = _stations(sections, route.stops_m)
     scenario = Scenario(setup, traction_mps2, sections, signals, stations, NO_TRAIN_AHEAD)
     positions_m, fastest_s = _schedule(scenario, route.stops_m)
-    own_limit = 0 if experiment.line else experiment.world.max_ticks
-    setup.max_ticks = own_limit or _ticks_allowed(setup, route)
+    is_sample = purpose == "test" and seed in SAMPLE_SEEDS
+    setup.max_ticks = _ticks_allowed(experiment, setup, route, is_sample)
     if experiment.world.rules != "rail-002":
         times_s = fastest_s * (1 + TRAIN_AHEAD_MARGIN)
         scenario = with_train_ahead(
@@ -114,14 +158,27 @@ def _setup(experiment: Experiment, route: Route, weather: Weather, random: Rando
     )
 
 
-def _ticks_allowed(setup: Setup, route: Route) -> int:
+def _ticks_allowed(experiment: Experiment, setup: Setup, route: Route, is_sample: bool) -> int:
     ticks = int((TIME_LIMIT_FACTOR * setup.timetable_s + TIME_LIMIT_GRACE_S) / setup.tick_s)
-    if ticks > MAX_TICKS:
-        raise UserError(
+    if own_ticks := 0 if experiment.line else experiment.world.max_ticks:
+        if own_ticks * setup.tick_s >= setup.timetable_s:
+            return own_ticks
+        fault = (
+            f"world.max_ticks = {own_ticks} ends a run after {own_ticks * setup.tick_s:.0f} s, but "
+            f"the timetable of '{route.name}' takes {setup.timetable_s:.0f} s; raise max_ticks, or "
+            "set it to 0 for a limit that fits each route"
+        )
+    elif ticks <= MAX_TICKS:
+        return ticks
+    else:
+        fault = (
             f"'{route.name}' takes {setup.timetable_s / 3600:.0f} hours, and a late run could pass "
             f"the limit of {MAX_TICKS:,} ticks; use a shorter line or a longer tick_s"
         )
-    return ticks
+    if is_sample:
+        raise UserError(fault)
+    _build_samples(experiment)
+    return min(ticks, MAX_TICKS)
 
 
 def _stations(sections: Table, stops_m: Floats) -> Table:

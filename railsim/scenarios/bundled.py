@@ -1,10 +1,16 @@
 """Finds a file by its path, or by the name of one that comes with railsim."""
 
+import os
 from pathlib import Path
 
 from railsim.files.checking import unknown
 from railsim.files.errors import UserError
 from railsim.paths import ASSETS_DIR, typed_path
+
+REFERENCE_NAME = "reference"
+BUNDLED_PREFIX = "bundled:"
+_FOLDER_MARKS = {"champion": "champion.json", "protocol": "trial.json"}
+"""The file by which a run's folder stands for a champion, and a trial's for a protocol."""
 
 
 def bundled_files(kind: str) -> dict[str, Path]:
@@ -15,6 +21,37 @@ def bundled_files(kind: str) -> dict[str, Path]:
 def is_bundled(kind: str, name_or_path: str | Path) -> bool:
     """Only text is ever a name: a Path always means a file."""
     return isinstance(name_or_path, str) and name_or_path.strip().lower() in bundled_files(kind)
+
+
+def is_reference(name_or_path: object) -> bool:
+    return isinstance(name_or_path, str) and name_or_path.strip().lower() == REFERENCE_NAME
+
+
+def typed_name(kind: str, text: str | os.PathLike[str], folder: Path = Path()) -> str | Path:
+    """A name or path as a user gave it, refused if it could be either."""
+    if not isinstance(text, str):
+        return typed_path(text)
+    name = text.removeprefix(BUNDLED_PREFIX)
+    is_name = is_bundled(kind, name) or (
+        kind == "champion" and (is_reference(name) or is_bundled("connectome", name))
+    )
+    if not is_name:
+        return text
+    path = folder / text
+    is_own_folder = kind in _FOLDER_MARKS and (path / _FOLDER_MARKS[kind]).is_file()
+    if name == text and (is_own_folder or path.is_file()):
+        raise UserError(
+            f"'{name}' comes with railsim, and is also the {'folder' if is_own_folder else 'file'} "
+            f"{path.absolute()}; write ./{name} for yours, or {BUNDLED_PREFIX}{name} for railsim's"
+        )
+    return name
+
+
+def find_champion_file(name_or_path: str | Path, relative_to: Path = Path()) -> Path:
+    """The folder of a run stands for its champion."""
+    path = find_file("champion", name_or_path, relative_to)
+    is_run = os.path.isdir(path)  # noqa: PTH112 - Path's method raises on a name that is too long
+    return path / _FOLDER_MARKS["champion"] if is_run else path
 
 
 def find_file(kind: str, name_or_path: str | Path, relative_to: Path = Path()) -> Path:

@@ -1,6 +1,5 @@
 """Opens what a user names: a driver, and the journeys of an experiment."""
 
-import os
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -12,8 +11,9 @@ from railsim.driving.scorecard import Scorecard, scorecard_of
 from railsim.files.checking import unknown
 from railsim.files.errors import UserError
 from railsim.scenarios.builder import Purpose, make_journey
-from railsim.scenarios.bundled import bundled_files, find_file
+from railsim.scenarios.bundled import bundled_files, find_champion_file, is_reference
 from railsim.scenarios.experiments.experiment import Experiment, load_experiment
+from railsim.scenarios.experiments.settings import HeldDriver
 from railsim.scenarios.journey import Journey
 from railsim.storage.champion import Champion
 from railsim.storage.recording import RECORDING_SUFFIX
@@ -31,38 +31,36 @@ def driver_names() -> list[str]:
     return [*bundled_files("champion"), ReferenceDriver.name]
 
 
-def is_reference(name_or_path: str | Path) -> bool:
-    return isinstance(name_or_path, str) and name_or_path.strip().lower() == ReferenceDriver.name
-
-
 def open_champion(name_or_path: str | Path, names_to_offer: list[str]) -> Champion:
     """A bundled champion, a champion file, or the folder of a run."""
     try:
-        path = find_file("champion", name_or_path)
+        path = find_champion_file(name_or_path)
     except UserError:
         raise UserError(unknown("driver", str(name_or_path), names_to_offer)) from None
     if path.suffix.lower() == RECORDING_SUFFIX:
         raise UserError(f"{path}: a recording is not a driver; `railsim replay` plays one")
-    is_run = os.path.isdir(path)  # noqa: PTH112 - Path's method raises on a name that is too long
-    return Champion.load(path / "champion.json" if is_run else path)
+    return Champion.load(path)
 
 
-def open_driver(name_or_path: str | Path) -> Entrant:
-    if is_reference(name_or_path):
+def open_driver(driver: str | Path | HeldDriver) -> Entrant:
+    if is_reference(driver):
         return Entrant(ReferenceDriver(), load_experiment(), None)
-    champion = open_champion(name_or_path, driver_names())
+    if isinstance(driver, HeldDriver):
+        champion = Champion.from_data(driver.content, driver.file)
+    else:
+        champion = open_champion(driver, driver_names())
     return Entrant(champion.driver(), champion.experiment, champion)
 
 
 def open_journey(experiment: Experiment, seed: int, purpose: Purpose = "test") -> Journey:
     """The journey for a seed, behind whichever drivers the experiment puts in front."""
-    ahead = [_driver_ahead(name) for name in experiment.signalling.trains_ahead]
+    ahead = [_driver_ahead(each) for each in experiment.signalling.trains_ahead]
     return behind(make_journey(experiment, seed, purpose), ahead)
 
 
 @lru_cache(maxsize=16)
-def _driver_ahead(name_or_path: str) -> Driver:
-    return open_driver(name_or_path).driver
+def _driver_ahead(driver: str | HeldDriver) -> Driver:
+    return open_driver(driver).driver
 
 
 def evaluate(

@@ -1,3 +1,6 @@
+import copy
+import pickle
+
 import numpy as np
 import pytest
 
@@ -55,9 +58,14 @@ def test_unseeded_resets_follow_the_last_seed():
     assert len(set(routes())) == 3
 
 
-@pytest.mark.parametrize(("max_ticks", "outcome"), [(50, "out_of_time"), (0, "stalled")])
-def test_only_the_time_limit_truncates(short_experiment, max_ticks, outcome):
-    environment = make(experiment=short_experiment.varied(world={"max_ticks": max_ticks}))
+@pytest.mark.parametrize(("max_ticks", "outcome"), [(220, "out_of_time"), (0, "stalled")])
+def test_only_the_time_limit_truncates(max_ticks, outcome):
+    brief = api.load_experiment().varied(
+        world={"max_ticks": max_ticks},
+        route={"length_km": 0.6, "stations": 1},
+        signalling={"held_reds_per_50_km": 0},
+    )
+    environment = make(experiment=brief)
     _, truncated, scorecard = play(environment, lambda _: STAND, 0)
     assert (scorecard["outcome"], truncated) == (outcome, outcome == "out_of_time")
     with pytest.raises(api.UserError, match="the run is over"):
@@ -73,3 +81,27 @@ def test_mistakes_are_named():
     environment.reset()
     with pytest.raises(api.UserError, match="5 numbers"):
         environment.step([1.0, 0.0])
+    for action in (["a"] * 5, [1, [0], 0, 0, 1], None, [0, 0, float("nan"), 0, 1]):
+        with pytest.raises(api.UserError, match="5 numbers"):
+            environment.step(action)
+    with pytest.raises(api.UserError, match="seed must be a whole number"):
+        environment.reset(seed="3")
+
+
+@pytest.mark.parametrize("twin_of", [copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])
+def test_a_copy_goes_on_exactly_as_the_original_does(short_experiment, fixtures_dir, twin_of):
+    def finish(environment, policy, observation):
+        for _ in range(5000):
+            observation, _, _, _, info = environment.step(policy(observation))
+            if info:
+                return info["scorecard"]
+        raise AssertionError("the episode never ends")
+
+    policy = ChampionPolicy(fixtures_dir / "champion-v1.json")
+    environment = make(experiment=short_experiment.varied(network=policy.experiment.network))
+    observation, _ = environment.reset(seed=np.int64(1))
+    for _ in range(50):
+        observation = environment.step(policy(observation))[0]
+    twins = twin_of((environment, policy))
+    original = finish(environment, policy, observation)
+    assert finish(*twins, observation) == original and original["distance_m"] > 100

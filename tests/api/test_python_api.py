@@ -2,6 +2,7 @@ import json
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 from railway_kit import card_of, line_data
 
@@ -88,3 +89,26 @@ def test_the_manuals_examples_run_and_its_controller_drives_cleanly(tmp_path, mo
     assert names["result"].summary.clean_share == 1
     replayed = api.load_recording("careful.drive")
     assert card_of(replayed.run()) == replayed.scorecard() == names["result"].runs[1]
+
+
+@pytest.mark.parametrize("three", [3.0, np.int64(3), np.float32(3)])
+def test_a_seed_is_its_value_whatever_its_type(short_experiment, three):
+    (expected,) = api.evaluate("reference", short_experiment, routes=1, seed=3).runs
+    assert api.record("reference", short_experiment, seed=three).scorecard() == expected
+    assert api.evaluate("reference", short_experiment, routes=1.0, seed=three).runs == [expected]
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        *({"seed": seed} for seed in (3.5, "3", True, None, -1, float("nan"), float("inf"))),
+        *({"routes": routes} for routes in (2.5, "2", 0)),
+        *({key: value} for key in ("experiment", "route", "train", "weather") for value in (0, [])),
+        *({"driver": driver} for driver in (None, 7, b"reference", dict)),
+        {"driver": lambda readings: api.Controls(throttle="full")},
+        {"driver": lambda readings: api.Controls(emergency="no")},
+    ],
+)
+def test_an_argument_of_the_wrong_type_is_refused(wrong):
+    with pytest.raises(api.UserError):
+        api.evaluate(**({"driver": "reference", "routes": 1} | wrong))

@@ -7,7 +7,7 @@ from railway_kit import bundled, line_data
 from railsim.files.errors import UserError
 from railsim.scenarios.bundled import find_file
 from railsim.scenarios.experiments.experiment import Experiment, load_experiment
-from railsim.storage.catalogue import open_journey
+from railsim.storage.catalogue import open_driver, open_journey
 
 
 def test_an_experiment_lists_only_what_it_changes(tmp_path):
@@ -73,3 +73,27 @@ def test_a_journey_too_long_to_record_is_refused():
 def test_a_name_that_starts_with_a_tilde_is_only_a_missing_file():
     with pytest.raises(UserError, match="~draft"):
         bundled().overridden(train="~draft.toml")
+
+
+def test_an_experiment_holds_the_drivers_in_front(tmp_path, fixtures_dir):
+    shutil.copytree(fixtures_dir / "run-v1", tmp_path / "run")
+    shutil.copy(fixtures_dir / "champion-v1.json", tmp_path / "leader.json")
+    (tmp_path / "convoy.toml").write_text(
+        '[route]\nlength_km = 4\nstations = 1\n[signalling]\ntrains_ahead = ["leader.json"]\n'
+        '[[evolution.lessons]]\nscenarios = 1\nchanges.signalling.trains_ahead = ["run"]\n'
+    )
+    saved = load_experiment(tmp_path / "convoy.toml").model_dump_json()
+    names = [open_driver(tmp_path / name).driver.name for name in ("leader.json", "run")]
+    shutil.rmtree(tmp_path)
+    assert tmp_path.name not in saved
+    experiment = Experiment.model_validate_json(saved)
+    lesson = experiment.varied(**experiment.evolution.lessons[0].changes)
+    assert [open_journey(each, 0).drivers_ahead[0] for each in (experiment, lesson)] == names
+
+
+def test_a_driver_in_front_is_read_afresh_when_its_file_changes(tmp_path, fixtures_dir):
+    data, path = json.loads((fixtures_dir / "champion-v1.json").read_bytes()), tmp_path / "a.json"
+    for name in ("first", "second"):
+        path.write_text(json.dumps(data | {"name": name}))
+        experiment = bundled().varied(signalling={"trains_ahead": (path,)})
+        assert open_journey(experiment, 0).drivers_ahead == (name,)

@@ -46,11 +46,11 @@ def test_the_full_example_has_practice_ratings_and_one_break():
     assert preview.duration_s > sum(course.timetable_s for course in preview.courses) + 5 * 60
 
 
-def test_the_check_warns_of_a_drive_that_cannot_be_finished(tmp_path):
-    (tmp_path / "brief.toml").write_text("[world]\nmax_ticks = 4")
-    text = f'champions = []\n{ONE}experiment = "brief.toml"'
-    unclean, silent = preview_of(design_from(write_protocol(tmp_path, text))).warnings
-    assert "'reference' does not drive 'A'" in unclean and "No AWS horn" in silent
+def test_the_check_warns_of_an_unclean_rival_and_of_a_drive_without_a_horn(tmp_path):
+    (tmp_path / "dead.toml").write_text("[world]\ntick_s = 1\n[faults]\nfailed_magnet_chance = 1")
+    text = f'champions = ["rail-002"]\n{ONE}experiment = "dead.toml"'
+    *_, unclean, silent = preview_of(design_from(write_protocol(tmp_path, text))).warnings
+    assert "does not drive 'A'" in unclean and "No AWS horn" in silent
 
 
 def test_a_condition_sets_the_railway_and_may_follow_a_driver(tmp_path):

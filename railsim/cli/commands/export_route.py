@@ -28,5 +28,5 @@ def export_route(
     route = make_route(load_experiment(experiment or DEFAULT_EXPERIMENT), seed)
     if out.exists() and not overwrite:
         raise UserError(f"{out} exists already; choose another --out, or add --overwrite")
-    write_atomically(out, route_json(route))
+    write_atomically(out, route_json(route, out.stem))
     print(f"Wrote {route.name}, {route.length_m / 1000:g} km, to {out}")

@@ -122,8 +122,9 @@ def _report(out: Path, until: int | None, pool: "Workers", as_json: bool) -> dic
 
 def _named_arms(names: list[str], choice: SettingsChoice, seeds: range | None) -> list["Arm"]:
     from railsim.analysis.study.plan import arm_of
+    from railsim.cli.output import tell
     from railsim.scenarios.experiments.experiment import load_experiment
-    from railsim.storage.catalogue import open_journey
+    from railsim.scenarios.lessons import lesson_railways
 
     if not seeds:
         raise UserError("--seeds is needed with --experiment")
@@ -131,5 +132,6 @@ def _named_arms(names: list[str], choice: SettingsChoice, seeds: range | None) -
     each = cast("tuple[Settings, ...]", chosen)
     experiments = [load_experiment(name) for name in names]
     for experiment in experiments:
-        open_journey(experiment, 0, "validation")  # an impossible line is refused before any file
+        for notice in lesson_railways(experiment).notices:  # any refusal precedes any file
+            tell(f"{experiment.name}: {notice}")
     return [arm_of(experiment, settings, seeds) for experiment in experiments for settings in each]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from railsim.evolution.runs.folder import RunFolder, RunPlan
 from railsim.scenarios.experiments.experiment import Experiment
+from railsim.scenarios.lessons import lesson_railways
 from railsim.storage.catalogue import open_journey
 
 
@@ -29,7 +30,8 @@ def plan_run(
     """The folder of a new run, ready for a `Trainer`."""
     if generations:
         experiment = experiment.varied(evolution={"generations": generations})
-    open_journey(experiment, 0, "validation")  # an impossible line is refused before any file
+    for railway in (experiment, *lesson_railways(experiment).experiments):
+        open_journey(railway, 0)  # so that any refusal, also of a driver ahead, precedes any file
     return RunFolder.create(RunPlan(seed=seed, command=command, experiment=experiment), out)
 
 

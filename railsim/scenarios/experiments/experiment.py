@@ -1,6 +1,7 @@
 """Experiments: a railway, a kind of network, and how to evolve it."""
 
 from collections.abc import Mapping
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from pydantic import Field
 from railsim.files.checking import Checked, check
 from railsim.files.errors import UserError, blaming
 from railsim.files.reading import read_toml
-from railsim.scenarios.bundled import bundled_files, find_file
+from railsim.scenarios.bundled import bundled_files, find_file, typed_name
 from railsim.scenarios.experiments.evolution_settings import EvolutionSettings, NetworkSettings
 from railsim.scenarios.experiments.named_files import with_files_read
 from railsim.scenarios.experiments.settings import (
@@ -51,12 +52,13 @@ class Experiment(Checked):
     def overridden(
         self,
         *,
-        route: str | Path | None = None,
-        train: str | Path | None = None,
+        route: str | PathLike[str] | None = None,
+        train: str | PathLike[str] | None = None,
         weather: str | None = None,
     ) -> "Experiment":
         """A copy on another line, train or weather, for each that is given."""
-        changes = {"line": route, "train": train, "world": weather and {"weather": weather}}
+        world = None if weather is None else {"weather": weather}
+        changes = {"line": route, "train": train, "world": world}
         return self.varied(**{key: value for key, value in changes.items() if value is not None})
 
     def tuned(self) -> "Experiment":
@@ -97,7 +99,11 @@ def _read_with_bases(path: Path, descendants: tuple[Path, ...]) -> dict[str, Any
         data = with_files_read(data, path.parent)
     if path.resolve() == find_file("experiment", DEFAULT_EXPERIMENT).resolve():
         return data
-    base = find_file("experiment", str(data.pop("based_on", DEFAULT_EXPERIMENT)), path.parent)
+    base = find_file("experiment", DEFAULT_EXPERIMENT)
+    if "based_on" in data:
+        with blaming(f"{path}: based_on"):
+            name = typed_name("experiment", str(data.pop("based_on")), path.parent)
+            base = find_file("experiment", name, path.parent)
     return _merged(_read_with_bases(base, (*descendants, path.resolve())), data)
 
 

@@ -1,26 +1,36 @@
-"""Reads the trains and lines that an experiment names, so that it can hold them whole."""
+"""Reads the trains, lines and drivers that an experiment names, so that it can hold them whole."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from railsim.files.checking import Checked
+from railsim.files.errors import blaming
+from railsim.files.reading import read_json
 from railsim.paths import typed_path
-from railsim.scenarios.bundled import is_bundled
-from railsim.scenarios.routes.route_file import load_route_file
+from railsim.scenarios.bundled import find_champion_file, is_bundled, is_reference, typed_name
+from railsim.scenarios.routes.route_file import checked_route, load_route_file
 from railsim.scenarios.train import load_train
 
 
 def with_files_read(data: Mapping[str, Any], folder: Path) -> dict[str, Any]:
     """Files become checked objects, which a merge takes whole."""
     read = dict(data)
-    if isinstance(train := data.get("train"), str | Path):
-        read["train"] = load_train(train, folder)
-    if isinstance(line := data.get("line"), str | Path):
+    if isinstance(train := data.get("train"), str | PathLike):
+        read["train"] = load_train(typed_name("train", train, folder), folder)
+    if isinstance(line := data.get("line"), str | PathLike):
         read["line"] = load_route_file(folder / typed_path(line))
+    elif isinstance(line, dict) and "stops" in line:
+        read["line"] = checked_route(line, "line")
     signalling = data.get("signalling")
-    if isinstance(signalling, dict) and isinstance(ahead := signalling.get("trains_ahead"), list):
-        read["signalling"] = signalling | {"trains_ahead": [_found(name, folder) for name in ahead]}
+    if isinstance(signalling, dict) and isinstance(
+        ahead := signalling.get("trains_ahead"), list | tuple
+    ):
+        with blaming("signalling.trains_ahead"):
+            held = [_held(driver, folder) for driver in ahead]
+        read["signalling"] = signalling | {"trains_ahead": held}
     evolution = data.get("evolution")
     if isinstance(evolution, dict) and isinstance(lessons := evolution.get("lessons"), list):
         read["evolution"] = evolution | {"lessons": [_lesson_read(x, folder) for x in lessons]}
@@ -40,7 +50,15 @@ def _lesson_read(lesson: Any, folder: Path) -> Any:
     return lesson | {"changes": changes}
 
 
-def _found(driver: Any, folder: Path) -> Any:
-    """A champion file's full path, so that it is found from any folder. Names stay as they are."""
-    is_file = isinstance(driver, str) and Path(driver).suffix
-    return str((folder / typed_path(driver)).absolute()) if is_file else driver
+def _held(driver: Any, folder: Path) -> Any:
+    """A driver's file as a `HeldDriver`'s data. The names of railsim's own stay as they are."""
+    if not isinstance(driver, str | PathLike):
+        return driver
+    driver = typed_name("champion", driver, folder)
+    if is_reference(driver) or is_bundled("champion", driver):
+        return driver
+    path = find_champion_file(driver, folder)
+    content = read_json(path)
+    with suppress(KeyError, TypeError):  # or each convoy would hold all of those before it
+        content["experiment"]["signalling"]["trains_ahead"] = []
+    return {"file": path.name, "content": content}

@@ -66,12 +66,22 @@ class RouteSettings(Checked):
         return self
 
 
+class HeldDriver(Checked):
+    """A driver's file, copied into the experiment that puts it in front."""
+
+    file: str
+    content: dict[str, Any]
+
+    def __hash__(self) -> int:
+        return hash(self.file)  # a dictionary has none; equality still compares the content
+
+
 class SignallingSettings(Checked):
     min_spacing_m: float = Field(ge=400, le=10_000)
     held_reds_per_50_km: float = Field(ge=0, le=50)
     hold_s: float = Field(ge=1, le=100)
     junctions_per_50_km: float = Field(ge=0, le=25)
-    trains_ahead: tuple[str, ...] = Field(max_length=8)
+    trains_ahead: tuple[str | HeldDriver, ...] = Field(max_length=8)
     tpws: bool
     vigilance_device: bool
 

@@ -1,11 +1,15 @@
 """Whether a train can stop on a line's descents and get up its climbs."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from railsim.files.errors import UserError
-from railsim.sim.compiler.records import Floats, Table
+from railsim.scenarios.planning.physics import fit_train
+from railsim.scenarios.routes.route import Route
+from railsim.scenarios.train import Train
+from railsim.sim.compiler.records import Floats, Table, new_record
 from railsim.sim.railway.stations import POOR_STOP_M
 from railsim.sim.scenario import Setup
 from railsim.units import KMH_PER_MPS
@@ -16,6 +20,8 @@ CLIMBING_SPARE_MPS2 = 0.002
 """What power must have in hand to keep a moving train going."""
 RUN_UP_MARGIN_MPS = 5.0 / KMH_PER_MPS
 RUN_UP_STEP_M = 5.0
+EASED_SHARE = 0.6
+"""How much of the train's spare traction, or of its brake, an eased gradient takes."""
 
 
 class ImpossibleLineError(UserError):
@@ -56,6 +62,19 @@ def refuse_impossible(
             f"that takes {pull_mps2 - spare_mps2[bank] + CLIMBING_SPARE_MPS2:.3f} m/s², its "
             f"tractive effort gives {pull_mps2:.3f} m/s², and momentum cannot carry it over",
         )
+
+
+def eased(route: Route, train: Train, adhesion_mps2: float) -> Route:
+    """The route with every gradient held to one that the train can start and stop on."""
+    setup = new_record(Setup)
+    traction_mps2 = fit_train(setup, train, adhesion_mps2)
+    pull_mps2 = float(_spare_mps2(setup, traction_mps2, 0.0, np.zeros(1))[0])
+    steepest_down, steepest_up = (
+        math.floor(1e4 * EASED_SHARE * max(0, has_mps2 - MIN_SPARE_MPS2) / setup.gravity_mps2) / 1e4
+        for has_mps2 in (setup.service_brake_mps2, pull_mps2)
+    )
+    values = route.gradients.values.clip(-steepest_down, steepest_up)
+    return replace(route, gradients=route.gradients._replace(values=values))
 
 
 def can_restart(

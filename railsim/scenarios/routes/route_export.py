@@ -13,11 +13,12 @@ FORMAT_VERSION = "TTOBench v1.2"
 DECIMALS = 6
 
 
-def route_json(route: Route) -> str:
-    """The text of a route file, with one row of each table on a line."""
+def route_json(route: Route, file_stem: str) -> str:
+    """The text of a route file, one row to a line. TTOBench requires the id to be the stem."""
     data = {
         "metadata": {
-            "id": re.sub(r"\W+", "_", route.name),
+            "id": file_stem,
+            "description": route.name,
             "created by": f"railsim {__version__}",
             "library version": FORMAT_VERSION,
         },

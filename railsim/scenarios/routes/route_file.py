@@ -1,5 +1,6 @@
 """Routes in the TTOBench format."""
 
+from bisect import bisect_right
 from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -8,6 +9,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from railsim.files.checking import AnyCase, Checked, check
+from railsim.files.errors import UserError, blaming
 from railsim.files.reading import read_json
 from railsim.scenarios.routes.route import (
     MAX_LENGTH_KM,
@@ -23,11 +25,12 @@ MAX_ROWS = 100_000
 MAX_GRADIENT_PERMIL = 150
 MIN_LIMIT_KMH = 5
 MIN_RADIUS_M = 10
+ROUNDING_M = 0.001
 
 _TO_M = {"m": 1.0, "km": 1000.0}
 _PER_MPS = {"km/h": KMH_PER_MPS, "m/s": 1.0}
 _LengthUnit = Annotated[Literal["m", "km"], AnyCase]
-_Radius = float | Annotated[Literal["infinity"], AnyCase]
+_Radius = float | Annotated[Literal["infinity", "-infinity", "+infinity"], AnyCase]
 _Rows = Annotated[tuple[tuple[float, float], ...], Field(min_length=1, max_length=MAX_ROWS)]
 
 
@@ -169,4 +172,35 @@ class RouteFile(Checked):
 
 
 def load_route_file(path: Path) -> RouteFile:
-    return check(RouteFile, read_json(path), path)
+    return checked_route(read_json(path), path)
+
+
+def checked_route(data: dict[str, Any], source: object) -> RouteFile:
+    """A route that a user gives. One inside a save is not held to this, and still opens."""
+    line = check(RouteFile, data, source)
+    length_m = line.stops.metres()[-1]
+    tables = {
+        "speed limits": line.limits,
+        "gradients": line.gradients,
+        "curvatures": line.curvatures,
+    }
+    for key, table in tables.items():
+        if table:
+            with blaming(f"{source}: {key}"):
+                positions = [row[0] for row in table.values]
+                _refuse_rows_beyond(length_m, positions, table.units.position)
+    return line
+
+
+def _refuse_rows_beyond(length_m: float, positions: list[float], unit: str) -> None:
+    index = bisect_right(positions, (length_m + ROUNDING_M) / _TO_M[unit])
+    if index == len(positions):
+        return
+    position = positions[index]
+    advice = "check its position, and the units of this table and of the stops"
+    if unit == "km" and position <= length_m:
+        advice = f"if {position:.10g} m was meant, write {position / 1000:.10g}, as the unit is km"
+    raise UserError(
+        f"row {index + 1} starts at {position:.10g} {unit}, beyond the terminus at "
+        f"{length_m / _TO_M[unit]:.10g} {unit}; {advice}"
+    )

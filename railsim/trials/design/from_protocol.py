@@ -11,9 +11,10 @@ from railsim.files.errors import UserError, blaming
 from railsim.files.reading import read_bytes
 from railsim.paths import typed_path
 from railsim.scenarios.builder import make_journey
-from railsim.scenarios.bundled import bundled_files, find_file
+from railsim.scenarios.bundled import bundled_files, find_file, is_reference, typed_name
 from railsim.scenarios.experiments.experiment import Experiment, load_experiment
-from railsim.storage.catalogue import is_reference, open_driver
+from railsim.scenarios.experiments.settings import HeldDriver
+from railsim.storage.catalogue import open_driver
 from railsim.storage.champion import Champion
 from railsim.storage.recording import Recording, recording_of
 from railsim.trials.design.design import Condition, Course, Design
@@ -62,7 +63,10 @@ def drive_benchmarks(design: Design, course: Course) -> list[Recording]:
     ]
 
 
-def _champion(name: str, folder: Path) -> Champion | None:
+def _champion(driver: str | HeldDriver, folder: Path) -> Champion | None:
+    if isinstance(driver, HeldDriver):
+        return open_driver(driver).champion
+    name = typed_name("champion", driver, folder)
     return None if is_reference(name) else open_driver(find_file("champion", name, folder)).champion
 
 
@@ -89,22 +93,26 @@ def _condition(name: str, defaults: DriveSettings, own: DriveSettings, path: Pat
         experiment = _experiment(settings, path.parent)
         follow = experiment.signalling.trains_ahead if settings.follow is None else settings.follow
         ahead = tuple(_champion(driver, path.parent) for driver in follow)
-        names = [each.name if each else ReferenceDriver.name for each in ahead]
+        names = tuple(each.name if each else ReferenceDriver.name for each in ahead)
+        signalling = experiment.signalling.model_copy(update={"trains_ahead": names})  # no files
         return Condition(
             name=name,
             instructions=settings.instructions,
             aids=settings.aids,
             ratings=settings.ratings,
             seed=settings.seed,
-            experiment=experiment.varied(signalling={"trains_ahead": names}),
+            experiment=experiment.model_copy(update={"signalling": signalling}),
             drivers_ahead=ahead,
         )
 
 
 def _experiment(settings: DriveSettings, folder: Path) -> Experiment:
-    experiment = load_experiment(find_file("experiment", settings.experiment, folder)).overridden(
+    def found(kind: str, name: str) -> Path:
+        return find_file(kind, typed_name(kind, name, folder), folder)
+
+    experiment = load_experiment(found("experiment", settings.experiment)).overridden(
         route=folder / typed_path(settings.route) if settings.route else None,
-        train=find_file("train", settings.train, folder) if settings.train else None,
+        train=found("train", settings.train) if settings.train else None,
         weather=settings.weather,
     )
     world: dict[str, Any] = {}
