@@ -250,6 +250,16 @@ def test_the_desk_gauges_a_stop_only_as_an_aid():
     assert not desks_differ(moments, stop_gauge=False)
 
 
+def test_the_desk_announces_a_lower_limit_only_as_an_aid():
+    lines = [line([5000], [(0, 100), (at_m, 40)]) for at_m in (900, 1000)]
+    journeys = [empty_line(each, world={"clock_h": [12, 12]}) for each in lines]
+    moments = [standing(journey, 100) for journey in journeys]
+    assert desks_differ(moments, signal_countdown=False, aspect_name=False)
+    assert not desks_differ(
+        moments, signal_countdown=False, aspect_name=False, limit_countdown=False
+    )
+
+
 def test_the_signallers_word_at_a_dark_signal_needs_no_aid():
     moments = [before_signal(30, aspect, is_dark=True) for aspect in (Aspect.RED, Aspect.YELLOW)]
     assert desks_differ(moments, aspect_name=False, signal_countdown=False)

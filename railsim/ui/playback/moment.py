@@ -29,6 +29,7 @@ class CabAids:
     aspect_name: bool = True  # the desk names the aspect of a signal in sight
     signal_countdown: bool = True  # the desk gives the distance to the next signal, even in fog
     stop_gauge: bool = True  # the desk gives the distance to the stop board to 0.1 m
+    limit_countdown: bool = True  # the desk announces the next lower speed limit
     signal_marker: bool = False  # a badge on the windscreen points at a signal in sight
 
 

@@ -71,7 +71,8 @@ def display(panel: Panel, readings: Readings) -> None:
         _stopping_ruler(panel, beyond_m)
     else:
         _signal(panel, readings)
-        _lower_limit(panel, readings)
+        if moment.aids.limit_countdown:
+            _lower_limit(panel, readings)
 
 
 def _stopping_ruler(panel: Panel, beyond_m: float) -> None:
