@@ -32,11 +32,12 @@ def watch(
     weather: str,
     arrangement: Arrangement = "overview",
     rate: float = 1.0,
-    span_m: float = 2400.0,
+    zoom: float = 1.0,
     experiment: str | None = None,
 ) -> GoTo:
     screen = rig.app.show("Watch")
-    screen.arrangement, screen.views.track.span_m = arrangement, span_m
+    screen.arrangement = arrangement
+    screen.views.track.zoom_by(zoom)
     screen.choose(RunChoice(weather=weather, experiment=experiment))
     screen.playhead.rate = rate
     return lambda share: screen.playhead.seek(share * screen.playhead.end_s)
@@ -117,7 +118,7 @@ def tab(rig: Rig, weather: str, name: str) -> GoTo:
 SCENES: dict[str, Callable[[Rig, str], GoTo]] = {
     **{f"watch: {name}": partial(watch, arrangement=name) for name in ARRANGEMENTS},
     "watch: 64x": partial(watch, rate=64.0),
-    "watch: whole route": partial(watch, arrangement="track", span_m=1e9),
+    "watch: whole route": partial(watch, arrangement="track", zoom=1e-6),
     "watch: night shift": partial(watch, experiment="night-shift"),
     "watch: under help": watch_under_help,
     "drive": drive,

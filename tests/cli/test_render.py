@@ -1,4 +1,6 @@
+import subprocess
 import sys
+import time
 
 import imageio_ffmpeg
 import numpy as np
@@ -7,7 +9,9 @@ import pytest
 
 from railsim.files.errors import UserError
 from railsim.storage.recording import recording_of
-from railsim.ui.export.encoding import VideoExport
+from railsim.ui.audio.waves import HORN_HZ
+from railsim.ui.export.video import VideoExport
+from railsim.ui.playback.moment import Moment
 from railsim.ui.playback.replay import RunChoice
 
 SMALL = ("--size", "480x270")
@@ -95,16 +99,67 @@ def paint_noise(surface, time_s):
     )
 
 
-def test_a_cancelled_video_leaves_the_old_file_alone(tmp_path):
+@pytest.fixture
+def film(tmp_path, short_run):
+    def film(span_s, draw=paint_noise):
+        def moment_at(time_s):
+            return Moment(short_run.journey, short_run.trace, time_s)
+
+        return VideoExport(tmp_path / "film.mp4", draw, moment_at, span_s, (64, 64))
+
+    return film
+
+
+def decoded(path, options):
+    command = [imageio_ffmpeg.get_ffmpeg_exe(), "-i", path, *options.split(), "-"]
+    return subprocess.run(command, capture_output=True, check=True)
+
+
+def test_a_cancelled_video_leaves_the_old_file_alone(tmp_path, film):
     (out := tmp_path / "film.mp4").write_text("old")
-    video = VideoExport(out, paint_noise, (0, 1), (64, 64))
+    video = film((0, 1))
     video.advance(15)
     assert video.progress == 0.5 and not video.is_done
     video.cancel()
     assert list(tmp_path.iterdir()) == [out] and out.read_text() == "old"
 
 
-def test_a_video_cut_short_by_a_full_disk_is_an_error(tmp_path, full_disk):
-    with full_disk(2000), pytest.raises(UserError, match="cannot write"):
-        VideoExport(tmp_path / "film.mp4", paint_noise, (0, 0.3), (64, 64)).advance(99)
+def test_a_killed_export_leaves_no_file(tmp_path):
+    script = """
+import os, sys
+from pathlib import Path
+from railsim.ui.export.video import VideoExport
+from railsim.ui.playback.replay import RunChoice
+moment_at = RunChoice("reference").replay().moment
+VideoExport(Path(sys.argv[1]), lambda *_: None, moment_at, (0, 9), (64, 64)).advance(99)
+os._exit(9)
+"""
+    command = [sys.executable, "-c", script, tmp_path / "film.mp4"]
+    assert subprocess.run(command, capture_output=True, check=False).returncode == 9
+    deadline_s = time.monotonic() + 10  # Windows shows the files until the encoders have ended
+    while list(tmp_path.iterdir()) and time.monotonic() < deadline_s:
+        time.sleep(0.05)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_video_cut_short_by_a_full_disk_is_an_error(tmp_path, full_disk, film):
+    with full_disk(2000), pytest.raises(UserError, match="cannot write"):
+        film((0, 0.3)).advance(99)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_videos_horn_sounds_when_the_run_has_it(film, short_run):
+    horn_s = float(short_run.trace["time_s"][short_run.trace["horn"]][0])
+    (video := film((horn_s - 1, horn_s + 1))).advance(99)
+    samples = np.frombuffer(decoded(video.path, "-f f32le -ar 8000").stdout, "<f4")
+    assert len(samples) == pytest.approx(16000, abs=600)
+    tone = samples * np.exp(2j * np.pi * HORN_HZ * np.arange(len(samples)) / 8000)
+    loudness = np.abs(np.convolve(tone, np.ones(200) / 100, "same"))
+    assert np.argmax(loudness > 0.1) / 8000 == pytest.approx(1.0, abs=0.06)
+
+
+def test_a_videos_colours_are_tagged_and_encoded_as_bt709(film):
+    (video := film((0, 0.2), lambda surface, _: surface.fill((255, 0, 0)))).advance(99)
+    result = decoded(video.path, "-f rawvideo")
+    assert b"yuv420p(tv, bt709, progressive)" in result.stderr.partition(b"Output #0")[0]
+    assert result.stdout[0] == pytest.approx(16 + 219 * 0.2126, abs=1.5)  # BT.601 gives 81

@@ -73,13 +73,9 @@ def render(
 ) -> None:
     """Draw a frame or a video of a run, without a window."""
     from railsim.cli.output import with_progress
-    from railsim.ui.export.encoding import (
-        PICTURE_SUFFIXES,
-        VIDEO_SUFFIX,
-        VideoExport,
-        save_screenshot,
-    )
     from railsim.ui.export.offscreen import painter_of, picture_of
+    from railsim.ui.export.pictures import PICTURE_SUFFIXES, save_screenshot
+    from railsim.ui.export.video import VIDEO_SUFFIX, VideoExport
     from railsim.ui.playback.replay import RunChoice
 
     pixels, is_video = _pixels(size), out.suffix.lower() == VIDEO_SUFFIX
@@ -97,7 +93,7 @@ def render(
     draw = painter_of(replay, view.value)
     if is_video:
         end_s = min(replay.end_s, until or at + DEFAULT_VIDEO_S * rate)
-        video = VideoExport(out, draw, (at, end_s), pixels, rate=rate)
+        video = VideoExport(out, draw, replay.moment, (at, end_s), pixels, rate)
         try:
             for _ in with_progress(range(video.frame_count), "Filming", video.frame_count):
                 video.advance()

@@ -3,6 +3,8 @@
 from railsim.sim.state import Outcome
 from railsim.ui.playback.moment import Moment
 
+LOOPS = ("wheels", "brakes", "air", "rain", "horn", "vigilance")
+STRIKES = ("bell", "doors", "crash", "rail_joint")
 LOUDEST_SPEED_MPS = 35.0
 JOINT_SPACING_M = 36.0
 AXLES_M = (2.5, 5.1)

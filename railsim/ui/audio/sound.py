@@ -7,8 +7,6 @@ from railsim.ui.audio import cues
 from railsim.ui.audio.waves import Synthesiser
 from railsim.ui.playback.moment import Moment
 
-LOOPS = ("wheels", "brakes", "air", "rain", "horn", "vigilance")
-STRIKES = ("bell", "doors", "crash", "rail_joint")
 MOTOR_PIECE_S = 0.12
 """Long enough to outlast a slow frame, short enough for the pitch to follow the speed."""
 
@@ -24,13 +22,13 @@ class Sound:
             pygame.mixer.init(buffer=512)
         except pygame.error:
             return
-        names = ("motor", *LOOPS, *STRIKES)
+        names = ("motor", *cues.LOOPS, *cues.STRIKES)
         pygame.mixer.set_num_channels(len(names))
         mixer_format = pygame.mixer.get_init()
         assert mixer_format
         self._synthesiser = Synthesiser(rate_hz=mixer_format[0])
         self._channels = {name: pygame.Channel(number) for number, name in enumerate(names)}
-        self._clips = {name: self._clip(getattr(self._synthesiser, name)()) for name in names[1:]}
+        self._clips = {name: self._clip(self._synthesiser.clip(name)) for name in names[1:]}
 
     @property
     def is_available(self) -> bool:

@@ -19,6 +19,10 @@ class Synthesiser:
         self._motor_turns = 0.0
         self._motor_hz = 0.0
 
+    def clip(self, name: str) -> Floats:
+        """The sound that the method of this name makes."""
+        return np.asarray(getattr(self, name)())
+
     def bell(self) -> Floats:
         time_s = self._times_s(1.0)
         ring = _partials(BELL_HZ * time_s, {1: 1.0, 2: 0.12})

@@ -1,12 +1,16 @@
 """Draws a replay into a picture or a video, with no window."""
 
+from collections.abc import Callable
+
 import pygame
 
 from railsim.ui import theme
-from railsim.ui.export.encoding import DrawAt
 from railsim.ui.playback.replay import Replay
 from railsim.ui.views.panes import CAPTION_HEIGHT, GAP, SIDE_WIDTH, Arrangement, RunViews
 from railsim.ui.widgets.layout import cut_right
+
+DrawAt = Callable[[pygame.Surface, float], None]
+"""Draws the run as it is at a time, in seconds."""
 
 
 def painter_of(replay: Replay, view: Arrangement) -> DrawAt:

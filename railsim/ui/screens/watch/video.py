@@ -5,8 +5,8 @@ from functools import partial
 import pygame
 
 from railsim.ui import theme
-from railsim.ui.export.encoding import VIDEO_SUFFIX, VideoExport
 from railsim.ui.export.folder import new_export_path
+from railsim.ui.export.video import VIDEO_SUFFIX, VideoExport
 from railsim.ui.playback.playhead import RATE_NAMES, Playhead
 from railsim.ui.playback.replay import Replay
 from railsim.ui.screen import Context
@@ -64,7 +64,7 @@ class VideoDialog(Dialog):
     def draw(self, surface: pygame.Surface) -> None:
         super().draw(surface)
         start_s, end_s = self._span_s()
-        note = f"It will last {minutes_and_seconds((end_s - start_s) / self.rate)}, with no sound"
+        note = f"It will last {minutes_and_seconds((end_s - start_s) / self.rate)}"
         if self._export:
             draw_progress(surface, self._bar, self._export.progress)
             note = f"{self._export.progress:.0%} of {self._export.frame_count:,} frames"
@@ -90,5 +90,7 @@ class VideoDialog(Dialog):
             draw_replay(frame, views, self._replay, time_s, scale)
 
         path = new_export_path(self._replay.name, VIDEO_SUFFIX)
-        self._export = VideoExport(path, draw_at, self._span_s(), self.size, rate=self.rate)
+        self._export = VideoExport(
+            path, draw_at, self._replay.moment, self._span_s(), self.size, self.rate
+        )
         self.rebuild()
