@@ -13,7 +13,7 @@ from railsim.evolution.runs.planning import plan_run
 from railsim.evolution.trainer import Trainer
 from railsim.scenarios.experiments.experiment import load_experiment
 from railsim.storage.catalogue import BEST_CHAMPION, open_driver, open_journey
-from railsim.storage.library_edits import keep
+from railsim.storage.library.edits import keep
 from railsim.ui.playback.replay import RunChoice
 from railsim.ui.screens.debrief import DebriefScreen
 from railsim.ui.screens.drive.own_drive import OwnDrive

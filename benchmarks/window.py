@@ -17,7 +17,7 @@ import psutil
 
 from benchmarks.app_rig import FRAME_S, open_rig, report
 from railsim.storage.catalogue import BEST_CHAMPION, open_driver
-from railsim.storage.library_entry import champions_dir
+from railsim.storage.library.entry import champions_dir
 from railsim.ui.playback.replay import RunChoice
 from railsim.ui.shell.app import LONGEST_STEP_S
 

@@ -26,7 +26,7 @@ class Settings(Document):
     window_size: tuple[_Pixels, _Pixels] = (1280, 720)
     driver_name: str = Field("You", min_length=1, max_length=40)
     has_seen_welcome: bool = False
-    has_had_lesson: bool = False
+    has_had_lesson: bool = False  # the tutorial
     races_ghost: bool = True
     shows_braking_advice: bool = False
     attract_after_min: int = Field(0, ge=0, le=120)  # 0 for never

@@ -13,8 +13,8 @@ from railsim.evolution.runs.planning import plan_run
 from railsim.files.errors import UserError
 from railsim.files.writing import claim, file_stem, remove_scratch_files, write_atomically
 from railsim.storage.champion import Champion
-from railsim.storage.library_edits import rename
-from railsim.storage.library_entry import Home, read_entry
+from railsim.storage.library.edits import rename
+from railsim.storage.library.entry import Home, read_entry
 from railsim.storage.recording import Recorder, load_recording
 
 SAVING_FOR_EVER = """

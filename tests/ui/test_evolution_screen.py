@@ -9,7 +9,7 @@ from railsim.evolution.runs.planning import plan_run
 from railsim.evolution.trainer import Trainer
 from railsim.scenarios.experiments.experiment import load_experiment
 from railsim.storage.champion import Champion
-from railsim.storage.library_entry import champions_dir
+from railsim.storage.library.entry import champions_dir
 from railsim.ui import theme
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from railsim.driving.drivers import ReferenceDriver
 from railsim.driving.run import Run, controls_in
-from railsim.scenarios.experiments.courses import CHALLENGE, LESSON
+from railsim.scenarios.experiments.courses import CHALLENGE, TUTORIAL
 from railsim.sim.scenario import Aspect
 from railsim.storage.catalogue import open_journey
 from railsim.storage.recording import load_recording
@@ -41,7 +41,7 @@ def challenge(window):
 
 
 def test_the_courses_hold_what_they_promise():
-    for course, aspects, longest_s in ((CHALLENGE, {0, 1}, 165), (LESSON, {0, 1, 2, 3}, 240)):
+    for course, aspects, longest_s in ((CHALLENGE, {0, 1}, 165), (TUTORIAL, {0, 1, 2, 3}, 240)):
         trace = ReferenceDriver().drive(champion_on(course).run.journey).trace
         assert set(trace["aspect"][trace["signal_in_sight"]]) >= aspects
         assert (trace[-1].reds_approached, trace[-1].stops_made) == (1, 1)
@@ -228,7 +228,7 @@ def test_doing_as_the_instructor_says_gives_a_clean_run(window):
         elif heading.startswith("Brake for"):
             if abs(gap := state.braking_demand + handle) > 0.05:
                 tap(window, "s" if gap > 0 else "w")
-        elif "Shut off" in text:
+        elif "Close the" in text:
             tap(window, "x")
         elif "Hold W" in text or ("gently" in text and handle < 0.2):
             tap(window, "w")
@@ -273,7 +273,7 @@ def picture_of(window, journey):
 def test_no_view_shows_an_aspect_that_the_driver_cannot_see(window, weather, is_seen):
     pictures, aspects = set(), set()
     for held in (0, 1, 2, None):
-        journey = open_journey(LESSON.experiment().overridden(weather=weather), LESSON.seed)
+        journey = open_journey(TUTORIAL.experiment().overridden(weather=weather), TUTORIAL.seed)
         journey.scenario.signals["hold_s"] = journey.scenario.signals["clear_at_s"] = 0
         if held is not None:
             journey.scenario.signals[held].hold_s = 10

@@ -6,7 +6,7 @@ import pytest
 
 from railsim.processes.background_call import BackgroundCall
 from railsim.storage.champion import Champion
-from railsim.storage.library_entry import champions_dir
+from railsim.storage.library.entry import champions_dir
 
 
 def wait_for(window, condition):

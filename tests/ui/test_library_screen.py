@@ -7,8 +7,8 @@ from railsim.paths import saves_dir
 from railsim.scenarios.bundled import bundled_files
 from railsim.storage.catalogue import open_driver
 from railsim.storage.champion import Champion
-from railsim.storage.library_edits import keep
-from railsim.storage.library_entry import Home
+from railsim.storage.library.edits import keep
+from railsim.storage.library.entry import Home
 from railsim.storage.recording import Recorder, load_recording, new_recording_path, recording_of
 
 TABLE = "Library files"
@@ -108,7 +108,7 @@ def test_bad_files_are_shown_as_such_and_hide_nothing(window, files, bundled):
         (saves_dir() / name).write_bytes(content)
     window.app.navigation.toggle_mute()  # saves the settings, which the library ignores
     screen = window.show("Library")
-    window.wait_until(lambda: screen.library.is_settled)
+    window.wait_until(lambda: all(entry.is_checked for entry in screen.library.entries))
     broken = [entry for entry in screen.table.rows if entry.problem]
     assert {entry.path for entry in broken} == {saves_dir() / name for name in bad}
     assert all(entry.path.name in entry.problem for entry in broken)
@@ -127,7 +127,7 @@ def test_a_champion_resaved_by_a_windows_editor_lists_the_same(window, files):
 def test_an_interrupted_drive_has_its_figures_too(window, short_run, short_experiment):
     Recorder(new_recording_path("Cut off"), short_run, short_experiment, "Cut off", "reference")
     screen = window.show("Library")
-    window.wait_until(lambda: screen.library.is_settled)
+    window.wait_until(lambda: all(entry.is_checked for entry in screen.library.entries))
     assert next(entry for entry in screen.table.rows if entry.is_drive).stops_share == 1
 
 

@@ -35,7 +35,7 @@ def launch(cli, monkeypatch):
     [
         ((), "WatchScreen"),
         (("--attract",), "AttractScreen"),
-        (("drive", "--lesson"), "LessonDrive"),
+        (("drive", "--lesson"), "TutorialDrive"),
         (("drive", "--challenge"), "ChallengeDrive"),
     ],
 )

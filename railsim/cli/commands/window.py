@@ -59,7 +59,9 @@ def drive(
     route: options.RouteOption = None,
     train: options.TrainOption = None,
     behind: options.BehindOption = None,
-    lesson: Annotated[bool, typer.Option("--lesson", help="The guided first drive.")] = False,
+    tutorial: Annotated[
+        bool, typer.Option("--tutorial", "--lesson", help="A guided drive.")
+    ] = False,
     challenge: Annotated[bool, typer.Option("--challenge", help="The short challenge.")] = False,
     saves_dir: options.SavesDirOption = None,
 ) -> None:
@@ -68,14 +70,16 @@ def drive(
     from railsim.ui.shell.window import open_window
 
     choice = RunChoice(against, seed, experiment, weather, route, train, behind)
-    if lesson + challenge + (choice != RunChoice()) > 1:
-        raise UserError("--lesson and --challenge each have a fixed run, and take no other options")
+    if tutorial + challenge + (choice != RunChoice()) > 1:
+        raise UserError(
+            "--tutorial and --challenge each have a fixed run, and take no other options"
+        )
     choice.read_files()
 
     def start(app: "App") -> None:
         menu = app.show("Drive")
         menu.choose(choice)
-        menu.start("First drive" if lesson else "Challenge" if challenge else "Full run")
+        menu.start("Tutorial" if tutorial else "Challenge" if challenge else "Full run")
 
     open_window(start)
 

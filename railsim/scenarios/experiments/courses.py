@@ -1,4 +1,4 @@
-"""The two short runs that everyone drives alike: the lesson and the challenge."""
+"""The two short runs that everyone drives alike: the tutorial and the challenge."""
 
 from typing import NamedTuple
 
@@ -21,5 +21,5 @@ class Course(NamedTuple):
         )
 
 
-LESSON = Course("lesson", 2.8, 17, 10.0, has_train_ahead=False)
+TUTORIAL = Course("tutorial", 2.8, 17, 10.0, has_train_ahead=False)
 CHALLENGE = Course("challenge", 1.5, 2, 16.0, has_train_ahead=True)

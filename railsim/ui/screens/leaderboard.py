@@ -19,7 +19,7 @@ from railsim.ui.widgets.layout import centred, columns, cut_bottom, cut_left, cu
 from railsim.ui.widgets.table import Column, Table
 
 MEDALS = (theme.WARNING, (200, 208, 220), (214, 144, 92))
-_PROGRAMS = {catalogue.BEST_CHAMPION: "The evolved champion", "reference": "The rule-based driver"}
+_PROGRAMS = {catalogue.BEST_CHAMPION: "The evolved champion", "reference": "The reference driver"}
 
 
 class Standing(NamedTuple):

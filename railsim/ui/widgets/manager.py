@@ -20,7 +20,7 @@ class Manager(pygame_gui.UIManager):
     def __init__(self, size: tuple[int, int], scale: float) -> None:
         self._scale = scale
         super().__init__(size, enable_live_theme_updates=False)
-        self.mouse_position = (-1, -1)
+        self._pointer = (-1, -1)
         self.wake()
 
     def wake(self) -> None:
@@ -28,8 +28,8 @@ class Manager(pygame_gui.UIManager):
 
     def keep_up(self, pointer: tuple[int, int], elapsed_s: float) -> None:
         """Update, unless nothing has happened lately: an idle update costs a tenth of a frame."""
-        if pointer != self.mouse_position:
-            self.mouse_position = pointer
+        if pointer != self._pointer:
+            self._pointer = pointer
             self.wake()
         if self._frames_to_settle:
             self._frames_to_settle -= 1
@@ -38,8 +38,8 @@ class Manager(pygame_gui.UIManager):
     def create_new_theme(self, theme_path: Any = None) -> UIAppearanceTheme:
         return _theme_at(round(theme.BODY_SIZE * self._scale))
 
-    def _update_mouse_position(self) -> None:
-        pass
+    def get_mouse_position(self) -> tuple[int, int]:
+        return self._pointer
 
 
 @lru_cache(maxsize=2)

@@ -1,5 +1,5 @@
 """Driving by hand."""
 
-from railsim.ui.screens.drive.cab_screen import DriveOptions, DriveScreen
+from railsim.ui.screens.drive.screen import DriveOptions, DriveScreen
 
 __all__ = ["DriveOptions", "DriveScreen"]

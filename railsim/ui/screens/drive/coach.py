@@ -26,7 +26,7 @@ _ASPECTS = {
 
 
 def briefing(keymap: Keymap) -> tuple[str, str]:
-    """For someone who has skipped the lesson."""
+    """For someone who has skipped the tutorial."""
     return f"Hold {keymap.label(Action.THROTTLE)} to set off", (
         f"The clock starts when you do. Answer each horn with {keymap.label(Action.ACKNOWLEDGE)}. "
         f"Stop within {HOLD_ZONE_M:.0f} m of a red, and within {POOR_STOP_M:.0f} m of a stop board."

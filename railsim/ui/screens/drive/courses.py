@@ -12,8 +12,8 @@ from railsim.ui.playback.moment import Moment
 from railsim.ui.playback.replay import Replay, replay_of
 from railsim.ui.screen import Context
 from railsim.ui.screens.drive import coach
-from railsim.ui.screens.drive.cab_screen import DriveOptions
 from railsim.ui.screens.drive.own_drive import OwnDrive
+from railsim.ui.screens.drive.screen import DriveOptions
 from railsim.ui.screens.leaderboard import LeaderboardScreen
 from railsim.ui.widgets.cards import Line, draw_card
 
@@ -25,9 +25,9 @@ def champion_on(course: Course) -> Replay:
     return replay_of(open_driver(BEST_CHAMPION), experiment, journey)
 
 
-class LessonDrive(OwnDrive):
+class TutorialDrive(OwnDrive):
     def choose_options(self, app: Context) -> DriveOptions:
-        return DriveOptions("First drive", False, shows_gauges=False, shows_braking_advice=True)
+        return DriveOptions("Tutorial", False, shows_gauges=False, shows_braking_advice=True)
 
     def is_held(self) -> bool:
         """Time waits at the first horn, until it has been answered."""
@@ -38,7 +38,7 @@ class LessonDrive(OwnDrive):
     def draw_cards(self, surface: pygame.Surface, moment: Moment) -> None:
         heading, text = coach.advice(moment, self.app.keymap)
         lines = [
-            Line("FIRST DRIVE", 11, theme.ACCENT, True),
+            Line("TUTORIAL", 11, theme.ACCENT, True),
             Line(heading, theme.HEADING_SIZE + 2, bold=True),
             Line(text),
         ]

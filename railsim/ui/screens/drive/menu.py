@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pygame
 
-from railsim.scenarios.experiments.courses import CHALLENGE, LESSON
+from railsim.scenarios.experiments.courses import CHALLENGE, TUTORIAL
 from railsim.ui import theme
 from railsim.ui.playback.moment import Moment
 from railsim.ui.playback.replay import (
@@ -19,7 +19,7 @@ from railsim.ui.playback.replay import (
 )
 from railsim.ui.screen import Context, Screen
 from railsim.ui.screens.dialogs.run_choice import RunChoiceDialog
-from railsim.ui.screens.drive.courses import ChallengeDrive, LessonDrive, champion_on
+from railsim.ui.screens.drive.courses import ChallengeDrive, TutorialDrive, champion_on
 from railsim.ui.screens.drive.own_drive import OwnDrive
 from railsim.ui.screens.leaderboard import LeaderboardScreen
 from railsim.ui.text import shortened
@@ -43,7 +43,7 @@ class DriveMenu(Screen):
 
     def __init__(self, app: Context) -> None:
         super().__init__(app)
-        self._lesson, self._challenge = champion_on(LESSON), champion_on(CHALLENGE)
+        self._tutorial, self._challenge = champion_on(TUTORIAL), champion_on(CHALLENGE)
         self._choice, self._full_run = OPENING_CHOICE, OPENING_CHOICE.replay()
 
     def enter(self) -> None:
@@ -85,12 +85,12 @@ class DriveMenu(Screen):
         minutes = journey.scenario.setup.timetable_s / 60
         return [
             Offer(
-                "First drive",
+                "Tutorial",
                 "An instructor talks you through the handles, the signals, the horn and your "
                 "first stop. About 4 minutes.",
                 "Learn to drive",
-                LessonDrive,
-                self._lesson,
+                TutorialDrive,
+                self._tutorial,
                 150.0,
             ),
             Offer(
@@ -121,7 +121,7 @@ class DriveMenu(Screen):
         ]
 
     def _suggested(self) -> str:
-        return "Challenge" if self.app.settings.has_had_lesson else "First drive"
+        return "Challenge" if self.app.settings.has_had_lesson else "Tutorial"
 
     def _build_offer(self, offer: Offer, inside: pygame.Rect) -> None:
         px, form = self.px, self.form

@@ -16,7 +16,7 @@ from railsim.ui.playback.replay import Replay
 from railsim.ui.screen import Context, HandBack
 from railsim.ui.screens.debrief import DebriefScreen
 from railsim.ui.screens.drive import coach
-from railsim.ui.screens.drive.cab_screen import DriveOptions, DriveScreen
+from railsim.ui.screens.drive.screen import DriveOptions, DriveScreen
 from railsim.ui.widgets.cards import Line, draw_card
 from railsim.ui.widgets.layout import cut_right
 

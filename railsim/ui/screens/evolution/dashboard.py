@@ -7,7 +7,7 @@ import pygame
 from railsim.evolution.background import BackgroundEvolution
 from railsim.evolution.runs.folder import generation_of
 from railsim.scenarios.experiments.evolution_settings import MAX_GENERATIONS
-from railsim.storage.library_edits import keep
+from railsim.storage.library.edits import keep
 from railsim.ui import theme
 from railsim.ui.screen import Screen
 from railsim.ui.screens.evolution.progress_charts import ProgressCharts

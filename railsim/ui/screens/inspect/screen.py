@@ -13,7 +13,7 @@ from railsim.analysis.wiring.pruning import save_pruned
 from railsim.files.writing import claim, file_stem
 from railsim.paths import saves_dir
 from railsim.storage.catalogue import BEST_CHAMPION
-from railsim.storage.library_entry import champions_dir
+from railsim.storage.library.entry import champions_dir
 from railsim.ui import theme
 from railsim.ui.screen import Context, Screen
 from railsim.ui.screens.dialogs.file_picker import FilePicker

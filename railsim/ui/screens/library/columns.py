@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from datetime import datetime
 
-from railsim.storage.library_entry import Entry, Home
+from railsim.storage.library.entry import Entry, Home
 from railsim.ui.widgets.table import Column
 
 UNKNOWN = "–"

@@ -3,7 +3,7 @@
 import pygame
 
 from railsim.storage.champion import Champion
-from railsim.storage.library_entry import Entry, check_fully
+from railsim.storage.library.entry import Entry, check_fully
 from railsim.storage.recording import Recording
 from railsim.ui import theme
 from railsim.ui.screens.library.columns import UNKNOWN

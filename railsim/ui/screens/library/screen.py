@@ -6,9 +6,9 @@ from functools import partial
 
 import pygame
 
-from railsim.storage import library_edits
-from railsim.storage.library import Library
-from railsim.storage.library_entry import Entry, Home
+from railsim.storage.library import edits
+from railsim.storage.library.entry import Entry, Home
+from railsim.storage.library.listing import Library
 from railsim.ui import theme
 from railsim.ui.screen import Context, Screen
 from railsim.ui.screens.dialogs.basic import Confirmation, Question
@@ -171,7 +171,7 @@ class LibraryScreen(Screen):
     def _ask_to_delete(self, entry: Entry) -> None:
         def delete() -> None:
             with _kept_from_evolution(entry):
-                library_edits.delete(entry)
+                edits.delete(entry)
             self.enter()
 
         text = f"'{entry.name}' will be deleted for good."
@@ -188,7 +188,7 @@ def _searchable(entry: Entry) -> str:
 
 def _rename(entry: Entry, name: str) -> None:
     with _kept_from_evolution(entry):
-        library_edits.rename(entry, name)
+        edits.rename(entry, name)
 
 
 def _kept_from_evolution(entry: Entry) -> AbstractContextManager[None]:

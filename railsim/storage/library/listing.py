@@ -7,7 +7,7 @@ from pathlib import Path
 
 from railsim.paths import saves_dir
 from railsim.scenarios.bundled import bundled_files
-from railsim.storage.library_entry import Entry, Home, champions_dir, check_fully, read_entry
+from railsim.storage.library.entry import Entry, Home, champions_dir, check_fully, read_entry
 from railsim.storage.recording import RECORDING_SUFFIX, recordings_dir
 
 Stamp = tuple[int, int]
@@ -34,10 +34,6 @@ class Library:
     @property
     def unread_count(self) -> int:
         return len(self._unread)
-
-    @property
-    def is_settled(self) -> bool:
-        return not (self._unread or self._unchecked)
 
     def refresh(self, with_former_champions: bool = False) -> None:
         """Forget the files that have gone or changed. The newest will be read first."""

@@ -6,7 +6,7 @@ from pathlib import Path
 from railsim.files.errors import UserError
 from railsim.files.writing import claim, file_stem, write_atomically
 from railsim.storage.champion import Champion
-from railsim.storage.library_entry import Entry, Home, champions_dir
+from railsim.storage.library.entry import Entry, Home, champions_dir
 from railsim.storage.recording import Recording
 
 MAX_NAME_LENGTH = 200

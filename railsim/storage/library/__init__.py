@@ -1,0 +1,1 @@
+"""The champions and recorded drives that the user has."""
