@@ -1,4 +1,4 @@
-"""Screenshots."""
+"""Screenshots, and where the window puts them and its videos."""
 
 import io
 from pathlib import Path
@@ -6,7 +6,8 @@ from pathlib import Path
 import pygame
 
 from railsim.files.errors import UserError
-from railsim.files.writing import write_atomically
+from railsim.files.writing import claim_dated, write_atomically
+from railsim.paths import saves_dir
 
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg")
 
@@ -17,3 +18,10 @@ def save_screenshot(surface: pygame.Surface, path: Path) -> None:
     content = io.BytesIO()
     pygame.image.save(surface, content, path.suffix.lower())
     write_atomically(path, content.getvalue())
+
+
+def new_export_path(name: str, suffix: str) -> Path:
+    """A free name. No file is left at it, so a cancelled export leaves nothing behind."""
+    path = claim_dated(saves_dir() / "exports", name, suffix)
+    path.unlink()
+    return path

@@ -12,8 +12,7 @@ import pygame
 from railsim.storage.settings import Settings, settings_path
 from railsim.ui import theme
 from railsim.ui.audio import Sound
-from railsim.ui.export.folder import new_export_path
-from railsim.ui.export.pictures import save_screenshot
+from railsim.ui.export.pictures import new_export_path, save_screenshot
 from railsim.ui.input.actions import Action
 from railsim.ui.input.keymap import PRESSES, Keymap
 from railsim.ui.input.names import forget_layout

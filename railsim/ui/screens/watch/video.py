@@ -5,7 +5,7 @@ from functools import partial
 import pygame
 
 from railsim.ui import theme
-from railsim.ui.export.folder import new_export_path
+from railsim.ui.export.pictures import new_export_path
 from railsim.ui.export.video import VIDEO_SUFFIX, VideoExport
 from railsim.ui.playback.playhead import RATE_NAMES, Playhead
 from railsim.ui.playback.replay import Replay
