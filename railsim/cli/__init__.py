@@ -10,7 +10,9 @@ import sys
 import typer
 
 from railsim.cli import commands
-from railsim.files.errors import UserError
+from railsim.cli.typed_paths import with_paths_settled
+from railsim.files.errors import UserError, cause_of
+from railsim.files.text import printable
 
 BAD_INPUT_STATUS = 2
 
@@ -27,7 +29,12 @@ def main(arguments: list[str] | None = None) -> None:
         sys.stdout.reconfigure(errors="backslashreplace")  # consoles that lack some letters
     atexit.register(gc.freeze)  # or exiting spends 0.2 s collecting the compiler's objects
     try:
-        build_app()(arguments, prog_name="railsim")
+        command = typer.main.get_command(build_app())
+        words = with_paths_settled(command, sys.argv[1:] if arguments is None else arguments)
+        command(list(words), prog_name="railsim")  # given no words, Typer rewrites them on Windows
     except (UserError, OSError) as error:
-        print(f"Error: {error}", file=sys.stderr)
+        message = str(error)
+        if isinstance(error, OSError) and error.filename:
+            message = f"{error.filename}: {cause_of(error, error.filename)}"
+        print(f"Error: {printable(message)}", file=sys.stderr)
         sys.exit(BAD_INPUT_STATUS)

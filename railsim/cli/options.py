@@ -1,4 +1,4 @@
-"""Options that several commands share."""
+"""Options that several commands share. `typed_paths` goes by their metavars."""
 
 import os
 from pathlib import Path

@@ -9,6 +9,8 @@ from rich.console import Console
 from rich.progress import track
 from rich.table import Table
 
+from railsim.files.text import printable
+
 if TYPE_CHECKING:
     from railsim.driving.scorecard import Summary
 
@@ -23,7 +25,7 @@ def console(*, stderr: bool = False) -> Console:
 
 def tell(text: str) -> None:
     """A line of progress or a warning."""
-    console(stderr=True).print(text, soft_wrap=True)
+    console(stderr=True).print(printable(text), soft_wrap=True)
 
 
 def interrupted(advice: str) -> typer.Exit:
@@ -36,10 +38,11 @@ def print_json(result: dict[str, Any]) -> None:
 
 
 def print_table(title: str, rows: Iterable[Sequence[str]], headings: Sequence[str] = ()) -> None:
-    table = Table(*headings, show_header=bool(headings))
+    table = Table(*map(printable, headings), show_header=bool(headings))
     for row in rows:
-        table.add_row(*row)
-    console().print(title, style="bold", soft_wrap=True)  # a table's title wraps at its width
+        table.add_row(*map(printable, row))
+    # A table's own title would wrap at the table's width.
+    console().print(printable(title), style="bold", soft_wrap=True)
     console().print(table)
 
 

@@ -9,10 +9,12 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, mo
 from pydantic_core import ErrorDetails
 
 from railsim.files.errors import UserError
+from railsim.files.text import one_line, printable
 
 Model = TypeVar("Model", bound=BaseModel)
 
 MAX_CHOICES_SHOWN = 30
+_NAME_KEYS = ("name", "driver", "id")
 _NUMBERS = (int, float, int | None, float | None)
 _UNION_TAGS = ("bool", "int", "float", "str", "list[bool]", "[key]")  # pydantic's, not the file's
 _IN_PLAIN_WORDS = {
@@ -52,7 +54,7 @@ def _stop_at_first_fault(schema: Any) -> None:
 
 
 class Checked(BaseModel):
-    """Immutable data with finite numbers and no unknown keys."""
+    """Immutable data with finite numbers, printable text and no unknown keys."""
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False, serialize_by_alias=True)
 
@@ -72,6 +74,8 @@ class Checked(BaseModel):
                     raise ValueError(_unknown_key(str(key), data, types))
                 if isinstance(value, bool) and types[key] in _NUMBERS:
                     raise ValueError(f"{key} must be a number, not {str(value).lower()}")
+                if isinstance(value, str) and not value.isprintable():  # typed, or a file's name
+                    data = data | {key: (one_line if key in _NAME_KEYS else printable)(value)}
         return data
 
 

@@ -9,12 +9,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from railsim.files.errors import UserError
+from railsim.files.errors import UserError, cause_of
+from railsim.files.text import printable
 
 MAX_DOCUMENT_MB = 16
 MAX_TOML_MB = 1
 MAX_DEPTH = 32
 _TOO_DEEP = f"nested more deeply than the limit of {MAX_DEPTH} levels"
+_MAY_HOLD_TEXT = frozenset((str, list, dict))
 _DEEP_TOML_KEY = re.compile(rb"""(?:\.[ \t]*+[\w"'-]++[ \t]*+){%d}""" % MAX_DEPTH)
 
 
@@ -32,7 +34,7 @@ def opened(path: Path, limit_mb: int = MAX_DOCUMENT_MB) -> Iterator[BinaryIO]:
         with path.open("rb") as file:
             yield file
     except OSError as error:
-        raise UserError(f"{path}: {error.strerror}") from None
+        raise UserError(f"{path}: {cause_of(error, path)}") from None
 
 
 def read_bytes(path: Path, limit_mb: int = MAX_DOCUMENT_MB) -> bytes:
@@ -58,17 +60,15 @@ def read_toml(path: Path) -> dict[str, Any]:
 def _parse(load: Callable[[], Any], language: str, source: object) -> dict[str, Any]:
     try:
         data = load()
+        if isinstance(data, dict):
+            return dict(_made_printable(data, MAX_DEPTH))
     except UnicodeDecodeError:
         raise UserError(f"{source}: not UTF-8 text; if it is text, save it as UTF-8") from None
     except RecursionError:
         raise UserError(f"{source}: {_TOO_DEEP}") from None
     except ValueError as error:
         raise UserError(f"{source}: not valid {language}, or cut short: {error}") from None
-    if not isinstance(data, dict):
-        raise UserError(f"{source}: expected a {language} object of keys and values")
-    if _is_too_deep(data):
-        raise UserError(f"{source}: {_TOO_DEEP}")
-    return data
+    raise UserError(f"{source}: expected a {language} object of keys and values")
 
 
 def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -78,13 +78,14 @@ def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return data
 
 
-def _is_too_deep(data: dict[str, Any]) -> bool:
-    level: list[Any] = [data]
-    for _ in range(MAX_DEPTH):
-        level = [
-            inner
-            for outer in level
-            for inner in (outer.values() if type(outer) is dict else outer)
-            if type(inner) in (dict, list)
-        ]
-    return bool(level)
+def _made_printable(value: Any, levels_left: int) -> Any:
+    """Any text in a file, even a key, may end up on a terminal or in a picture."""
+    if type(value) is str:
+        return printable(value)
+    if not levels_left:
+        raise RecursionError
+    items = value.values() if type(value) is dict else value
+    made = [_made_printable(x, levels_left - 1) if type(x) in _MAY_HOLD_TEXT else x for x in items]
+    if type(value) is dict:
+        return _each_key_once(list(zip(map(printable, value), made, strict=True)))
+    return made

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
-from railsim.files.errors import UserError
+from railsim.files.errors import UserError, cause_of
 
 FLUSH_EVERY_S = 1.0
 _SECTOR_BYTES = 512
@@ -29,7 +29,7 @@ def writing_to(path: Path) -> Iterator[None]:
         path.parent.mkdir(parents=True, exist_ok=True)
         yield
     except OSError as error:
-        raise UserError(f"cannot write {path}: {error.strerror or error}") from None
+        raise UserError(f"cannot write {path}: {cause_of(error, path)}") from None
 
 
 def write_atomically(path: Path, content: bytes | str) -> None:

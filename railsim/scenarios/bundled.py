@@ -18,33 +18,37 @@ def bundled_files(kind: str) -> dict[str, Path]:
     return {path.stem: path for path in sorted((ASSETS_DIR / f"{kind}s").glob("[!.]*.*"))}
 
 
-def is_bundled(kind: str, name_or_path: str | Path) -> bool:
+def _as_name(name_or_path: object) -> str:
     """Only text is ever a name: a Path always means a file."""
-    return isinstance(name_or_path, str) and name_or_path.strip().lower() in bundled_files(kind)
+    is_text = isinstance(name_or_path, str)
+    return str(name_or_path).strip().lower().removeprefix(BUNDLED_PREFIX) if is_text else ""
+
+
+def is_bundled(kind: str, name_or_path: str | Path) -> bool:
+    return _as_name(name_or_path) in bundled_files(kind)
 
 
 def is_reference(name_or_path: object) -> bool:
-    return isinstance(name_or_path, str) and name_or_path.strip().lower() == REFERENCE_NAME
+    return _as_name(name_or_path) == REFERENCE_NAME
 
 
 def typed_name(kind: str, text: str | os.PathLike[str], folder: Path = Path()) -> str | Path:
     """A name or path as a user gave it, refused if it could be either."""
     if not isinstance(text, str):
         return typed_path(text)
-    name = text.removeprefix(BUNDLED_PREFIX)
-    is_name = is_bundled(kind, name) or (
-        kind == "champion" and (is_reference(name) or is_bundled("connectome", name))
+    is_name = is_bundled(kind, text) or (
+        kind == "champion" and (is_reference(text) or is_bundled("connectome", text))
     )
-    if not is_name:
-        return text
-    path = folder / text
-    is_own_folder = kind in _FOLDER_MARKS and (path / _FOLDER_MARKS[kind]).is_file()
-    if name == text and (is_own_folder or path.is_file()):
-        raise UserError(
-            f"'{name}' comes with railsim, and is also the {'folder' if is_own_folder else 'file'} "
-            f"{path.absolute()}; write ./{name} for yours, or {BUNDLED_PREFIX}{name} for railsim's"
-        )
-    return name
+    if is_name and not text.lower().startswith(BUNDLED_PREFIX):
+        path = folder / text
+        is_own_folder = kind in _FOLDER_MARKS and (path / _FOLDER_MARKS[kind]).is_file()
+        if is_own_folder or path.is_file():
+            raise UserError(
+                f"'{text}' comes with railsim, and is also the "
+                f"{'folder' if is_own_folder else 'file'} {path.absolute()}; "
+                f"write ./{text} for yours, or {BUNDLED_PREFIX}{text} for railsim's"
+            )
+    return text
 
 
 def find_champion_file(name_or_path: str | Path, relative_to: Path = Path()) -> Path:
@@ -56,7 +60,7 @@ def find_champion_file(name_or_path: str | Path, relative_to: Path = Path()) -> 
 
 def find_file(kind: str, name_or_path: str | Path, relative_to: Path = Path()) -> Path:
     bundled = bundled_files(kind)
-    if isinstance(name_or_path, str) and (name := name_or_path.strip().lower()) in bundled:
+    if (name := _as_name(name_or_path)) in bundled:
         return bundled[name]
     path = typed_path(name_or_path)
     if path.suffix or len(path.parts) > 1 or (relative_to / path).exists() or not bundled:

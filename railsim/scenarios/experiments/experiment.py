@@ -12,7 +12,7 @@ from railsim.files.errors import UserError, blaming
 from railsim.files.reading import read_toml
 from railsim.scenarios.bundled import bundled_files, find_file, typed_name
 from railsim.scenarios.experiments.evolution_settings import EvolutionSettings, NetworkSettings
-from railsim.scenarios.experiments.named_files import with_files_read
+from railsim.scenarios.experiments.named_files import refuse_ambiguous_names, with_files_read
 from railsim.scenarios.experiments.settings import (
     DriverSettings,
     FaultSettings,
@@ -57,6 +57,7 @@ class Experiment(Checked):
         weather: str | None = None,
     ) -> "Experiment":
         """A copy on another line, train or weather, for each that is given."""
+        train = None if train is None else typed_name("train", train)
         world = None if weather is None else {"weather": weather}
         changes = {"line": route, "train": train, "world": world}
         return self.varied(**{key: value for key, value in changes.items() if value is not None})
@@ -96,14 +97,11 @@ def _read_with_bases(path: Path, descendants: tuple[Path, ...]) -> dict[str, Any
         raise UserError(f"{path}: based_on leads back to this file")
     data = {"name": path.stem, "description": ""} | read_toml(path)
     with blaming(path):
+        refuse_ambiguous_names(data, path.parent)
         data = with_files_read(data, path.parent)
     if path.resolve() == find_file("experiment", DEFAULT_EXPERIMENT).resolve():
         return data
-    base = find_file("experiment", DEFAULT_EXPERIMENT)
-    if "based_on" in data:
-        with blaming(f"{path}: based_on"):
-            name = typed_name("experiment", str(data.pop("based_on")), path.parent)
-            base = find_file("experiment", name, path.parent)
+    base = find_file("experiment", str(data.pop("based_on", DEFAULT_EXPERIMENT)), path.parent)
     return _merged(_read_with_bases(base, (*descendants, path.resolve())), data)
 
 

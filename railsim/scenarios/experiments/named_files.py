@@ -15,11 +15,22 @@ from railsim.scenarios.routes.route_file import checked_route, load_route_file
 from railsim.scenarios.train import load_train
 
 
+def refuse_ambiguous_names(table: Any, folder: Path) -> None:
+    """For a file as it is first read. After that, a bundled name is always railsim's own."""
+    kinds = {"based_on": "experiment", "train": "train", "trains_ahead": "champion"}
+    for key, value in table.items() if isinstance(table, dict) else ():
+        for each in value if isinstance(value, list) else [value]:
+            if key in kinds and isinstance(each, str):
+                with blaming(key):
+                    typed_name(kinds[key], each, folder)
+            refuse_ambiguous_names(each, folder)
+
+
 def with_files_read(data: Mapping[str, Any], folder: Path) -> dict[str, Any]:
     """Files become checked objects, which a merge takes whole."""
     read = dict(data)
     if isinstance(train := data.get("train"), str | PathLike):
-        read["train"] = load_train(typed_name("train", train, folder), folder)
+        read["train"] = load_train(train if isinstance(train, str) else Path(train), folder)
     if isinstance(line := data.get("line"), str | PathLike):
         read["line"] = load_route_file(folder / typed_path(line))
     elif isinstance(line, dict) and "stops" in line:
@@ -54,7 +65,7 @@ def _held(driver: Any, folder: Path) -> Any:
     """A driver's file as a `HeldDriver`'s data. The names of railsim's own stay as they are."""
     if not isinstance(driver, str | PathLike):
         return driver
-    driver = typed_name("champion", driver, folder)
+    driver = driver if isinstance(driver, str) else Path(driver)
     if is_reference(driver) or is_bundled("champion", driver):
         return driver
     path = find_champion_file(driver, folder)

@@ -11,6 +11,7 @@ from pydantic import Field, model_validator
 from railsim.files.checking import AnyCase, Checked, check
 from railsim.files.errors import UserError, blaming
 from railsim.files.reading import read_json
+from railsim.files.text import one_line
 from railsim.scenarios.routes.route import (
     MAX_LENGTH_KM,
     MIN_LENGTH_KM,
@@ -161,7 +162,7 @@ class RouteFile(Checked):
         stops_m = self.stops.metres()[1:]
         level = [(0.0, 0.0)]
         return Route(
-            name=str(self.metadata.get("id", "Unnamed line")),
+            name=one_line(str(self.metadata.get("id", "Unnamed line"))),
             stops_m=np.array(stops_m),
             limits_mps=profile_of(self.limits.points()),
             gradients=profile_of(self.gradients.points() if self.gradients else level),
