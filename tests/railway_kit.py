@@ -20,6 +20,7 @@ REFERENCE = ReferenceDriver()
 POWER, COAST, BRAKE = Controls(throttle=1.0), Controls(), Controls(brake=1.0)
 
 bundled = cache(load_experiment)
+STANDARD_SENSORS = bundled("railsim").network.sensors
 
 
 def line_data(stops_m=(10_000,), limits_kmh=((0, 108),), gradients_permil=((0, 0),)):

@@ -22,7 +22,8 @@ from benchmarks.evolution.stock_run import sample_of, workload
 from railsim.evolution.breeding.genes import Genes
 from railsim.evolution.runs.folder import RunFolder
 from railsim.sim.batch import final_states
-from railsim.sim.network.evaluator import FIRST_HIDDEN_ROW, Output
+from railsim.sim.driver.outputs import Output
+from railsim.sim.network.evaluator import FIRST_HIDDEN_ROW
 from railsim.sim.network.wiring import wire, wire_inputs
 from railsim.sim.packing import batch_of
 

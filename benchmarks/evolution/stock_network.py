@@ -9,13 +9,14 @@ from neat.genome import DefaultGenome
 from neat.nn import FeedForwardNetwork
 
 from railsim.evolution.breeding.genes import Genes
-from railsim.sim.driver.sensors import STANDARD_SENSORS, Sensor
+from railsim.scenarios.experiments.experiment import load_experiment
+from railsim.sim.driver.outputs import Output
+from railsim.sim.driver.sensors import Sensor
 from railsim.sim.network.activations import Activation
-from railsim.sim.network.evaluator import Output
 
 CONFIG = SimpleNamespace(
     genome_config=SimpleNamespace(
-        input_keys=[Sensor[name].value for name in STANDARD_SENSORS],
+        input_keys=[Sensor[name].value for name in load_experiment().network.sensors],
         output_keys=[output.value for output in Output],
         activation_defs=ActivationFunctionSet(),
         aggregation_function_defs=AggregationFunctionSet(),

@@ -18,9 +18,10 @@ from benchmarks.evolution.stock_network import stock_genome, stock_network
 from railsim.evolution.breeding.genes import Genes
 from railsim.evolution.runs.folder import RunFolder
 from railsim.scenarios.builder import make_journey
+from railsim.scenarios.experiments.experiment import load_experiment
 from railsim.sim.compiler.records import new_record
 from railsim.sim.driver import sensors
-from railsim.sim.network.evaluator import PRESSED_ABOVE
+from railsim.sim.driver.outputs import PRESSED_ABOVE
 from railsim.sim.railway.lineside import lineside_at
 from railsim.sim.scenario import Scenario
 from railsim.sim.state import Controls, Outcome, State
@@ -50,7 +51,7 @@ def _plain(record: Any) -> Any:
 
 def _ticks_driven(scenarios: list[Scenario], genome: Any, _config: Any) -> int:
     network, ticks = stock_network(genome), 0
-    ranges = [sensors.SENSOR_RANGES[name] for name in sensors.STANDARD_SENSORS]
+    ranges = [sensors.SENSOR_RANGES[name] for name in load_experiment().network.sensors]
     readings: Any = [0.0] * sensors.SENSOR_COUNT
     np.seterr(over="ignore")  # the noise's hash wraps round on purpose
     for scenario in scenarios:

@@ -31,5 +31,4 @@ class ControllerDriver(Driver):
             controls = self._controller(dict(zip(names, sensed.readings().tolist(), strict=True)))
             if not isinstance(controls, Controls):
                 raise UserError(f"{self.name} must return Controls, not {controls!r:.60}")
-            throttle, brake, emergency, acknowledge, attention, _ = controls
-            sensed.advance(throttle, brake, emergency, acknowledge, attention)
+            sensed.advance(controls)

@@ -10,14 +10,14 @@ import numpy.typing as npt
 
 from railsim.api.arguments import NameOrPath, experiment_of, text, whole_number
 from railsim.driving.run import Run
-from railsim.driving.score import itemiser_for
+from railsim.driving.score import score_items
 from railsim.driving.scorecard import scorecard_of
 from railsim.driving.sensing import Readings, SensedRun
 from railsim.files.checking import unknown
 from railsim.files.errors import UserError
 from railsim.scenarios.builder import PURPOSES, Purpose, refuse_unworkable
 from railsim.scenarios.experiments.experiment import Experiment
-from railsim.sim.network.evaluator import PRESSED_ABOVE, Output
+from railsim.sim.driver.outputs import Output, controls_from
 from railsim.sim.state import Outcome
 from railsim.storage.catalogue import open_journey
 from railsim.storage.recording import Recording, recording_of
@@ -65,19 +65,15 @@ class RailwayEnv(gymnasium.Env[Readings, Action]):
         journey = open_journey(self.experiment, number, self.purpose)
         self._sensed = SensedRun(Run(journey), self._ranges)
         self._setup = _as_dict(journey.scenario.setup)
-        self._itemise = itemiser_for(self._setup)
         self._points = 0.0
         return self._sensed.readings(), {"route": number, "weather": journey.weather}
 
     def step(self, action: Action) -> tuple[Readings, float, bool, bool, dict[str, Any]]:
         sensed = self._started()
-        throttle, brake, emergency, acknowledge, attention = _levels(action)
-        sensed.advance(
-            throttle, brake, emergency > PRESSED_ABOVE, acknowledge > PRESSED_ABOVE, attention
-        )
+        sensed.advance(controls_from(_levels(action)))
         run = sensed.run
         state = _as_dict(run.state)
-        points = float(sum(self._itemise(state, self._setup).values()))
+        points = float(sum(score_items(state, self._setup).values()))
         reward, self._points = points - self._points, points
         if not run.is_over:
             return sensed.readings(), reward, False, False, {}

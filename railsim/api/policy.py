@@ -8,7 +8,8 @@ from railsim.driving.drivers import NetworkDriver
 from railsim.driving.sensing import Readings
 from railsim.files.errors import UserError
 from railsim.scenarios.bundled import typed_name
-from railsim.sim.network.evaluator import Output, forget, new_values, propagate
+from railsim.sim.driver.sensors import SENSOR_COUNT
+from railsim.sim.network.evaluator import FIRST_HIDDEN_ROW, forget, new_values, propagate
 from railsim.storage.catalogue import open_driver
 
 
@@ -39,4 +40,4 @@ class ChampionPolicy:
                 "this policy's experiment"
             ) from None
         propagate(self._network, self._values)
-        return self._values[Output.throttle : Output.attention + 1, 0].copy()
+        return self._values[SENSOR_COUNT:FIRST_HIDDEN_ROW, 0].copy()

@@ -14,9 +14,10 @@ from railsim.scenarios.experiments.evolution_settings import (
     SensorName,
     SensorRange,
 )
+from railsim.sim.driver.outputs import Output
 from railsim.sim.driver.sensors import Sensor
 from railsim.sim.network.activations import Activation
-from railsim.sim.network.evaluator import FIRST_HIDDEN_ROW, Network, Output
+from railsim.sim.network.evaluator import FIRST_HIDDEN_ROW, Network
 from railsim.sim.network.wiring import wire, wire_inputs
 
 MAX_WEIGHT = 1e4

@@ -1,15 +1,20 @@
 """One run of one journey: the trace so far, and the means to extend it."""
 
+from operator import call
+from typing import Any
+
 import numpy as np
 
 from railsim.scenarios.journey import Journey
 from railsim.sim.compiler.records import Table, dtype_of, new_table
+from railsim.sim.driver.outputs import Output
 from railsim.sim.episode import drive_on
 from railsim.sim.network.evaluator import Network
 from railsim.sim.state import Controls, Outcome, State
 from railsim.sim.step import start, step
 
 _STATE_BYTES = np.dtype((np.void, dtype_of(State).itemsize))
+_CONTROL_TYPES = tuple(Controls.__annotations__.values())
 
 
 class Run:
@@ -50,18 +55,9 @@ class Run:
         """Add one tick. A run that is over stays as it is."""
         if self.is_over:
             return
-        throttle, brake, emergency, acknowledge, attention, by_person = controls
-        exact = Controls(  # other types would compile a second copy of the step
-            float(throttle),
-            float(brake),
-            bool(emergency),
-            bool(acknowledge),
-            float(attention),
-            bool(by_person),
-        )
         self._rows[self.tick + 1] = self._rows[self.tick]
         self.tick += 1
-        step(self.journey.scenario, self.states[self.tick], exact)
+        step(self.journey.scenario, self.states[self.tick], Controls(*exactly_typed(controls)))
 
     def finish_compiled(self, network: Network, values: Table) -> None:
         self.tick = drive_on(self.journey.scenario, network, values, self.states, self.tick)
@@ -73,11 +69,10 @@ class Run:
 
 def controls_in(state: State) -> Controls:
     """The controls of the tick that led to a state."""
-    return Controls(
-        state.throttle,
-        state.brake,
-        state.emergency_pressed,
-        state.acknowledge_pressed,
-        state.attention,
-        state.by_person,
-    )
+    levels = {output.control: getattr(state, output.column) for output in Output}
+    return Controls(**levels, by_person=state.by_person)
+
+
+def exactly_typed(controls: Controls) -> tuple[Any, ...]:
+    """Other types would compile a second copy of the step."""
+    return tuple(map(call, _CONTROL_TYPES, controls))

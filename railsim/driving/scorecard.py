@@ -2,13 +2,16 @@
 
 import statistics
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from pydantic import Field, model_validator
 
 from railsim.driving.score import is_clean, score, score_items
 from railsim.files.checking import Checked
 from railsim.scenarios.journey import Journey
 from railsim.sim.compiler.records import Table
+from railsim.sim.scenario import SCORE_VERSION, Rules
 from railsim.sim.state import Outcome
 
 JOULES_PER_KWH = 3.6e6
@@ -34,6 +37,7 @@ class Scorecard(Checked):
     weather: str
     score: float
     items: dict[str, float]
+    score_version: int = Field(Rules.FIRST_RELEASE.value, ge=0, le=SCORE_VERSION)
     outcome: str  # "running" if the run was left unfinished
     finished: bool
     clean: bool
@@ -59,6 +63,14 @@ class Scorecard(Checked):
     energy_kwh: float  # at the wheel, with none recovered
     rms_jerk_mps3: float
 
+    @model_validator(mode="before")
+    @classmethod
+    def _know_rail_002_by_its_items(cls, data: Any) -> Any:
+        """The first release did not say which rules it had used."""
+        items = data.get("items") if isinstance(data, dict) else None
+        is_rail_002 = isinstance(items, dict) and "service_failure" in items
+        return {"score_version": Rules.RAIL_002.value} | data if is_rail_002 else data
+
 
 def scorecard_of(journey: Journey, trace: Table) -> Scorecard:
     final, setup = trace[-1], journey.scenario.setup
@@ -72,6 +84,7 @@ def scorecard_of(journey: Journey, trace: Table) -> Scorecard:
         weather=journey.weather,
         score=float(score(final, setup)),
         items={name: float(points) + 0.0 for name, points in score_items(final, setup).items()},
+        score_version=int(setup.score_version),
         outcome=Outcome(final.outcome).name.lower(),
         finished=bool(final.outcome == Outcome.ARRIVED.value),
         clean=bool(is_clean(final, setup)),

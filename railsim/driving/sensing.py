@@ -6,13 +6,13 @@ from collections.abc import Mapping
 import numpy as np
 import numpy.typing as npt
 
-from railsim.driving.run import Run
+from railsim.driving.run import Run, exactly_typed
 from railsim.files.errors import UserError
 from railsim.sim.driver.sensors import Sensor
-from railsim.sim.episode import think
+from railsim.sim.episode import step_and_sense, think
 from railsim.sim.network.evaluator import new_values
 from railsim.sim.network.wiring import wire, wire_inputs
-from railsim.sim.outside import step_and_sense
+from railsim.sim.state import Controls
 
 Readings = npt.NDArray[np.float32]
 
@@ -38,29 +38,21 @@ class SensedRun:
         readings: Readings = self._first_lane[self._rows]
         return readings
 
-    def advance(
-        self, throttle: float, brake: float, emergency: bool, acknowledge: bool, attention: float
-    ) -> None:
-        """Add one tick to a run that is not over."""
+    def advance(self, controls: Controls) -> None:
+        """Add one tick to a run that is not over. It never counts as a person's."""
+        run = self.run
         try:
-            are_numbers = math.isfinite(throttle + brake + attention + emergency + acknowledge)
+            are_numbers = math.isfinite(sum(controls))
         except TypeError:
             are_numbers = False
         if not are_numbers:
             raise UserError(
-                f"controls must be finite numbers, but at tick {self.run.tick} throttle is "
-                f"{throttle!r:.40}, brake {brake!r:.40}, emergency {emergency!r:.40}, "
-                f"acknowledge {acknowledge!r:.40} and attention {attention!r:.40}"
+                f"controls must be finite numbers, but at tick {run.tick} are {controls!r:.200}"
             )
-        if self.run.is_over:
+        if run.is_over:
             raise UserError("the run is over; start another")
-        run = self.run
-        controls = (
-            float(throttle),
-            float(brake),
-            bool(emergency),
-            bool(acknowledge),
-            float(attention),
+        levels = exactly_typed(
+            controls._replace(by_person=False) if controls.by_person else controls
         )
-        step_and_sense(self._tables, run.states, run.tick, controls, self._senses, self._values)
+        step_and_sense(self._tables, run.states, run.tick, levels, self._senses, self._values)
         run.tick += 1

@@ -19,7 +19,15 @@ from railsim.scenarios.routes.generator import generate_route
 from railsim.scenarios.routes.route import Route
 from railsim.scenarios.routes.station_names import station_names
 from railsim.sim.compiler.records import Floats, Table, new_record, new_table
-from railsim.sim.scenario import FAR_M, RED_STANDOFF_M, Scenario, Setup, Station
+from railsim.sim.scenario import (
+    FAR_M,
+    RED_STANDOFF_M,
+    SCORE_VERSION,
+    Rules,
+    Scenario,
+    Setup,
+    Station,
+)
 
 Purpose = Literal["training", "validation", "test"]
 """Part of every seed, so the three kinds of route cannot overlap."""
@@ -154,7 +162,7 @@ def _setup(experiment: Experiment, route: Route, weather: Weather, random: Rando
         microsleeps=driver.microsleeps,
         tpws=experiment.signalling.tpws,
         vigilance_device=experiment.signalling.vigilance_device,
-        penalty_points=world.rules == "rail-002",
+        score_version=Rules.RAIL_002 if world.rules == "rail-002" else SCORE_VERSION,
     )
 
 
@@ -192,7 +200,7 @@ def _stations(sections: Table, stops_m: Floats) -> Table:
 
 def _schedule(scenario: Scenario, stops_m: Floats) -> tuple[Floats, Floats]:
     """Write the timetable, and return the fastest run's positions and times, waits included."""
-    setup, traction_mps2, sections, signals, stations, _ = scenario
+    setup, traction_mps2, sections, signals, stations, *_ = scenario
     held = signals[signals["hold_s"] > 0]
     holds_m = held["position_m"] - RED_STANDOFF_M
     stands_m = np.concatenate([stops_m, holds_m])

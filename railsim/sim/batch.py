@@ -8,18 +8,17 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from railsim.sim.compiler.kernel import IS_PLAIN_PYTHON, entry_point, kernel
 from railsim.sim.compiler.lane_records import copy_into, lane_of, side_by_side
 from railsim.sim.compiler.lane_types import LANES
-from railsim.sim.compiler.lanes import lane_bits
+from railsim.sim.compiler.lanes import lane_bits, lowest_lane
 from railsim.sim.compiler.records import Table, new_table
 from railsim.sim.driver import sensors
+from railsim.sim.driver.outputs import controls_of
 from railsim.sim.episode import think
 from railsim.sim.network.evaluator import (
     Network,
-    controls_of,
     evaluate_node,
     every_lane,
     forget,
@@ -93,7 +92,7 @@ def _drive_all(
     seated_count, has_changed = 0, True
     while busy or started < finals.size:
         while busy != _ALL_LANES and started < finals.size:
-            lane = trailing_zeros(~busy)
+            lane = lowest_lane(~busy)
             seat, state = lane_of(seats, lane), lane_of(states, lane)
             seat.network, seat.scenario = divmod(started, len(batch.setups))
             scenario = scenario_at(batch, seat.scenario)
@@ -121,7 +120,7 @@ def _drive_all(
         busy -= ended
         has_changed = ended != 0
         while ended:
-            lane = trailing_zeros(ended)
+            lane = lowest_lane(ended)
             seat = lane_of(seats, lane)
             copy_into(finals[seat.network, seat.scenario], lane_of(states, lane))
             ended &= ended - 1
@@ -131,7 +130,7 @@ def _drive_all(
 def _list_networks(seats: Any, waiting: int, seated: Table) -> int:
     count = 0
     while waiting:
-        seated[count] = lane_of(seats, trailing_zeros(waiting)).network
+        seated[count] = lane_of(seats, lowest_lane(waiting)).network
         waiting &= ~lane_bits(seats.network == seated[count])
         count += 1
     return count
@@ -158,7 +157,7 @@ def _meet_linesides(batch: Batch, states: Any, linesides: Any, seats: Any, busy:
     is_due = (states.position_m >= seats.quiet_until_m) | (states.time_s >= seats.quiet_until_s)
     waiting = busy & lane_bits(is_due)
     while waiting:
-        lane = trailing_zeros(waiting)
+        lane = lowest_lane(waiting)
         seat, state = lane_of(seats, lane), lane_of(states, lane)
         scenario = scenario_at(batch, seat.scenario)
         meet_lineside(scenario, state, seat.from_m)

@@ -1,16 +1,12 @@
 """One run at a time, in compiled code."""
 
+from typing import Any
+
 from railsim.sim.compiler.kernel import entry_point
 from railsim.sim.compiler.records import Table
 from railsim.sim.driver import reference, sensors
-from railsim.sim.network.evaluator import (
-    Network,
-    controls_of,
-    first_lane,
-    forget,
-    propagate,
-    scale_inputs,
-)
+from railsim.sim.driver.outputs import controls_of
+from railsim.sim.network.evaluator import Network, first_lane, forget, propagate, scale_inputs
 from railsim.sim.railway.lineside import lineside_at
 from railsim.sim.scenario import Scenario
 from railsim.sim.state import Controls, Outcome, State
@@ -54,3 +50,18 @@ def drive_on(scenario: Scenario, network: Network, values: Table, trace: Table, 
             controls = think(scenario, state, network, values)
         step(scenario, state, controls)
     return tick
+
+
+@entry_point
+def step_and_sense(
+    tables: Any, trace: Table, tick: int, controls: Any, senses: Network, values: Table
+) -> None:
+    """Extend a trace from `tick` by one state, and leave its sensors' readings in `values`.
+
+    A record or named tuple costs more to pass in from Python than a hundred ticks. So `tables` is a
+    scenario's fields, with its setup as a table of one row, and `controls` is a plain tuple.
+    """
+    scenario = Scenario(tables[0][0], *tables[1:])
+    trace[tick + 1] = trace[tick]
+    step(scenario, trace[tick + 1], Controls(*controls))
+    think(scenario, trace[tick + 1], senses, values)

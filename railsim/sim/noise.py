@@ -21,7 +21,9 @@ class Stream(IntEnum):
 def uniform(setup: Setup, state: State, stream: Stream) -> float:
     """A draw from [0, 1), by SplitMix64's mixing of a counter."""
     seed, tick = converted(setup.noise_seed, np.uint64), converted(state.tick, np.uint64)
-    counter = (seed << np.uint64(32)) + (tick << np.uint64(2)) + np.uint64(stream.value)
+    # A tick takes bits 2 to 23, and the stream those on either side, so no two draws share one.
+    place = np.uint64((stream.value >> 2 << 24) + (stream.value & 3))
+    counter = (seed << np.uint64(32)) + (tick << np.uint64(2)) + place
     bits = counter * np.uint64(0x9E3779B97F4A7C15)
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)

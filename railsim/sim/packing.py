@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from railsim.sim.compiler.kernel import macro
+from railsim.sim.compiler.lanes import rows_at
 from railsim.sim.compiler.records import Table, new_table
 from railsim.sim.network.evaluator import Network
 from railsim.sim.scenario import Scenario, Setup
@@ -16,10 +17,7 @@ class Batch(NamedTuple):
 
     setups: Table
     traction_mps2: Table
-    sections: Table
-    signals: Table
-    stations: Table
-    train_ahead: Table
+    tables: tuple[Table, ...]
 
 
 class Networks(NamedTuple):
@@ -40,7 +38,7 @@ def batch_of(scenarios: Sequence[Scenario]) -> Batch:
     traction_mps2 = _padded(curves)
     for row, curve in zip(traction_mps2, curves, strict=True):
         row[len(curve) :] = curve[-1]
-    return Batch(table, traction_mps2, *map(_padded, fields))
+    return Batch(table, traction_mps2, tuple(map(_padded, fields)))
 
 
 def pack_networks(networks: Sequence[Network]) -> Networks:
@@ -59,11 +57,4 @@ def _padded(tables: Sequence[Table]) -> Table:
 
 @macro
 def scenario_at(batch: Batch, index: int) -> Scenario:
-    return Scenario(
-        batch.setups[index],
-        batch.traction_mps2[index],
-        batch.sections[index],
-        batch.signals[index],
-        batch.stations[index],
-        batch.train_ahead[index],
-    )
+    return Scenario(batch.setups[index], batch.traction_mps2[index], *rows_at(batch.tables, index))

@@ -22,8 +22,18 @@ class Aspect(IntEnum):
     GREEN = 3
 
 
+class Rules(IntEnum):
+    """How a run is scored. A saved journey keeps its rules, so that it keeps its score."""
+
+    RAIL_002 = 0  # which also brings that paper's penalties into the step
+    FIRST_RELEASE = 1
+
+
+SCORE_VERSION = max(Rules).value
+
+
 class Setup:
-    """The scalars of a scenario."""
+    """The scalars of a scenario. A field that a saved file lacks takes its default, or else 0."""
 
     tick_s: float
     max_ticks: int
@@ -56,7 +66,7 @@ class Setup:
     microsleeps: bool
     tpws: bool
     vigilance_device: bool
-    penalty_points: bool  # Rail-002's regime
+    score_version: int = Rules.FIRST_RELEASE.value
 
 
 class Section:
@@ -115,3 +125,7 @@ class Scenario(NamedTuple):
     signals: Table
     stations: Table
     train_ahead: Table
+
+
+TABLES = {"sections": Section, "signals": Signal, "stations": Station, "train_ahead": Waypoint}
+"""The record in each of a scenario's tables. Batches and saved journeys follow this."""

@@ -1,10 +1,10 @@
 """A journey as plain data, by column name, so that it outlives changes to the generator."""
 
 from dataclasses import fields
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, create_model
 
 from railsim.files.checking import Checked
 from railsim.scenarios.experiments.settings import Weather, with_aws_window
@@ -14,11 +14,10 @@ from railsim.sim.compiler.records import Table, dtype_of, new_record, new_table
 from railsim.sim.scenario import (
     FAR_M,
     SIGNAL_END_MARKERS,
+    TABLES,
+    Rules,
     Scenario,
-    Section,
     Setup,
-    Signal,
-    Station,
     Waypoint,
 )
 
@@ -35,7 +34,12 @@ class SavedRoute(Checked):
     curvature_per_m: _Profile
 
 
-class SavedJourney(Checked):
+_SavedTables: Any = create_model(
+    "_SavedTables", __base__=Checked, **dict.fromkeys(TABLES, cast(Any, (Columns, {})))
+)
+
+
+class SavedJourney(_SavedTables):
     seed: int
     weather: Weather
     low_adhesion: bool
@@ -49,13 +53,8 @@ class SavedJourney(Checked):
     route: SavedRoute
     setup: dict[str, bool | int | _Number]
     traction_mps2: list[_Number]
-    sections: Columns
-    signals: Columns
-    stations: Columns
-    train_ahead: Columns
 
 
-_TABLES = {"sections": Section, "signals": Signal, "stations": Station, "train_ahead": Waypoint}
 _PROFILES = ("limits_mps", "gradients", "curvature_per_m")
 _PLAIN = {field.name for field in fields(Journey)} - {"scenario", "route", "paths_further_ahead"}
 
@@ -71,15 +70,17 @@ def save_journey(journey: Journey) -> SavedJourney:
         setup=dict(zip(setup.dtype.names, setup.item(), strict=True)),
         traction_mps2=scenario.traction_mps2.tolist(),
         paths_further_ahead=[_columns(path) for path in journey.paths_further_ahead],
-        **{name: _columns(getattr(scenario, name)) for name in _TABLES},
+        **{name: _columns(getattr(scenario, name)) for name in TABLES},
         **{name: getattr(journey, name) for name in _PLAIN},
     )
 
 
 def restore_journey(saved: SavedJourney) -> Journey:
     """Raises ValueError if the parts do not fit together."""
-    tables = {name: _table(layout, getattr(saved, name)) for name, layout in _TABLES.items()}
+    tables = {name: _table(layout, getattr(saved, name)) for name, layout in TABLES.items()}
     setup = new_record(Setup, **_known(Setup, with_aws_window(saved.setup)))
+    if saved.setup.get("penalty_points"):  # how the first release marked that paper's rules
+        setup.score_version = Rules.RAIL_002.value
     profiles = {
         name: Profile(*np.array(getattr(saved.route, name), np.float64)) for name in _PROFILES
     }
@@ -96,13 +97,14 @@ def restore_journey(saved: SavedJourney) -> Journey:
 
 def _is_drivable(journey: Journey) -> bool:
     """Compiled code checks no bounds, and relies on these end markers and counts."""
-    setup, traction_mps2, sections, signals, stations, train_ahead = journey.scenario
+    setup, traction_mps2, sections, signals, stations, train_ahead, *_ = journey.scenario
     counts = len(stations) - 1, len(journey.station_names), len(journey.route.stops_m)
     return bool(
         min(len(traction_mps2), len(sections), len(train_ahead), len(stations)) >= 2
         and len(signals) >= SIGNAL_END_MARKERS
         and all(count == setup.station_count for count in counts)
         and 0 < setup.max_ticks <= MAX_TICKS
+        and setup.score_version in list(Rules)
         and 0.01 <= setup.tick_s <= 1
         and 1 <= setup.length_m == journey.route.length_m <= 1000 * MAX_LENGTH_KM
         and all(len(getattr(journey.route, name).values) for name in _PROFILES)
@@ -121,4 +123,5 @@ def _known(layout: type, data: dict[str, Any]) -> dict[str, Any]:
 
 
 def _table(layout: type, columns: Columns) -> Table:
-    return new_table(layout, max(map(len, columns.values()), default=0), **_known(layout, columns))
+    """A table that an older file lacks is one row of defaults, which serves as its end marker."""
+    return new_table(layout, max(map(len, columns.values()), default=1), **_known(layout, columns))

@@ -28,8 +28,8 @@ def rows_of(trace: Table) -> bytes:
 def read_trace(stream: GzipFile, columns: ColumnTypes, journey: Journey) -> tuple[Table, bool]:
     """The whole rows that are left in `stream`, and whether it ended properly.
 
-    Unknown columns are dropped, and absent ones are zero. Raises ValueError at the first chunk
-    that cannot belong to `journey`, so that a file which unpacks without end is not followed.
+    Unknown columns are dropped, and absent ones take their defaults. Raises ValueError at the
+    first chunk that cannot belong to `journey`, so that an endless file is not followed.
     """
     if missing := [name for name in _ESSENTIAL_COLUMNS if name not in columns]:
         raise ValueError(f"it has no {missing[0]} column")

@@ -1,8 +1,10 @@
 """Small brains written out for tests."""
 
+from railway_kit import STANDARD_SENSORS
+
 from railsim.driving.brain import Brain, Link, Node
-from railsim.sim.driver.sensors import SENSOR_RANGES, STANDARD_SENSORS
-from railsim.sim.network.evaluator import Output
+from railsim.sim.driver.outputs import Output
+from railsim.sim.driver.sensors import SENSOR_RANGES
 
 DRIVING = {
     "throttle": {"bias": -0.8, "speed_headroom": 1.7, "brake": -1.6},

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 from built_brains import DRIVING, built
 from matplotlib.image import imread
+from railway_kit import STANDARD_SENSORS
 
 from railsim.analysis.inspection import Inspection
 from railsim.analysis.published import open_brain
 from railsim.analysis.wiring.anatomy import anatomy_of
 from railsim.analysis.wiring.pruning import pruned
 from railsim.driving.drivers import NetworkDriver
-from railsim.sim.driver.sensors import STANDARD_SENSORS
 from railsim.storage.champion import Champion
 
 NAME = r"Zoë's <b>$\best$</b> [red]"

@@ -3,11 +3,12 @@ from math import dist
 from random import Random
 
 import pytest
+from railway_kit import STANDARD_SENSORS
 
 from railsim.analysis.wiring.layout import display_name, lay_out
 from railsim.driving.brain import Brain, Link, Node
-from railsim.sim.driver.sensors import SENSOR_RANGES, STANDARD_SENSORS
-from railsim.sim.network.evaluator import Output
+from railsim.sim.driver.outputs import Output
+from railsim.sim.driver.sensors import SENSOR_RANGES
 
 
 def brain_of(links, hidden=()):

@@ -4,11 +4,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from railway_kit import card_of, line_data
+from railway_kit import STANDARD_SENSORS, card_of, line_data
 
 from railsim import api
 from railsim.api.policy import ChampionPolicy
-from railsim.sim.driver.sensors import STANDARD_SENSORS
 
 
 class AsController:

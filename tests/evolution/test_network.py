@@ -14,7 +14,8 @@ from railsim.evolution.breeding.genome import Genome
 from railsim.scenarios.experiments.experiment import load_experiment
 from railsim.sim.batch import final_states
 from railsim.sim.compiler.lane_types import LANES
-from railsim.sim.network.evaluator import Output, new_values, propagate
+from railsim.sim.driver.outputs import Output
+from railsim.sim.network.evaluator import new_values, propagate
 from railsim.sim.network.wiring import wire, wire_inputs
 from railsim.sim.packing import batch_of
 from railsim.sim.state import Outcome
@@ -97,7 +98,9 @@ def relatives_of(brain, count):
 
 @pytest.mark.parametrize("name", ["railsim", "night-shift", "rail-003b", "rail-002"])
 def test_a_batch_ends_every_run_in_the_very_state_that_it_reaches_alone(name):
-    experiment = load_experiment(name).varied(route={"length_km": 12, "stations": 2})
+    experiment = load_experiment(name).varied(
+        route={"length_km": 12, "stations": 2}, world={"max_ticks": 0}
+    )
     journeys = [
         open_journey(experiment.overridden(train=train), seed)
         for seed, train in enumerate(["commuter", "railcar", "express", "commuter", "commuter"])

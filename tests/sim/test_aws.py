@@ -85,6 +85,13 @@ def test_what_was_saved_with_five_ticks_keeps_them():
     assert restore_journey(journey).scenario.setup.aws_window_s == 1
 
 
+def test_a_missed_horn_alone_makes_a_run_unclean(short_run):
+    run = short_run.branch(short_run.tick)
+    assert card_of(run).clean
+    run.state.aws_missed = 1
+    assert not card_of(run).clean
+
+
 def test_the_jerk_of_one_cut_in_power_does_not_depend_on_the_tick():
     def jerk_mps3(tick_s):
         run = rolling(empty_line(world={"tick_s": tick_s}), 5.0)

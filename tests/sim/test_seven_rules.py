@@ -123,7 +123,7 @@ def readings_up_to_signal_3(attention, weather, **signal_3):
     sensed, rows = SensedRun(rolling(with_signal(journey, 3, **signal_3), 15.0), SENSOR_RANGES), []
     for _ in range(600):
         is_braking = sensed.run.state.position_m > stop_at_m - 150
-        sensed.advance(0.0, float(is_braking), False, False, attention)
+        sensed.advance(Controls(brake=is_braking, attention=attention))
         rows.append(sensed.readings())
     assert (sensed.run.state.signal_index, sensed.run.state.speed_mps) == (3, 0)
     return np.array(rows)

@@ -9,7 +9,8 @@ from railsim.driving.drivers import NetworkDriver
 from railsim.driving.run import Run
 from railsim.sim.compiler.kernel import entry_point
 from railsim.sim.compiler.records import Table
-from railsim.sim.network.evaluator import PRESSED_ABOVE, Network, new_values, propagate
+from railsim.sim.driver.outputs import PRESSED_ABOVE
+from railsim.sim.network.evaluator import Network, new_values, propagate
 
 Settings = Mapping[str, float | Table]
 """Values by sensor or node: one for all situations, or one for each."""

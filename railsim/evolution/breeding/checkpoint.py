@@ -12,9 +12,10 @@ from railsim.files.versioned import Document
 from railsim.scenarios import GENERATOR_VERSION
 from railsim.scenarios.experiments.evolution_settings import ActivationName, NetworkSettings
 from railsim.sim import PHYSICS_VERSION
+from railsim.sim.driver.outputs import Output
 from railsim.sim.driver.sensors import Sensor
 from railsim.sim.network.activations import Activation
-from railsim.sim.network.evaluator import FIRST_HIDDEN_ROW, Output
+from railsim.sim.network.evaluator import FIRST_HIDDEN_ROW
 
 RULES = {"physics": PHYSICS_VERSION, "generator": GENERATOR_VERSION, "score": 1}
 """The versions of all that a fitness depends on."""

@@ -9,9 +9,10 @@ from random import Random
 
 from railsim.driving.brain import Brain, Link, Node
 from railsim.scenarios.experiments.evolution_settings import NeatSettings, NetworkSettings
+from railsim.sim.driver.outputs import Output
 from railsim.sim.driver.sensors import Sensor
 from railsim.sim.network.activations import Activation
-from railsim.sim.network.evaluator import FIRST_HIDDEN_ROW, Output
+from railsim.sim.network.evaluator import FIRST_HIDDEN_ROW
 from railsim.sim.network.wiring import LinkSpec, NodeSpec
 
 Nodes = dict[int, NodeSpec]

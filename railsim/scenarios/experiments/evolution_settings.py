@@ -6,9 +6,9 @@ from pydantic import AfterValidator, Field, model_validator
 
 from railsim.files.checking import AnyCase, Checked, unknown
 from railsim.scenarios.experiments.settings import Share
+from railsim.sim.driver.outputs import Output
 from railsim.sim.driver.sensors import SENSOR_RANGES, Sensor
 from railsim.sim.network.activations import Activation
-from railsim.sim.network.evaluator import Output
 
 MAX_POPULATION = 20_000
 MAX_GENERATIONS = 1_000_000

@@ -3,6 +3,7 @@
 Each Python body says what happens to one run, and the function above it emits the machine code.
 """
 
+import operator
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -65,6 +66,13 @@ def _emit_lane_bits(context: Any, builder: Any, signature: Any, values: Any) -> 
 def lane_bits(condition: bool) -> int:
     """One bit for each lane where the condition holds, so it is true if that is anywhere."""
     return int(condition)
+
+
+@_compiled(
+    lambda _, kind: kind, lambda _c, builder, _s, bits: builder.cttz(bits[0], ir.IntType(1)(0))
+)
+def lowest_lane(bits: int) -> int:
+    return (bits & -bits).bit_length() - 1
 
 
 def _emit_converted(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -137,3 +145,20 @@ def _emit_store(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 @_compiled(lambda *_: types.none, _emit_store)
 def store(values: Table, row: int, vector: Lanes) -> None:
     values[row] = vector
+
+
+def _type_rows_at(_context: Any, tables: Any, _index: Any) -> Any:
+    return types.BaseTuple.from_types([table.copy(ndim=1) for table in tables])
+
+
+def _emit_rows_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    (tables, index), rows = signature.args, []
+    for place, row in enumerate(signature.return_type):
+        get_row = context.get_function(operator.getitem, row(tables[place], index))
+        rows.append(get_row(builder, [builder.extract_value(values[0], place), values[1]]))
+    return context.make_tuple(builder, signature.return_type, rows)
+
+
+@_compiled(_type_rows_at, _emit_rows_at)
+def rows_at(tables: tuple[Table, ...], index: int) -> tuple[Table, ...]:
+    return tuple(table[index] for table in tables)

@@ -24,7 +24,8 @@ def dtype_of(layout: type) -> np.dtype[Any]:
 
 def new_table(layout: type, shape: int | tuple[int, int], **columns: Any) -> Table:
     table = np.zeros(shape, dtype_of(layout))
-    for name, column in columns.items():
+    defaults = {name: vars(layout)[name] for name in layout.__annotations__.keys() & vars(layout)}
+    for name, column in (defaults | columns).items():
         table[name] = column
     return table
 

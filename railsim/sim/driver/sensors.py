@@ -11,46 +11,89 @@ from railsim.sim.state import State
 
 
 class Sensor(IntEnum):
-    current_speed = 0
-    speed_limit = 1
-    signal_aspect = 2
-    distance_to_signal = 3
-    distance_to_station = 4
-    gradient = 5
-    visibility = 6
-    aws_alert = 7
-    fatigue = 8
-    stress = 9
-    route_familiarity = 10
-    cognitive_load = 11
-    sleepiness = 12
-    braking_demand = 13
-    at_station = 14
-    schedule_pressure = 15
-    speed_headroom = 16
-    next_speed_limit = 17
-    # Rail-002 only.
-    distance_to_next_stop = 18
-    attention = 19
+    """Its value is its row in a network. `low` and `high` are the readings that it sees as 0 and 1.
+
+    `levels` is set where nothing lies between a few readings.
+    """
+
+    label: str
+    low: float
+    high: float
+    unit: str
+    meaning: str
+    levels: int
+
+    def __new__(
+        cls, label: str, low: float, high: float, unit: str, meaning: str, levels: int = 0
+    ) -> "Sensor":
+        sensor = int.__new__(cls, len(cls.__members__))
+        sensor._value_ = int(sensor)
+        vars(sensor).update(
+            label=label, low=low, high=high, unit=unit, meaning=meaning, levels=levels
+        )
+        return sensor
+
+    current_speed = "Speed", 0.0, 50.0, "m/s", "How fast the train is going"
+    speed_limit = "Speed limit", 0.0, 50.0, "m/s", "The limit that applies here"
+    signal_aspect = (
+        "Signal aspect",
+        0.0,
+        3.0,
+        "red 0, green 3",
+        "What the driver takes the next signal to show",
+        4,
+    )
+    distance_to_signal = "Distance to signal", 0.0, 1000.0, "m", "How far off the next signal is"
+    distance_to_station = "Distance to station", 0.0, 1000.0, "m", "How far off the next stop is"
+    gradient = "Gradient", -0.04, 0.04, "", "How steeply the line climbs here, as rise over run"
+    visibility = "Visibility", 0.0, 1.0, "", "How far signals can be seen, as a share of 800 m"
+    aws_alert = "AWS horn", 0.0, 1.0, "", "Whether the horn or the vigilance alarm is sounding", 2
+    fatigue = "Fatigue", 0.0, 1.0, "", "Tiredness from time at the controls and from hard attention"
+    stress = "Stress", 0.0, 1.0, "", "It jumps at an incident, and grows when the train is late"
+    route_familiarity = (
+        "Familiarity",
+        0.0,
+        1.0,
+        "",
+        "How well the route is known, and so how complacent the driver is",
+    )
+    cognitive_load = "Workload", 0.0, 1.0, "", "How much needs the driver's mind at once"
+    sleepiness = "Sleepiness", 1.0, 9.0, "KSS", "From very alert at 1 to fighting sleep at 9"
+    braking_demand = (
+        "Braking demand",
+        0.0,
+        1.0,
+        "",
+        "The share of the brake that a computer works out for the most pressing stop, red or limit",
+    )
+    at_station = "At a station", 0.0, 1.0, "", "Whether the doors are open", 2
+    schedule_pressure = (
+        "Lateness",
+        -180.0,
+        180.0,
+        "s late",
+        "How far behind the timetable the train is",
+    )
+    speed_headroom = "Gap to the limit", 0.0, 5.0, "m/s", "How far the speed is under the limit"
+    next_speed_limit = "Next limit", 0.0, 50.0, "m/s", "The next limit that differs from this one"
+    distance_to_next_stop = (
+        "Share left to the stop",
+        0.0,
+        1.0,
+        "",
+        "How far off the next stop is, as a share of the route",
+    )
+    attention = (
+        "Alertness",
+        0.0,
+        1.0,
+        "",
+        "Rail-002's attention, which fades in the 90 s after a control was last worked",
+    )
 
 
 SENSOR_COUNT = len(Sensor)
-STANDARD_SENSORS = tuple(sensor.name for sensor in Sensor if sensor <= Sensor.next_speed_limit)
-
-_FULL_SPEED_MPS = 50.0
-SENSOR_RANGES: dict[str, tuple[float, float]] = {sensor.name: (0.0, 1.0) for sensor in Sensor} | {
-    "current_speed": (0.0, _FULL_SPEED_MPS),
-    "speed_limit": (0.0, _FULL_SPEED_MPS),
-    "next_speed_limit": (0.0, _FULL_SPEED_MPS),
-    "signal_aspect": (0.0, 3.0),
-    "distance_to_signal": (0.0, 1000.0),
-    "distance_to_station": (0.0, 1000.0),
-    "gradient": (-0.04, 0.04),
-    "sleepiness": (1.0, 9.0),
-    "schedule_pressure": (-180.0, 180.0),
-    "speed_headroom": (0.0, 5.0),
-}
-"""The readings, in SI, that a network sees as 0 and as 1. Beyond them a sensor saturates."""
+SENSOR_RANGES = {sensor.name: (sensor.low, sensor.high) for sensor in Sensor}
 
 
 @kernel

@@ -5,8 +5,6 @@ come first, then outputs, then hidden nodes. A second block of rows holds the pr
 values, which is what a recurrent network's delayed links read.
 """
 
-from collections.abc import Callable
-from enum import IntEnum
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,21 +13,11 @@ from railsim.sim.compiler import lanes
 from railsim.sim.compiler.kernel import clamp, entry_point, kernel
 from railsim.sim.compiler.lane_types import LANES
 from railsim.sim.compiler.records import Table
+from railsim.sim.driver.outputs import Output
 from railsim.sim.driver.sensors import SENSOR_COUNT
 from railsim.sim.network.activations import activate
-from railsim.sim.state import Controls
-
-
-class Output(IntEnum):
-    throttle = SENSOR_COUNT
-    brake = SENSOR_COUNT + 1
-    emergency_brake = SENSOR_COUNT + 2
-    acknowledge_aws = SENSOR_COUNT + 3
-    attention = SENSOR_COUNT + 4
-
 
 FIRST_HIDDEN_ROW = SENSOR_COUNT + len(Output)
-PRESSED_ABOVE = 0.5
 
 INPUT = np.dtype((np.record, [("row", "u4"), ("low", "f4"), ("gain", "f4")]))
 NODE = np.dtype(
@@ -98,19 +86,6 @@ def remember(row_count: int, values: Table, is_own_lane: bool) -> None:
     for row in range(SENSOR_COUNT, row_count):
         now, before = lanes.load(values, row), lanes.load(values, row_count + row)
         lanes.store(values, row_count + row, lanes.where(is_own_lane, now, before))
-
-
-@kernel
-def controls_of(values: Table, read: Callable[[Table, int], float]) -> Controls:
-    """`read` is `every_lane` or `first_lane`."""
-    return Controls(
-        read(values, Output.throttle.value),
-        read(values, Output.brake.value),
-        read(values, Output.emergency_brake.value) > PRESSED_ABOVE,
-        read(values, Output.acknowledge_aws.value) > PRESSED_ABOVE,
-        read(values, Output.attention.value),
-        False,
-    )
 
 
 @kernel

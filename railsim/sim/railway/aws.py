@@ -2,32 +2,22 @@
 
 from railsim.sim.compiler.kernel import kernel
 from railsim.sim.compiler.lanes import lane_bits, negated
-from railsim.sim.noise import Stream, uniform
-from railsim.sim.railway import cab, signals
+from railsim.sim.railway import cab, rail_002, signals
 from railsim.sim.scenario import MAGNET_DISTANCE_M, Aspect, Scenario, Setup
 from railsim.sim.state import State
-
-FUMBLE_CHANCE = 0.5
-"""Under Rail-002's rules, the chance that a press goes astray when alertness is nil."""
 
 
 @kernel
 def respond(setup: Setup, state: State) -> None:
     state.false_presses += state.fresh_press & negated(state.horn | state.vigilance_alarm)
     if lane_bits(state.horn):
-        is_answered = state.horn & state.fresh_press & negated(_fumbles(setup, state))
+        is_answered = state.horn & state.fresh_press & negated(rail_002.fumbles(setup, state))
         is_overdue = (state.tick - state.horn_tick + 1e-6) * setup.tick_s >= setup.aws_window_s
         is_missed = state.horn & negated(is_answered) & is_overdue
         state.horn &= negated(is_answered | is_missed)
         state.sunflower |= is_answered
         state.aws_missed += is_missed
         cab.apply_emergency_brake(state, is_missed)
-
-
-@kernel
-def _fumbles(setup: Setup, state: State) -> bool:
-    strays = uniform(setup, state, Stream.FUMBLE) < FUMBLE_CHANCE * (1.0 - state.alertness)
-    return strays & setup.penalty_points & negated(state.by_person)
 
 
 @kernel

@@ -7,6 +7,7 @@ import pygame
 
 from railsim.sim.compiler.records import Floats, Table
 from railsim.sim.driver.perception import NEVER_MISREAD_ATTENTION
+from railsim.sim.scenario import Rules
 from railsim.ui import theme
 from railsim.ui.playback.moment import Moment
 from railsim.ui.text import draw_text, label
@@ -28,7 +29,9 @@ class Gauge(NamedTuple):
 
 def gauges_of(moment: Moment) -> list[Gauge]:
     recent, setup = _recent(moment), moment.setup
-    is_modelled = recent["by_person"] | moment.is_hand_driven | setup.penalty_points
+    is_modelled = (
+        recent["by_person"] | moment.is_hand_driven | (setup.score_version == Rules.RAIL_002.value)
+    )
     is_modelled[-1] |= moment.next_state.by_person
     attention = np.where(is_modelled, recent["alertness"], recent["effective_attention"])
     return [
