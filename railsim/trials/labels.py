@@ -10,7 +10,7 @@ MAX_LABEL_LENGTH = 40
 _UNSHOWABLE = {"Cc", "Cs", "Zl", "Zp"}  # controls, broken characters and line breaks
 
 
-def _tidy(text: str) -> str:
+def tidy_label(text: str) -> str:
     if any(unicodedata.category(character) in _UNSHOWABLE for character in text.strip()):
         raise ValueError("it must be one line of ordinary text")
     tidied = unicodedata.normalize("NFC", " ".join(text.split()))
@@ -32,5 +32,5 @@ def new_key() -> str:
     return f"k{secrets.token_hex(6)}"  # the letter stops spreadsheets from seeing a number
 
 
-Label = Annotated[str, Field(coerce_numbers_to_str=True), AfterValidator(_tidy)]
+Label = Annotated[str, Field(coerce_numbers_to_str=True), AfterValidator(tidy_label)]
 Key = Annotated[str, StringConstraints(pattern=r"^k[0-9a-f]{12}$")]

@@ -123,10 +123,12 @@ def test_folders_merge_and_a_later_merge_brings_what_has_been_driven_since(tmp_p
         attempt = session.start_drive()
         assert merge([here.path, there.path], both).added == ["A1", "B1"]
         session.end_drive(attempt)
+        session.skip_drive()
         drive_next(session)
     assert merge([here.path, there.path], both).updated == ["B1"]
     statuses = [attempt.status for attempt in TrialFolder(both).find("B1").records().attempts]
     assert statuses == ["aborted", "completed"]
+    assert len(TrialFolder(both).find("B1").steps_left(there.design)) == 1
     before = _contents(tmp_path)
     merge([there.path, here.path, both], both)
     assert _contents(tmp_path) == before

@@ -8,9 +8,11 @@ from csv_tables import table
 from scipy import special, stats
 from trial_helpers import THREE_CONDITIONS, Dawdler, drive_next, new_trial, pilot
 
+from railsim.files.errors import UserError
+from railsim.sim.state import Controls
 from railsim.trials.report.writing import write_report
-from railsim.trials.running.folder import TABLES
 from railsim.trials.running.ratings import TLX_ITEMS
+from railsim.trials.running.report_files import TABLES
 from railsim.trials.running.session import Arrival
 
 CONDITIONS = ("Clear", "Rain", "Fog")
@@ -104,6 +106,8 @@ def test_a_copy_of_the_folder_gives_the_same_report(tmp_path):
     assert {row["ci_low"] + row["hedges_g"] for row in table(copy, "comparisons")} == {""}
     run = table(copy, "runs")[0]
     assert table(copy / "traces", run["run"])[-1]["time_s"] == run["running_time_s"]
+    explained = [entry["column"] for entry in table(copy, "dictionary", file="traces/RUN.csv")]
+    assert set(explained) == set(table(copy / "traces", run["run"])[0])
 
 
 def test_only_peoples_completed_drives_are_analysed(tmp_path):
@@ -112,8 +116,10 @@ def test_only_peoples_completed_drives_are_analysed(tmp_path):
     pilot(trial, "pilot")
     with closing(Arrival(trial, "scripted").begin()) as session:
         session.rate({"sleepiness": 2})
-        for ticks in (None, 10, None):
-            drive_next(session, ticks)
+        drive_next(session)
+        drive_next(session, 10)
+    with closing(Arrival(trial, "scripted").begin()) as session:
+        drive_next(session)
         session.rate({"sleepiness": 7})
         session.rate(dict(zip(TLX_ITEMS, (0, 10, 20, 30, 40, 80), strict=True)))
         assert not session.steps
@@ -145,3 +151,53 @@ def test_the_saved_sample_still_opens(fixtures_dir, tmp_path):
     assert write_report(folder).problems == []
     [row] = table(folder, "runs", role="stand_in")
     assert (row["participant"], row["finished"], row["kss"]) == ("Zoë", "True", "3.0")
+
+
+def _pass_the_red(run):
+    while not run.state.signals_passed_at_danger:
+        assert not run.is_over
+        run.advance(Controls(float(run.state.speed_mps < 9), acknowledge=run.state.horn))
+
+
+@pytest.mark.parametrize("is_killed", [False, True])
+def test_a_retry_needs_the_researcher_and_does_not_wipe_out_a_passed_red(tmp_path, is_killed):
+    trial = new_trial(tmp_path, ONE_CONDITION)
+    with closing(Arrival(trial, "P1").begin()) as session:
+        attempt = session.start_drive()
+        _pass_the_red(attempt.run)
+        attempt.keep_up()
+        if not is_killed:
+            session.end_drive(attempt)
+            with pytest.raises(UserError, match="researcher"):
+                session.start_drive()
+    arrival = Arrival(trial, "P1")
+    assert "left unfinished" in arrival.question
+    with closing(arrival.begin()) as session:
+        drive_next(session)
+    write_report(trial.path)
+    rows = table(trial.path, "runs", role="person")
+    assert [(row["signals_passed_at_danger"], row["analysed"]) for row in rows] == [
+        ("1", "True"),
+        ("0", "False"),
+    ]
+    means = {row["measure"]: row["mean"] for row in table(trial.path, "comparisons")}
+    assert means["signals_passed_at_danger"] == "1.0" and means["crashes"] == "0.0"
+    assert "energy_kwh" not in means and ("score" in means) != is_killed
+
+
+def test_a_report_keeps_the_files_that_someone_has_edited(tmp_path, cli):
+    trial = new_trial(tmp_path, ONE_CONDITION)
+    pilot(trial, "P1")
+    write_report(trial.path, traces=True)
+    pilot(trial, "P2")
+    assert write_report(trial.path, traces=True).kept == []
+    trace = next(trial.path.glob("traces/driver*"))
+    for path in (trial.path / "runs.csv", trace):
+        path.write_text("my notes")
+    assert "edited/runs.csv" in cli("trial", "report", trial.path, "--traces").out
+    assert len(table(trial.path, "runs", role="stand_in")) == 2
+    (trial.path / "runs.csv").write_text("more notes")
+    result = cli("trial", "withdraw", trial.path, "--participant", "P1", "--yes")
+    kept = {path.name: path.read_text() for path in trial.path.glob("edited/*")}
+    assert kept == {"runs.csv": "my notes", trace.name: "my notes", "runs-2.csv": "more notes"}
+    assert "runs-2.csv" in result.err and not (trial.path / "runs.csv").exists()

@@ -4,6 +4,7 @@ import csv
 from contextlib import closing
 from unittest.mock import MagicMock
 
+import pygame
 import pytest
 
 from railsim.driving.drivers import ReferenceDriver
@@ -157,7 +158,10 @@ def test_leaving_keeps_the_drive_and_the_same_id_asks_before_resuming(window, de
     window.click("Resume")
     _reach_the_cab(window)
     window.press("escape")
-    for button in ("End this drive", "End drive", "Stop for now", "Stop"):
+    for button in ("End this drive", "End drive", "Go on"):
+        window.click(button)
+    assert "sleepy" in window.screen.title  # the participant is offered no second attempt
+    for button in ("Stop for now", "Stop"):
         window.click(button)
     assert window.screen is desk
     write_report(desk.checkup.path)
@@ -167,6 +171,30 @@ def test_leaving_keeps_the_drive_and_the_same_id_asks_before_resuming(window, de
     window.click("Withdraw…")
     window.click("Delete")
     assert window.widget("Participants").rows == TrialFolder(desk.checkup.path).participants() == []
+
+
+def test_a_frozen_frame_is_no_reaction_time_and_a_lost_device_is_no_sound(window, desk):
+    _arrive(window, "P1")
+    drive = _reach_the_cab(window)
+    drive.desk.set_handle(0.5)
+    window.wait_until(lambda: drive.moment().state.horn, frame_s=FRAME_S)
+    window.key_down("space")
+    window.frame(5.0)
+    window.post(pygame.AUDIODEVICEREMOVED, which=1, iscapture=0)
+    window.wait(1, FRAME_S)
+    _finish(window)
+    window.press("4")
+    window.click("Continue")
+    for item in TLX_ITEMS.values():
+        window.slide(item.title, 0.5)
+    for button in ("Continue", "End it early", "End break"):
+        window.click(button)
+    assert window.screen.title == "Try the controls and the sound"
+    window.show("Trials")
+    write_report(desk.checkup.path)
+    horn = _rows(desk.checkup.path, "events", participant="P1", event="aws_horn")[0]
+    assert (horn["result"], horn["reaction_time_s"]) == ("stalled", "")
+    assert _rows(desk.checkup.path, "runs", participant="P1")[0]["audio"] == "mixed"
 
 
 def test_evolution_waits_for_the_participant(window, desk, monkeypatch):

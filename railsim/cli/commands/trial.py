@@ -145,7 +145,8 @@ def withdraw(
     if not yes:
         _confirm(f"Delete all the data of '{found.participant.id}' for good?", "--yes")
     with trial.changing():
-        trial.withdraw(found.participant.key)
+        edited = trial.withdraw(found.participant.key)
+    _warn([f"you edited {path}, so it is kept. Remove their data from it." for path in edited])
     print(f"Deleted '{found.participant.id}' and any report. Make the report again.")
 
 

@@ -47,62 +47,6 @@ class RunLabel(WhoAndWhere):
 
 
 @dataclass(kw_only=True)
-class RunRow(RunLabel):
-    started: Annotated[str, "When the drive began (ISO 8601, UTC)"]
-    seed: Annotated[int, "The scenario's seed"]
-    weather: Annotated[str, "clear, rain or fog"]
-    aids: Annotated[str, "The cab aids that the condition gives people"]
-    outcome: Annotated[
-        str, "arrived, crashed, stalled, out_of_time, service_failed; running if unfinished"
-    ]
-    finished: Annotated[bool, "The train stood at the terminus"]
-    clean: Annotated[bool, "Finished with every stop made, no red passed and no AWS missed"]
-    score: Annotated[float, "0 to 100, the same for everyone"]
-    running_time_s: Annotated[float, "On the railway's clock"]
-    timetable_s: Annotated[float, "The timetable's running time"]
-    lateness_s: Annotated[float, "At the end; negative is early"]
-    distance_m: Annotated[float, "Distance driven"]
-    signals_passed_at_danger: Annotated[int, "Reds passed"]
-    reds_approached: Annotated[int, "Held reds met"]
-    crashes: Annotated[int, "Into the buffer stop or the train ahead"]
-    aws_horns: Annotated[int, "AWS horns that sounded"]
-    aws_missed: Annotated[int, "Horns not answered in time"]
-    mean_reaction_time_s: Annotated[Number, "Over the horns that have a reaction time"]
-    reaction_precision: Annotated[str, "frame (real time) for a person, tick for a program"]
-    false_presses: Annotated[int, "Acknowledgements with no horn or vigilance alarm"]
-    emergency_brakes: Annotated[int, "Applications, by the driver or by a protection system"]
-    tpws_trips: Annotated[int, "Overspeed sensor interventions"]
-    vigilance_trips: Annotated[int, "Vigilance device interventions"]
-    microsleeps: Annotated[int, "Modelled, and so never for a person"]
-    overspeed_s: Annotated[float, "Time more than 2 km/h over the limit"]
-    stops_made: Annotated[int, "Stops within 10 m of the board"]
-    stops_total: Annotated[int, "Stops in the timetable"]
-    mean_stop_error_m: Annotated[Number, "The mean size of the error, over the stops made"]
-    mean_magnet_speed_kmh: Annotated[Number, "The mean speed at the magnets of red signals"]
-    mean_attention: Annotated[float, "A network's attention output; always 1 for a person"]
-    idle_rate: Annotated[float, "The share of ticks with neither throttle nor brake"]
-    energy_kwh: Annotated[float, "Traction energy at the wheel, with none recovered"]
-    rms_jerk_mps3: Annotated[float, "Root mean square of the change in acceleration"]
-    kss: Annotated[Number, "Sleepiness rated after this drive, 1 to 9"] = None
-    tlx: Annotated[Number, "Raw NASA-TLX rated after this drive, 0 to 100"] = None
-    tick_s: Annotated[float, "The simulation's step"]
-    mean_frame_ms: Annotated[Number, "The window's mean frame time"] = None
-    frame_stalls: Annotated[int | None, "Frames that took over 100 ms"] = None
-    longest_stall_s: Annotated[Number, "The longest of those"] = None
-    paused_s: Annotated[Number, "Real time spent paused"] = None
-    retimed_s: Annotated[Number, "Real time spent sped up or slowed down"] = None
-    audio: Annotated[
-        str | None, "on, muted or unavailable; mixed if it changed during the drive"
-    ] = None
-    sound_check: Annotated[
-        str | None, "heard or not_heard, as the participant said before driving"
-    ] = None
-    system: Annotated[str | None, "The operating system"] = None
-    software_version: Annotated[str, "The railsim that ran the drive"]
-    physics_version: Annotated[int, "The version of its physics"]
-
-
-@dataclass(kw_only=True)
 class Event:
     event: Annotated[
         str,
@@ -115,8 +59,9 @@ class Event:
     target: Annotated[str | None, "The station, or the signal's number"] = None
     result: Annotated[
         str | None,
-        "aws_horn: answered, missed, anticipated (pressed just before it), paused (during it) or "
-        "cut_short. red_signal: stopped, cleared, passed or cut_short. station: made or missed",
+        "aws_horn: answered, missed, anticipated (pressed just before it), paused or stalled (the "
+        "window was, during it) or cut_short. red_signal: stopped, cleared, passed or cut_short. "
+        "station: made or missed",
     ] = None
     reaction_time_s: Annotated[Number, "From the horn's onset to the press, for answered horns"] = (
         None
@@ -131,9 +76,9 @@ class Event:
         Number, "How far before the red or the stop board braking for it began"
     ] = None
     braking_onset_s: Annotated[Number, "The time of that onset, on the railway's clock"] = None
-    stop_error_m: Annotated[Number, "Positive beyond the board; empty if the train ran through"] = (
-        None
-    )
+    stop_error_m: Annotated[
+        Number, "Where it stood, positive beyond the board; empty if it ran through"
+    ] = None
     lateness_s: Annotated[Number, "At a station, against its timetable; negative is early"] = None
     duration_s: Annotated[Number, "Of a stall or a pause, in real time"] = None
 

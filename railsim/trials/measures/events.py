@@ -7,16 +7,15 @@ import numpy as np
 from railsim.driving.incidents import incidents_of, ticks_where_it_rises
 from railsim.scenarios.journey import Journey
 from railsim.sim.compiler.records import Table
-from railsim.sim.railway.cab import HANDLE_NOTICED
 from railsim.sim.scenario import MAGNET_DISTANCE_M, Aspect
 from railsim.trials.journal import Entry
+from railsim.trials.measures.braking_onset import braking_onset
 from railsim.trials.measures.columns import Event
 from railsim.trials.measures.reactions import reactions_of
 from railsim.units import KMH_PER_MPS
 
-APPROACH_BRAKING = 0.2
-"""The approach is where stopping at the target would take at least this share of service brake."""
-APPROACH_SPEED = 0.9
+RUN_THROUGH_M = 200.0
+"""A train that has not stood by this far beyond a stop board has run through."""
 _TOLD_ELSEWHERE = ("aws_missed", "missed_stop")
 _WINDOW_EVENTS = {"stall": "frame_stall", "pause": "pause"}
 
@@ -78,7 +77,7 @@ def _reds(journey: Journey, trace: Table) -> list[Event]:
         speed_mps = np.sqrt(np.interp(magnet_m, around["position_m"], around["speed_mps"] ** 2))
         end, result = _end_of_red(trace, tick, index)
         details = {"position_m": magnet_m, "speed_kmh": float(speed_mps) * KMH_PER_MPS}
-        details |= _braking_onset(journey, trace[: end + 1], signal_m)
+        details |= braking_onset(journey, trace[: end + 1], signal_m)
         events.append(
             _at(trace, tick, "red_signal", target=str(index + 1), result=result, **details)
         )
@@ -110,32 +109,16 @@ def _stations(journey: Journey, trace: Table) -> list[Event]:
                 "station",
                 target=journey.station_names[index],
                 result="made" if is_made else "missed",
-                stop_error_m=None if state["speed_mps"] else float(state["last_stop_error_m"]),
+                stop_error_m=_stand_beyond_m(trace, tick, float(station["stop_m"])),
                 lateness_s=float(state["time_s"] - station["due_s"]),
-                **_braking_onset(journey, trace[: tick + 1], float(station["stop_m"])),
+                **braking_onset(journey, trace[: tick + 1], float(station["stop_m"])),
             )
         )
     return events
 
 
-def _braking_onset(journey: Journey, trace: Table, target_m: float) -> dict[str, float]:
-    """The start of the application that took the train off its approach speed for good.
-
-    Dabs that only hold the speed come before it, and those that creep up to the mark after it.
-    """
-    leg = trace[trace["station_index"].searchsorted(trace["station_index"][-2]) :]
-    speeds_mps, room_m = leg["speed_mps"], target_m - leg["position_m"]
-    gentle_mps2 = APPROACH_BRAKING * journey.scenario.setup.service_brake_mps2
-    approach_mps = np.where(speeds_mps**2 >= 2 * gentle_mps2 * room_m, speeds_mps, 0.0)
-    if not approach_mps.any():
-        return {}
-    last_fast = np.flatnonzero(approach_mps >= APPROACH_SPEED * approach_mps.max())[-1]
-    # A state holds the controls that led to it, so these are the controls that leave each state.
-    is_braking = ((leg["brake"] - leg["throttle"] >= HANDLE_NOTICED) | leg["emergency_pressed"])[1:]
-    last_fast = min(last_fast, len(is_braking) - 1)
-    later = np.flatnonzero(is_braking[last_fast:])
-    if not len(later):
-        return {}
-    released = np.flatnonzero(~is_braking[: last_fast + later[0]])
-    onset = released[-1] + 1 if len(released) else 0
-    return {"braking_onset_m": float(room_m[onset]), "braking_onset_s": float(leg["time_s"][onset])}
+def _stand_beyond_m(trace: Table, tick: int, stop_m: float) -> float | None:
+    """The railway gives up on a stop while the train may still be sliding past the board."""
+    rest = trace[tick : trace["position_m"].searchsorted(stop_m + RUN_THROUGH_M)]
+    stands = np.flatnonzero(rest["speed_mps"] == 0)
+    return float(rest["position_m"][stands[0]] - stop_m) if len(stands) else None

@@ -8,6 +8,9 @@ from railsim.driving.incidents import ticks_where_it_rises
 from railsim.sim.compiler.records import Table
 from railsim.trials.journal import Entry
 
+_DISTURBANCES = {"pause": "paused", "stall": "stalled"}
+_ROUNDING_S = 1e-6
+
 
 class Reaction(NamedTuple):
     horn_tick: int
@@ -45,6 +48,18 @@ def _timed_by_frames(horn: int, taken_s: float, entries: list[Entry]) -> Reactio
     press = next((entry for entry in later if entry.kind == "press"), None)
     if press is None or press.time_s >= taken_s:
         return Reaction(horn, "anticipated")
-    if any(entry.kind == "pause" and entry.clock_s < press.clock_s for entry in later):
-        return Reaction(horn, "paused")
+    if cause := disturbance(entries, onset.clock_s, press.clock_s):
+        return Reaction(horn, cause)
     return Reaction(horn, "answered", press.clock_s - onset.clock_s, press.duration_s)
+
+
+def disturbance(entries: list[Entry], from_s: float, to_s: float) -> str | None:
+    """Why a span of real time is no reaction time, if a pause or a frozen frame falls in it.
+
+    A press is noticed only at the next frame, so one made in a frozen frame has no known time.
+    """
+    for entry in entries:
+        ends_s = entry.clock_s + (entry.duration_s or 0.0)
+        if entry.kind in _DISTURBANCES and entry.clock_s < to_s and ends_s > from_s + _ROUNDING_S:
+            return _DISTURBANCES[entry.kind]
+    return None

@@ -15,8 +15,6 @@ from railsim.analysis.intervals import mean_interval
 from railsim.scenarios.journey import Journey
 from railsim.trials.measures.columns import Comparison
 from railsim.trials.report.comparisons import (
-    MEASURES,
-    Measure,
     courses_by_condition,
     means_over,
     supports_an_interval,
@@ -81,7 +79,7 @@ def speed_overlay(dataset: Dataset, course_number: int, journey: Journey) -> Mar
 
 
 def distributions(dataset: Dataset) -> Markup:
-    shown = [measure for measure in MEASURES if values_of(dataset.runs, measure.column)]
+    shown = [name for name, each in dataset.compared.items() if values_of(dataset.runs, name, each)]
     across = PANELS_ACROSS if len(dataset.design.conditions) <= 4 else 1
     down = math.ceil(len(shown) / across)
     with new_figure(WIDTH_IN, 0.4 + 2.3 * down) as figure:
@@ -91,12 +89,13 @@ def distributions(dataset: Dataset) -> Markup:
         return inline_svg(figure, "Each participant's mean of each measure, by condition")
 
 
-def _distribution(axes: Axes, dataset: Dataset, measure: Measure) -> None:
+def _distribution(axes: Axes, dataset: Dataset, column: str) -> None:
+    measure = dataset.compared[column]
     conditions = courses_by_condition(dataset)
-    values = values_of(dataset.runs, measure.column)
-    drivers = values_of(dataset.benchmarks, measure.column) if measure.is_shared else {}
+    values = values_of(dataset.runs, column, measure)
+    drivers = values_of(dataset.benchmarks, column, measure) if measure.is_shared else {}
     colours = list(_driver_colours(dataset).values())
-    keys = list(dict.fromkeys(run.row.participant_key for run in dataset.benchmarks))
+    keys = list(dict.fromkeys(run.label.participant_key for run in dataset.benchmarks))
     for place, courses in enumerate(conditions.values()):
         means = list(means_over(values, courses).values())
         offsets = np.linspace(-0.3, -0.04, len(means) + 2)[1:-1]

@@ -4,12 +4,13 @@ import math
 import statistics
 from collections import defaultdict
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import Any
 
 from scipy.special import stdtr
 
 from railsim.analysis.intervals import mean_interval
 from railsim.trials.measures.columns import Comparison
+from railsim.trials.measures.run_measures import Compared
 from railsim.trials.report.dataset import Dataset, MeasuredRun
 
 MIN_PARTICIPANTS = 3
@@ -17,39 +18,16 @@ MIN_PARTICIPANTS = 3
 _NO_SPREAD = 1e-9
 
 
-class Measure(NamedTuple):
-    column: str
-    title: str
-    decimals: int
-    is_shared: bool = True  # it means the same for a program as for a person
-
-
-MEASURES = (
-    Measure("score", "Score", 1),
-    Measure("signals_passed_at_danger", "Reds passed", 2),
-    Measure("aws_missed", "Horns missed", 2),
-    Measure("false_presses", "False presses", 2),
-    Measure("mean_magnet_speed_kmh", "Speed at a red's magnet (km/h)", 1),
-    Measure("mean_stop_error_m", "Stop error (m)", 2),
-    Measure("lateness_s", "Lateness (s)", 1),
-    Measure("overspeed_s", "Overspeed (s)", 1),
-    Measure("energy_kwh", "Energy (kWh)", 1),
-    Measure("rms_jerk_mps3", "RMS jerk (m/s³)", 3),
-    Measure("mean_reaction_time_s", "AWS reaction time (s)", 3, is_shared=False),
-    Measure("kss", "Sleepiness (KSS)", 1, is_shared=False),
-    Measure("tlx", "Workload (raw TLX)", 1, is_shared=False),
-)
-
 Values = dict[str, dict[int, float]]
 """By participant's key, then by course."""
 Pair = tuple[float, float]
 
 
-def values_of(runs: list[MeasuredRun], column: str) -> Values:
+def values_of(runs: list[MeasuredRun], column: str, compared: Compared) -> Values:
     values: Values = defaultdict(dict)
     for run in runs:
-        if run.row.analysed and (value := getattr(run.row, column)) is not None:
-            values[run.row.participant_key][run.course.number] = float(value)
+        if (value := run.value(column, compared)) is not None:
+            values[run.label.participant_key][run.course.number] = float(value)
     return dict(values)
 
 
@@ -71,19 +49,19 @@ def comparisons_of(dataset: Dataset) -> list[Comparison]:
     conditions = courses_by_condition(dataset)
     every_course = [number for numbers in conditions.values() for number in numbers]
     scopes = [(None, every_course), *(conditions.items() if len(conditions) > 1 else ())]
-    names = {run.row.participant_key: run.row.participant for run in dataset.benchmarks}
+    names = {run.label.participant_key: run.label.participant for run in dataset.benchmarks}
     found = []
-    for measure in MEASURES:
-        values = values_of(dataset.runs, measure.column)
-        drivers = values_of(dataset.benchmarks, measure.column) if measure.is_shared else {}
+    for column, measure in dataset.compared.items():
+        values = values_of(dataset.runs, column, measure)
+        drivers = values_of(dataset.benchmarks, column, measure) if measure.is_shared else {}
         for key, theirs in drivers.items():
             for condition, courses in scopes:
                 pairs = [_pair(own, theirs, courses, courses) for own in values.values()]
-                found += _compared(pairs, measure, "driver", condition, names[key])
+                found += _compared(pairs, column, "driver", condition, names[key])
         for first, second in combinations(conditions, 2):
             courses, others = conditions[second], conditions[first]
             pairs = [_pair(own, own, courses, others) for own in values.values()]
-            found += _compared(pairs, measure, "condition", second, first)
+            found += _compared(pairs, column, "condition", second, first)
     return found
 
 
@@ -105,14 +83,14 @@ def _means(pairs: list[Pair]) -> Pair:
 
 
 def _compared(
-    pairs: list[Pair | None], measure: Measure, kind: str, condition: str | None, against: str
+    pairs: list[Pair | None], column: str, kind: str, condition: str | None, against: str
 ) -> list[Comparison]:
     known = [pair for pair in pairs if pair]
     if not known:
         return []
     mean, mean_against = _means(known)
     comparison = Comparison(
-        measure=measure.column,
+        measure=column,
         kind=kind,
         condition=condition,
         against=against,

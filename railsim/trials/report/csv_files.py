@@ -1,73 +1,84 @@
 """The CSV files, and their data dictionary."""
 
 from collections.abc import Iterable
-from pathlib import Path
-from typing import Any, get_args, get_type_hints
+from functools import partial
+from typing import Any, NamedTuple, get_args, get_type_hints
 
 from railsim.analysis.spreadsheet import write_csv
-from railsim.storage.recording import Recording
-from railsim.trials.measures.columns import (
-    Comparison,
-    Event,
-    ParticipantRow,
-    RatingRow,
-    RunLabel,
-    RunRow,
-)
+from railsim.sim.compiler.records import Table
+from railsim.sim.state import State
+from railsim.trials.measures.columns import Comparison, Event, ParticipantRow, RatingRow, RunLabel
+from railsim.trials.measures.run_measures import MEASURES
 from railsim.trials.report.dataset import Dataset
+from railsim.trials.report.trace_columns import trace_meaning
+from railsim.trials.running.report_files import TRACES_FOLDER, ReportFiles
 
-_LAYOUTS: dict[str, tuple[type, ...]] = {
-    "runs": (RunRow,),
-    "events": (RunLabel, Event),
-    "ratings": (RatingRow,),
-    "participants": (ParticipantRow,),
-    "comparisons": (Comparison,),
-}
 _TYPES = {str: "text", int: "integer", float: "number", bool: "True or False"}
-_UNITS = {"s": "s", "ms": "ms", "m": "m", "kmh": "km/h", "kwh": "kWh", "mps3": "m/s³"}
+_UNITS = {
+    "s": "s", "ms": "ms", "m": "m", "kmh": "km/h", "kwh": "kWh",
+    "mps": "m/s", "mps2": "m/s²", "mps3": "m/s³",
+}  # fmt: skip
+
+
+class Column(NamedTuple):
+    name: str
+    kind: type
+    meaning: str
+
+
+def _columns_of(layout: type) -> list[Column]:
+    columns = []
+    for name, hint in get_type_hints(layout, include_extras=True).items():
+        kind, meaning = get_args(hint)
+        columns.append(Column(name, (*get_args(kind), kind)[0], meaning))
+    return columns
+
+
+def _layouts() -> dict[str, list[Column]]:
+    measures = [Column(each.column, each.kind, each.meaning) for each in MEASURES]
+    return {
+        "runs.csv": _columns_of(RunLabel) + measures,
+        "events.csv": _columns_of(RunLabel) + _columns_of(Event),
+        "ratings.csv": _columns_of(RatingRow),
+        "participants.csv": _columns_of(ParticipantRow),
+        "comparisons.csv": _columns_of(Comparison),
+        f"{TRACES_FOLDER}/RUN.csv": [
+            Column(name, kind, trace_meaning(name)) for name, kind in get_type_hints(State).items()
+        ],
+    }
 
 
 def dictionary() -> list[dict[str, str]]:
-    entries = []
-    for table, layouts in _LAYOUTS.items():
-        for column, hint in _hints(layouts).items():
-            kind, meaning = get_args(hint)
-            entries.append(
-                {
-                    "file": f"{table}.csv",
-                    "column": column,
-                    "type": _TYPES[(*get_args(kind), kind)[0]],
-                    "unit": _UNITS.get(column.rpartition("_")[2], ""),
-                    "meaning": meaning,
-                }
-            )
-    return entries
+    return [
+        {
+            "file": file,
+            "column": name,
+            "type": _TYPES[kind],
+            "unit": _UNITS.get(name.rpartition("_")[2], ""),
+            "meaning": meaning,
+        }
+        for file, columns in _layouts().items()
+        for name, kind, meaning in columns
+    ]
 
 
-def write_tables(dataset: Dataset, comparisons: list[Comparison]) -> None:
-    runs = dataset.runs + dataset.benchmarks
+def write_tables(files: ReportFiles, dataset: Dataset, comparisons: list[Comparison]) -> None:
+    runs, layouts = dataset.runs + dataset.benchmarks, _layouts()
     tables: dict[str, Iterable[dict[str, Any]]] = {
-        "runs": (vars(run.row) for run in runs),
-        "events": (vars(run.label) | vars(event) for run in runs for event in run.events),
-        "ratings": map(vars, dataset.ratings),
-        "participants": map(vars, dataset.participants),
-        "comparisons": map(vars, comparisons),
+        "runs.csv": (vars(run.label) | run.row for run in runs),
+        "events.csv": (vars(run.label) | vars(event) for run in runs for event in run.events),
+        "ratings.csv": map(vars, dataset.ratings),
+        "participants.csv": map(vars, dataset.participants),
+        "comparisons.csv": map(vars, comparisons),
+        "dictionary.csv": dictionary(),
     }
-    for table, rows in tables.items():
-        write_csv(dataset.trial.path / f"{table}.csv", rows, list(_hints(_LAYOUTS[table])))
-    write_csv(dataset.trial.path / "dictionary.csv", dictionary())
+    for file, rows in tables.items():
+        columns = [column.name for column in layouts.get(file, ())]
+        files.write(file, partial(write_csv, rows=rows, columns=columns))
 
 
-def write_trace(folder: Path, label: RunLabel, recording: Recording) -> None:
+def write_trace(files: ReportFiles, label: RunLabel, trace: Table) -> None:
     """Every field of the state, at every tick."""
-    names = recording.trace.dtype.names or ()
-    rows = (dict(zip(names, state, strict=True)) for state in recording.trace.tolist())
-    write_csv(folder / f"{label.run}.csv", rows, names)
-
-
-def _hints(layouts: tuple[type, ...]) -> dict[str, Any]:
-    return {
-        name: hint
-        for layout in layouts
-        for name, hint in get_type_hints(layout, include_extras=True).items()
-    }
+    names = trace.dtype.names or ()
+    rows = (dict(zip(names, state, strict=True)) for state in trace.tolist())
+    files.write(f"{TRACES_FOLDER}/{label.run}.csv", partial(write_csv, rows=rows, columns=names))

@@ -2,27 +2,30 @@
 
 from collections import Counter
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from railsim.sim.compiler.records import Floats
-from railsim.storage.recording import Recording
+from railsim.sim.compiler.records import Floats, Table
 from railsim.trials.design.design import Course
 from railsim.trials.design.schedule import steps_for
-from railsim.trials.journal import Journal
 from railsim.trials.labels import label_key
 from railsim.trials.measures.columns import (
     Event,
     ParticipantRow,
     RatingRow,
     RunLabel,
-    RunRow,
     Who,
     WhoAndWhere,
 )
-from railsim.trials.measures.events import events_of
-from railsim.trials.measures.run_row import run_row, timestamp
+from railsim.trials.measures.drive import Drive
+from railsim.trials.measures.run_measures import (
+    MEASURES,
+    Compared,
+    compared_in,
+    measures_of,
+    timestamp,
+)
 from railsim.trials.running.folder import TrialFolder
 from railsim.trials.running.participants import ParticipantFolder
 from railsim.trials.running.ratings import Rating
@@ -34,19 +37,28 @@ CURVE_POINTS = 400
 class MeasuredRun(NamedTuple):
     course: Course
     label: RunLabel
-    row: RunRow
+    row: dict[str, Any]  # by measure
     events: list[Event]
     curve: tuple[Floats, Floats]  # km and km/h, thinned out
+
+    def value(self, column: str, compared: Compared) -> float | None:
+        """What the statistics take from it. Giving up costs score, and a power cut does not."""
+        status = self.label.status
+        is_partial = compared.needs_whole_drive and status != "completed"
+        if not self.label.analysed or is_partial or (column, status) == ("score", "interrupted"):
+            return None
+        return None if self.row[column] is None else float(self.row[column])
 
 
 class Dataset:
     """People and stand-ins are never pooled: stand-ins are analysed only while there is nobody."""
 
     def __init__(
-        self, trial: TrialFolder, on_run: Callable[[RunLabel, Recording], None] | None = None
+        self, trial: TrialFolder, on_run: Callable[[RunLabel, Table], None] | None = None
     ) -> None:
         self.trial = trial
         self.design = trial.design
+        self.compared = compared_in(MEASURES)
         self.problems: list[str] = []
         self.participants: list[ParticipantRow] = []
         self.runs: list[MeasuredRun] = []
@@ -77,7 +89,7 @@ class Dataset:
 
     @property
     def analysed_runs(self) -> list[MeasuredRun]:
-        return [run for run in self.runs if run.row.analysed]
+        return [run for run in self.runs if run.label.analysed]
 
     def _add_participant(self, folder: ParticipantFolder) -> None:
         participant = folder.participant
@@ -87,23 +99,26 @@ class Dataset:
         self.problems += problems
         places = {s.course_number: s.place for s in steps_for(self.design, participant.order)}
         tries: Counter[int] = Counter()
-        counted: dict[int | None, RunRow] = {}
+        counted: dict[int | None, MeasuredRun] = {}
         for attempt in attempts:
             if not (course := self._courses.get(attempt.journal.header.course)):
                 self.problems.append(f"A drive by '{participant.id}' belongs to another trial.")
                 continue
             tries[course.number] += 1
-            counts = attempt.status == "completed" and course.number not in counted
+            drive = Drive(attempt.recording, None if participant.stand_in else attempt.journal)
+            # A second attempt cannot wipe out what went wrong in the first.
+            stands = attempt.status == "completed" or drive.has_a_fault
+            counts = stands and course.number not in counted
             label = RunLabel(
                 **vars(self._where(who, course, places[course.number], counts)),
                 run=f"{participant.key}-{course.number}-{tries[course.number]}",
                 attempt=tries[course.number],
                 status=attempt.status,
             )
-            journal = None if participant.stand_in else attempt.journal
-            self.runs.append(self._measured(course, label, attempt.recording, journal))
+            self.runs.append(self._measured(course, label, drive))
             if counts:
-                counted[course.number] = self.runs[-1].row
+                counted[course.number] = self.runs[-1]
+        completed = {a.journal.header.course for a in attempts if a.status == "completed"}
         self._add_ratings(who, ratings, places, counted)
         order = self.design.orders()[participant.order - 1]
         self.participants.append(
@@ -113,7 +128,7 @@ class Dataset:
                 order=participant.order,
                 sequence=" > ".join(self.design.conditions[index].name for index in order),
                 enrolled=timestamp(participant.enrolled),
-                drives_completed=len(counted.keys() - {0}),
+                drives_completed=len(completed & self._courses.keys() - {0}),
                 note=participant.note,
             )
         )
@@ -123,13 +138,13 @@ class Dataset:
         who: Who,
         ratings: list[Rating],
         places: dict[int | None, int],
-        counted: dict[int | None, RunRow],
+        counted: dict[int | None, MeasuredRun],
     ) -> None:
         for rating in ratings:
             run = counted.get(rating.course)
-            counts = run is not None and getattr(run, rating.scale) is None
-            if counts:
-                setattr(run, rating.scale, rating.value)
+            counts = run is not None and run.row[rating.scale] is None
+            if run and counts:
+                run.row[rating.scale] = rating.value
             course = None if rating.course is None else self._courses.get(rating.course)
             where = vars(self._where(who, course, places.get(rating.course), counts))
             items = rating.answers | ({"raw_tlx": rating.value} if rating.scale == "tlx" else {})
@@ -145,7 +160,7 @@ class Dataset:
             who = Who(participant=recording.header.driver, participant_key=key, role=role)
             where = vars(self._where(who, course, None, True))
             label = RunLabel(**where, run=f"{key}-{course.number}-1", attempt=1, status="completed")
-            self.benchmarks.append(self._measured(course, label, recording, None))
+            self.benchmarks.append(self._measured(course, label, Drive(recording)))
 
     def _where(
         self, who: Who, course: Course | None, place: int | None, counts: bool
@@ -159,17 +174,14 @@ class Dataset:
             analysed=counts and is_studied and course is not None and not course.is_practice,
         )
 
-    def _measured(
-        self, course: Course, label: RunLabel, recording: Recording, journal: Journal | None
-    ) -> MeasuredRun:
+    def _measured(self, course: Course, label: RunLabel, drive: Drive) -> MeasuredRun:
+        trace = drive.trace
         if self._on_run:
-            self._on_run(label, recording)
-        trace = recording.trace
-        events = events_of(recording.journey, trace, journal.entries if journal else None)
+            self._on_run(label, trace)
         is_moving = trace["speed_mps"] > 0
         starts_and_stops = np.flatnonzero(is_moving[1:] != is_moving[:-1])
         spread = np.linspace(0, len(trace) - 1, CURVE_POINTS).astype(int)
         kept = np.unique(np.concatenate([spread, starts_and_stops, starts_and_stops + 1]))
         curve = trace["position_m"][kept] / 1000, trace["speed_mps"][kept] * KMH_PER_MPS
-        row = run_row(label, course, recording, events, journal)
-        return MeasuredRun(course, label, row, events, curve)
+        row = measures_of(drive) | {"aids": " ".join(course.condition.aids)}
+        return MeasuredRun(course, label, row, drive.events, curve)

@@ -14,13 +14,10 @@ from railsim.trials.design.design import Course, Design, least_used_order
 from railsim.trials.design.from_protocol import Benchmarks, drive_benchmarks
 from railsim.trials.labels import label_key
 from railsim.trials.running.participants import PARTICIPANT_FILE, Participant, ParticipantFolder
+from railsim.trials.running.report_files import REPORT_OUTPUTS, ReportFiles
 
 DESIGN_FILE = "trial.json"
 PROTOCOL_COPY = "protocol-as-run.toml"
-REPORT_FILE = "report.html"
-TABLES = ("runs", "events", "ratings", "participants", "comparisons", "dictionary")
-TRACES_FOLDER = "traces"
-REPORT_OUTPUTS = (REPORT_FILE, *(f"{table}.csv" for table in TABLES), TRACES_FOLDER)
 _WAIT_S = 60.0
 
 
@@ -111,15 +108,20 @@ class TrialFolder:
     def withdrawn_keys(self) -> set[str]:
         return {path.name for path in self.path.glob("withdrawn/k" + "[0-9a-f]" * 12)}
 
-    def withdraw(self, key: str) -> None:
-        """Delete a participant and any report on them. Their key stays, for merges to respect."""
-        with self.seat(key):
+    def withdraw(self, key: str) -> list[Path]:
+        """Delete a participant and any report on them. Their key stays, for merges to respect.
+
+        Returns the files that someone has edited and that still mention them.
+        """
+        with self.seat(key), ReportFiles(self.path) as files:
             folder = self.path / "participants" / key
+            files.keep_known_edits()
             _remove(self.path / name for name in REPORT_OUTPUTS)
             # Their data goes before their id, so that a withdrawal cut short can be repeated.
             _remove(path for path in folder.glob("*") if path.name != PARTICIPANT_FILE)
             write_atomically(self.path / "withdrawn" / key, "")
             _remove([folder])
+            return files.edits_that_may_hold(key)
 
     def changing(self) -> AbstractContextManager[None]:
         return _locked(self.path, "trial", f"{self.path} is busy", _WAIT_S)

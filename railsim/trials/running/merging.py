@@ -55,7 +55,10 @@ def merge(sources: Sequence[Path], into: Path, *, keep_both: bool = False) -> Me
     with target.changing():
         present = {each.participant.key: each.participant.id for each in target.participants()}
         for key in sorted(withdrawn - target.withdrawn_keys()):
-            target.withdraw(key)
+            merged.problems += [
+                f"you edited {path}, so it is kept. Remove the withdrawn participant from it."
+                for path in target.withdraw(key)
+            ]
             merged.withdrawn += [present[key]] if key in present else []
         for source in staying:
             copy = target.place_for(named[source.participant.key])
@@ -101,7 +104,7 @@ def _copy_news(source: ParticipantFolder, target: Path, problems: list[str]) -> 
     """Files have unique names, and a drive that has gone on has a longer journal or recording."""
     groups = [[path.with_suffix(RECORDING_SUFFIX), path] for path in source.journal_paths()]
     has_news = False
-    for group in groups + [[path] for path in source.rating_paths()]:
+    for group in groups + [[path] for path in source.rating_paths() + source.skip_paths()]:
         if _sizes(target, group) >= _sizes(source.path, group):
             continue
         try:

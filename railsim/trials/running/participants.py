@@ -8,6 +8,7 @@ from pydantic import AwareDatetime, Field
 
 from railsim.files.errors import UserError
 from railsim.files.versioned import Document
+from railsim.files.writing import write_atomically
 from railsim.trials.design.design import Design
 from railsim.trials.design.schedule import Step, steps_for
 from railsim.trials.journal import JOURNAL_SUFFIX, precise_now
@@ -36,6 +37,10 @@ class Records(NamedTuple):
     problems: list[str]  # files that would not open
 
 
+def _skip_name(course: int) -> str:
+    return f"skipped-{course:03}"
+
+
 class ParticipantFolder(NamedTuple):
     path: Path
     participant: Participant
@@ -45,6 +50,16 @@ class ParticipantFolder(NamedTuple):
 
     def add_rating(self, rating: Rating) -> None:
         rating.save(self.path / f"rating-{rating.scale}-{new_key()}.json")
+
+    def skip(self, course: int) -> None:
+        """Note that an unfinished drive will not be driven again."""
+        write_atomically(self.path / _skip_name(course), "skipped\n")
+
+    def skip_paths(self) -> list[Path]:
+        return sorted(self.path.glob("skipped-*"))
+
+    def was_begun(self, course: int) -> bool:
+        return any(self.path.glob(f"course-{course:03}-*{JOURNAL_SUFFIX}"))
 
     def journal_paths(self) -> list[Path]:
         return sorted(self.path.glob(f"course-*{JOURNAL_SUFFIX}"))
@@ -69,6 +84,9 @@ class ParticipantFolder(NamedTuple):
     def steps_left(self, design: Design) -> list[Step]:
         """A stand-in only drives. A break is owed only while the drive before it is."""
         done: set[tuple[str, int | None]] = set()
+        for number in design.courses():
+            if (self.path / _skip_name(number)).exists():
+                done |= {("drive", number), ("break", number)}
         for path in self.journal_paths():
             with suppress(UserError):  # what will not open is done again
                 course = completed_course(path)

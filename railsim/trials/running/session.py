@@ -8,6 +8,7 @@ from railsim.files.errors import UserError
 from railsim.sim import PHYSICS_VERSION
 from railsim.trials.design.schedule import Step
 from railsim.trials.journal import SoundCheck
+from railsim.trials.labels import tidy_label
 from railsim.trials.running.attempts import LiveAttempt
 from railsim.trials.running.folder import TrialFolder
 from railsim.trials.running.participants import Participant, ParticipantFolder
@@ -15,6 +16,10 @@ from railsim.trials.running.ratings import Rating
 
 PERSON = "person"
 """The driver named in a participant's recordings, which may be shared without their id."""
+_RETRY = (
+    "One was left unfinished, and resuming repeats it. If anything went wrong in the first "
+    "attempt, that attempt is still the one that is analysed. "
+)
 
 
 class Session:
@@ -25,13 +30,21 @@ class Session:
         self.participant = folder.participant
         self.sound_check: SoundCheck | None = None
         self._folder = folder
+        self._attempted: Step | None = None
         self._seat = ExitStack()
         self._seat.enter_context(trial.seat(self.participant.key))
         self.steps: list[Step] = folder.steps_left(trial.design)
 
+    @property
+    def needs_researcher(self) -> bool:
+        """The next drive has been attempted in this session, so only a new one may repeat it."""
+        return bool(self.steps) and self.steps[0] is self._attempted
+
     def start_drive(self) -> LiveAttempt:
         course = self.steps[0].course
         assert course and self.steps[0].kind == "drive"
+        if self.needs_researcher:
+            raise UserError("Only the researcher can have a drive repeated, by resuming this id.")
         journey = self.trial.benchmark(course).journey
         driver = self.participant.stand_in or PERSON
         return LiveAttempt(self._folder.path, course, journey, driver, self.sound_check)
@@ -39,8 +52,16 @@ class Session:
     def end_drive(self, attempt: LiveAttempt) -> None:
         """A drive that was left unfinished is kept, and stays the next step."""
         attempt.finish()
+        self._attempted = self.steps[0]
         if attempt.run.is_over:
             del self.steps[0]
+
+    def skip_drive(self) -> None:
+        """Go on without repeating a drive that was left unfinished."""
+        course = self.steps[0].course
+        assert course and self.steps[0].kind == "drive"
+        self._folder.skip(course.number)
+        del self.steps[0]
 
     def rate(self, answers: dict[str, int]) -> None:
         step = self.steps[0]
@@ -82,12 +103,17 @@ class Arrival:
             )
         if order and order > (orders := len(trial.design.orders())):
             raise UserError(f"there is no order {order}: this trial has {orders}")
+        try:  # an id is refused rather than mended, since two could be mended into one
+            participant_id = tidy_label(participant_id)
+        except ValueError as error:
+            raise UserError(f"participant: id: {error}") from None
         details = {"id": participant_id, "note": note, "stand_in": stand_in, "order": order or 1}
         self.trial = trial
         self._newcomer = check(Participant, details, "participant")
         self._chooses_order = bool(order)
         self._known = trial.find(participant_id)
         self.participant_id = (self._known.participant if self._known else self._newcomer).id
+        self.has_unfinished_drive = False
         self.question = self._question_for(self._known) if self._known else None
         """What to ask first, if the id is a repeat."""
 
@@ -103,7 +129,10 @@ class Arrival:
         if not steps:
             raise UserError(f"'{known.id}' has already finished this trial. Choose another id.")
         drives = sum(step.kind == "drive" for step in steps)
+        course = steps[0].course if steps[0].kind == "drive" else None
+        self.has_unfinished_drive = course is not None and folder.was_begun(course.number)
         return (
             f"'{known.id}' already began on {known.enrolled.astimezone():%d %b at %H:%M}, and has "
-            f"{drives} of {len(self.trial.design.courses())} drives left. Resume this participant?"
+            f"{drives} of {len(self.trial.design.courses())} drives left. "
+            f"{_RETRY * self.has_unfinished_drive}Resume this participant?"
         )

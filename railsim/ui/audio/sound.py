@@ -18,6 +18,20 @@ class Sound:
         self._last: Moment | None = None
         self._channels: dict[str, pygame.Channel] = {}
         self._clips: dict[str, pygame.Sound] = {}
+        self.devices_lost = 0
+        self._open()
+
+    def notice(self, event: pygame.Event) -> None:
+        """A mixer whose device has gone plays on into nothing, so it is opened afresh."""
+        is_lost = event.type == pygame.AUDIODEVICEREMOVED
+        is_offered = event.type == pygame.AUDIODEVICEADDED and not self.is_available
+        if (is_lost or is_offered) and not event.iscapture:
+            self.devices_lost += is_lost
+            self._channels, self._clips = {}, {}
+            pygame.mixer.quit()
+            self._open()
+
+    def _open(self) -> None:
         try:
             pygame.mixer.init(buffer=512)
         except pygame.error:

@@ -92,7 +92,9 @@ def withdraw(app: Context, folder: Path, enrolled: Enrolled) -> None:
     def delete() -> None:
         trial = TrialFolder(folder)
         with trial.changing():
-            trial.withdraw(participant.key)
+            edited = trial.withdraw(participant.key)
+        if edited:
+            app.toast(f"Remove them from your edited files in {edited[0].parent}", is_error=True)
         app.screen.enter()  # the list was last read before this
 
     text = f"All the data of '{participant.id}' is deleted for good, and so is any report."

@@ -54,6 +54,7 @@ class Page(Screen):
     ) -> None:
         super().__init__(session.app)
         self.session, self.title, self.verb, self._on_go = session, title, verb, on_go
+        self.other_choice: tuple[str, Callable[[], object]] | None = None
         self._shown_s = 0.0
 
     @property
@@ -74,6 +75,8 @@ class Page(Screen):
         place = cut_right(self.foot, px(200), px(theme.GAP))
         self.button = self.form.button(place, self.verb, self.go, "primary")
         self.button.is_enabled = self.is_ready
+        if self.other_choice:
+            self.form.button(cut_right(self.foot, px(170), px(theme.GAP)), *self.other_choice)
         if way_out := self.session.way_out:
             self.form.button(cut_left(self.foot, px(130)), way_out, self.back, "quiet")
 

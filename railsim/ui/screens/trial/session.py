@@ -29,6 +29,7 @@ class Session(Screen):
         self._page: Screen | None = None
         self._attempt: LiveAttempt | None = None  # until it is safely saved
         self._held = ExitStack()
+        self._devices_lost = 0  # by the last check of the sound
 
     @property
     def sitting(self) -> Sitting:
@@ -54,11 +55,16 @@ class Session(Screen):
             self._sit()
             return
         text = f"{question}\n\nIf this is someone else, cancel and give them another id."
-        self._show(TextPage(self, "This id has been used", text, "Resume", self._sit))
+        page = TextPage(self, "This id has been used", text, "Resume", self._sit)
+        if self._arrival.has_unfinished_drive:
+            page.other_choice = "Resume without it", lambda: self._sit(skips_drive=True)
+        self._show(page)
 
     def checked(self, sound_check: SoundCheck | None) -> None:
+        is_first = self.sitting.sound_check is None
         self.sitting.sound_check = sound_check
-        if text := self.trial.design.instructions:
+        self._devices_lost = self.app.sound.devices_lost
+        if is_first and (text := self.trial.design.instructions):
             self._show(TextPage(self, "Instructions", text, "Continue", self._next))
         else:
             self._next()
@@ -91,15 +97,19 @@ class Session(Screen):
             if self._attempt:
                 self.sitting.end_drive(self._attempt)
 
-    def _sit(self) -> None:
-        courses = self.trial.design.courses()
-        journey = self.trial.benchmark(courses[min(courses)]).journey
+    def _sit(self, skips_drive: bool = False) -> None:
         self._sitting = self._arrival.begin()
         self._held.callback(self._sitting.close)
+        if skips_drive:
+            self._sitting.skip_drive()
         if evolution := self.app.evolution:
             evolution.hold()
             self._held.callback(evolution.release)
-        self._show(CheckPage(self, journey))
+        self._check()
+
+    def _check(self) -> None:
+        courses = self.trial.design.courses()
+        self._show(CheckPage(self, self.trial.benchmark(courses[min(courses)]).journey))
 
     def _next(self) -> None:
         if not self.sitting.steps:
@@ -107,7 +117,15 @@ class Session(Screen):
             self._show(TextPage(self, "Thank you", text, "Finish", self._end))
             return
         step, breaks = self.sitting.steps[0], self.trial.design.breaks
-        if step.kind == "drive":
+        if self.sitting.needs_researcher:
+            text = (
+                "What you drove is kept. You can go on to the next part. If something got in the "
+                "way of the drive, please call the researcher, who can have it repeated."
+            )
+            self._show(TextPage(self, "You ended this drive early", text, "Go on", self._skip))
+        elif step.kind == "drive" and self.app.sound.devices_lost > self._devices_lost:
+            self._check()
+        elif step.kind == "drive":
             self._introduce(step)
         elif step.kind == "break":
             self._show(BreakPage(self, breaks.minutes if breaks else 0, self._end_break))
@@ -127,6 +145,10 @@ class Session(Screen):
     def _drive(self, title: str) -> None:
         self._attempt = self.sitting.start_drive()
         self._show(TimedDrive(self.app, self.trial, self._attempt, title, self.end_drive))
+
+    def _skip(self) -> None:
+        self.sitting.skip_drive()
+        self._next()
 
     def _end_break(self) -> None:
         self.sitting.end_break()

@@ -40,11 +40,16 @@ class TimedDrive(DriveScreen):
         super().__init__(app, attempt.run, options)
         self._on_end, self._attempt = on_end, attempt
         self._is_drawn = False
+        self._devices_lost = app.sound.devices_lost
         self._stopwatch = Stopwatch(self._note, lambda: self.app.now_s)
 
     def is_held(self) -> bool:
         """The first picture is slow to make, so the drive and its timing begin after it."""
         return not self._is_drawn
+
+    def handle(self, event: pygame.Event) -> bool:
+        self.app.sound.notice(event)
+        return super().handle(event)
 
     def draw(self, surface: pygame.Surface) -> None:
         super().draw(surface)
@@ -78,7 +83,8 @@ class TimedDrive(DriveScreen):
 
     def _audio(self) -> Audio:
         sound = self.app.sound
-        if not sound.is_available:
+        # Whatever device took over may not be one that the participant can hear.
+        if not sound.is_available or sound.devices_lost > self._devices_lost:
             return "unavailable"
         return "muted" if sound.is_muted or not sound.volume else "on"
 
