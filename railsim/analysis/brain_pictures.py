@@ -14,9 +14,10 @@ from matplotlib.patches import FancyArrowPatch, PathPatch
 from matplotlib.path import Path as Outline
 
 from railsim.analysis.effects.response_curves import ResponseCurve
+from railsim.analysis.effects.what_if import control_label
 from railsim.analysis.figures import COLOURS, INK, MUTED, new_figure, rendered
-from railsim.analysis.wiring.anatomy import anatomy_of
-from railsim.analysis.wiring.layout import Layout, display_name, lay_out
+from railsim.analysis.wiring.anatomy import anatomy_of, label_of
+from railsim.analysis.wiring.layout import Layout, lay_out
 from railsim.driving.brain import Brain
 from railsim.files.errors import UserError
 from railsim.files.writing import write_atomically
@@ -59,7 +60,9 @@ def save_curves(name: str, curves: Sequence[ResponseCurve], path: Path) -> None:
             axes.plot(curve.readings, curve.mean, linewidth=2)
             floor = -1.08 if curve.control == "handle" else -0.04
             axes.plot(curve.met, (floor, floor), color=INK, linewidth=4, clip_on=False)
-            axes.set(title=display_name(curve.control), xlabel=curve.axis_label, ylim=(floor, 1.04))
+            axes.set(
+                title=control_label(curve.control), xlabel=curve.axis_label, ylim=(floor, 1.04)
+            )
         key = "Line: mean. Band: the middle half of situations. Bar: readings met on the drives."
         figure.supxlabel(key if shown else "No sensor moves any control.", size=9, color=MUTED)
         write_atomically(path, rendered(figure, picture_format(path)))
@@ -100,9 +103,9 @@ def _draw_nodes(axes: Axes, brain: Brain, layout: Layout) -> None:
             markerfacecolor="white" if kind == "hidden" else colour,
         )
         if kind == "sensor":
-            axes.text(x - 0.02, y, display_name(name), ha="right", va="center", color=colour)
+            axes.text(x - 0.02, y, label_of(brain, name), ha="right", va="center", color=colour)
         elif kind == "output":
-            axes.text(x + 0.03, y, display_name(name), va="bottom", weight="bold", size=10.5)
+            axes.text(x + 0.03, y, label_of(brain, name), va="bottom", weight="bold", size=10.5)
             axes.text(x + 0.03, y + 0.006, f"bias {nodes[name].bias:+.2f}", va="top", color=MUTED)
         elif not is_crowded:
             backing = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 1}

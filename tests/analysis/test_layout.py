@@ -5,7 +5,8 @@ from random import Random
 import pytest
 from railway_kit import STANDARD_SENSORS
 
-from railsim.analysis.wiring.layout import display_name, lay_out
+from railsim.analysis.wiring.anatomy import label_of
+from railsim.analysis.wiring.layout import lay_out
 from railsim.driving.brain import Brain, Link, Node
 from railsim.sim.driver.outputs import Output
 from railsim.sim.driver.sensors import SENSOR_RANGES
@@ -55,8 +56,6 @@ def test_a_chain_runs_left_to_right_and_a_dead_end_is_marked():
 
 
 def test_names_read_as_words():
-    assert [display_name(name) for name in ("aws_alert", "brake", "h12")] == [
-        "AWS alert",
-        "Brake",
-        "h12",
-    ]
+    brain = brain_of([("cognitive_load", "h12", False)], ["h12"])
+    labels = [label_of(brain, part) for part in ("aws_alert", "attention", *brain.links)]
+    assert labels == ["AWS horn", "Attention", "Workload → h12"]

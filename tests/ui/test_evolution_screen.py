@@ -56,7 +56,7 @@ def test_a_run_is_started_paused_left_stopped_and_continued(window, tiny_experim
         assert mask(pixels_in(window, place)[:, 25:], colour, 60).any()
 
     window.click("Start")
-    assert "Stop the current run" in window.screen.title
+    assert "Stop the current evolution" in window.screen.title
     window.click("Cancel")
     window.click("Resume")
     window.show("Library")
@@ -77,8 +77,8 @@ def test_a_run_is_started_paused_left_stopped_and_continued(window, tiny_experim
 
 def test_an_earlier_run_opens_and_its_champions_can_be_stepped_through(window, finished):
     screen = window.show("Evolve")
-    window.click("Earlier runs…")
-    window.choose("Runs", finished.path.name, clicks=2)
+    window.click("Earlier evolutions…")
+    window.choose("Evolutions", finished.path.name, clicks=2)
     window.wait(0.3)
     dashboard, paths = screen.dashboard, finished.champion_paths()
     assert window.screen is screen and dashboard.showcase.path == paths[-1]

@@ -22,7 +22,7 @@ def test_wiring_shows_at_once_and_measurements_follow(window, tmp_path):
     screen = window.show("Inspect")
     window.choose("Brain", "published-002")
     assert list(screen.pages) == ["Wiring"]
-    window.choose("Nodes", "Acknowledge AWS")
+    window.choose("Nodes", "AWS button")
     assert [link.source for link in window.widget("Links").rows] == ["aws_alert"]
 
     window.choose("Other", "published-003")

@@ -18,6 +18,7 @@ MOST_OF_EACH_KIND = 200
 class Knockout(NamedTuple):
     kind: Kind
     name: str
+    part: str | Link
     cut: Estimate  # points lost when it carries nothing
     frozen: Estimate  # when it carries its mean value, so that only its information is lost
 
@@ -29,8 +30,14 @@ def knock_out_each(brain: Brain, batch: Batch, means: Mapping[str, float]) -> li
     networks = [compile_brain(each)[0] for each in itertools.chain([brain], variants)]
     intact, *changed = score(final_states(batch, networks), batch.setups)
     knockouts = [
-        Knockout(kind, name, mean_interval(intact - cut), mean_interval(intact - frozen))
-        for (kind, name, _), cut, frozen in zip(parts, changed[::2], changed[1::2], strict=True)
+        Knockout(
+            kind,
+            name,
+            links[0] if kind == "link" else name,
+            mean_interval(intact - cut),
+            mean_interval(intact - frozen),
+        )
+        for (kind, name, links), cut, frozen in zip(parts, changed[::2], changed[1::2], strict=True)
     ]
     return sorted(knockouts, key=lambda each: (-each.frozen.value, -each.cut.value))
 

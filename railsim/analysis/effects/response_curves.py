@@ -5,18 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from railsim.analysis.effects.what_if import WhatIf
-from railsim.analysis.wiring.layout import display_name
+from railsim.sim.driver.sensors import Sensor
 
 POINTS = 13
-_LEVELS = {"aws_alert": 2, "at_station": 2, "signal_aspect": 4}  # nothing lies between these
 FLAT = 0.01
-_UNITS = {
-    **dict.fromkeys(("current_speed", "speed_limit", "next_speed_limit", "speed_headroom"), "m/s"),
-    **dict.fromkeys(("distance_to_signal", "distance_to_station"), "m"),
-    "signal_aspect": "red 0, green 3",
-    "schedule_pressure": "s late",
-    "sleepiness": "KSS",
-}
 
 
 class ResponseCurve(NamedTuple):
@@ -30,8 +22,8 @@ class ResponseCurve(NamedTuple):
 
     @property
     def axis_label(self) -> str:
-        unit = _UNITS.get(self.sensor)
-        return display_name(self.sensor) + (f" ({unit})" if unit else "")
+        sensor = Sensor[self.sensor]
+        return sensor.label + (f" ({sensor.unit})" if sensor.unit else "")
 
     @property
     def swing(self) -> float:
@@ -44,7 +36,7 @@ def response_curves(what_if: WhatIf) -> list[ResponseCurve]:
     chosen = moving if moving.any() else ~moving
     curves = []
     for sensor, (zero, one) in what_if.brain.sensors.items():
-        points = _LEVELS.get(sensor, POINTS)
+        points = Sensor[sensor].levels or POINTS
         readings = np.linspace(min(zero, one), max(zero, one), points).tolist()
         responses = [what_if.respond({sensor: reading}) for reading in readings]
         seen = zero + what_if.activity[sensor] * (one - zero)

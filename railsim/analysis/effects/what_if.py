@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from railsim.analysis.wiring.anatomy import BUTTONS
 from railsim.driving.brain import Brain
 from railsim.driving.drivers import NetworkDriver
 from railsim.driving.run import Run
 from railsim.sim.compiler.kernel import entry_point
 from railsim.sim.compiler.records import Table
-from railsim.sim.driver.outputs import PRESSED_ABOVE
+from railsim.sim.driver.outputs import PRESSED_ABOVE, Output
 from railsim.sim.network.evaluator import Network, new_values, propagate
 
 Settings = Mapping[str, float | Table]
@@ -17,7 +18,6 @@ Settings = Mapping[str, float | Table]
 
 SAMPLE_SIZE = 2400
 MOVING_MPS = 1.0
-BUTTONS = ("emergency_brake", "acknowledge_aws")
 SETTLING_TICKS = 8
 """How long a change is held for a recurrent brain, so that it can travel along delayed links."""
 
@@ -132,3 +132,7 @@ class WhatIf:
         padded = np.zeros(blocks[:, row].size, np.float32)
         padded[: self._count] = values
         blocks[:, row] = padded.reshape(len(blocks), -1)
+
+
+def control_label(name: str) -> str:
+    return "Handle" if name == "handle" else Output[name].label

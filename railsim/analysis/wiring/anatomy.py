@@ -1,10 +1,16 @@
 """What can be told from a brain's wiring alone."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from graphlib import TopologicalSorter
 from typing import NamedTuple
 
 from railsim.driving.brain import Brain, Link
+from railsim.sim.driver.outputs import Output
+from railsim.sim.driver.sensors import Sensor
+from railsim.sim.state import Controls
+
+BUTTONS = [output.name for output in Output if Controls.__annotations__[output.control] is bool]
 
 
 class Anatomy(NamedTuple):
@@ -34,8 +40,17 @@ def anatomy_of(brain: Brain) -> Anatomy:
     )
 
 
-def link_name(link: Link) -> str:
-    return f"{link.source} → {link.target}" + (" (delayed)" if link.delayed else "")
+def link_name(link: Link, word_for: Callable[[str], str] = str) -> str:
+    return f"{word_for(link.source)} → {word_for(link.target)}" + " (delayed)" * link.delayed
+
+
+def label_of(brain: Brain, part: str | Link) -> str:
+    """What people are shown in place of a name from the file."""
+    if isinstance(part, Link):
+        return link_name(part, partial(label_of, brain))
+    if part in brain.sensors:
+        return Sensor[part].label
+    return Output[part].label if part in brain.outputs else part
 
 
 def depths_along(brain: Brain, links: Iterable[Link]) -> dict[str, int]:

@@ -50,13 +50,6 @@ class Layout:
         return start, (x0 + reach, y0 + sag), (x1 - reach, y1 + sag), end
 
 
-def display_name(name: str) -> str:
-    if "_" not in name and not name.isalpha():
-        return name  # a hidden node's number
-    words = name.replace("_", " ").replace("aws", "AWS")
-    return words[:1].upper() + words[1:]
-
-
 def lay_out(brain: Brain, with_unused_sensors: bool = True) -> Layout:
     """Outputs keep their order. Other nodes go near their neighbours, so that few links cross."""
     neighbours: dict[str, list[str]] = defaultdict(list)

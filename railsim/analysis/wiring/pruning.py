@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from railsim.analysis.effects.what_if import BUTTONS
-from railsim.analysis.wiring.anatomy import anatomy_of
+from railsim.analysis.wiring.anatomy import BUTTONS, anatomy_of
 from railsim.driving.brain import Brain, Link, Node
 from railsim.storage.champion import Champion
 

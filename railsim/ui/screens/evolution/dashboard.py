@@ -1,4 +1,4 @@
-"""A run on show: its champion's cab and brain, the population's race, and the charts."""
+"""An evolution on show: its champion's cab and brain, the population's race, and the charts."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""What the screen shows before the first run: evolution in three pictures."""
+"""What the screen shows before the first evolution: evolution in three pictures."""
 
 from collections.abc import Callable
 from random import Random
@@ -15,7 +15,7 @@ from railsim.ui.widgets.base import draw_panel
 from railsim.ui.widgets.layout import centred, columns, cut_bottom, cut_top
 
 _SUMMARY = "Nobody teaches these drivers. They are bred, by a method called NEAT."
-_STARTING = "Getting the first generation ready. The very first run also compiles the simulator."
+_STARTING = "Getting the first generation ready. The first time, the simulator is compiled too."
 _INVITATION = (
     "Press Start. Evolution goes on while you use the other screens, and is saved as it goes."
 )

@@ -1,4 +1,4 @@
-"""Sets up a run, starts, pauses, stops and continues it, and shows it learning."""
+"""Sets up an evolution, starts, pauses, stops and continues it, and shows it learning."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -15,7 +15,7 @@ from railsim.ui.playback.replay import is_recording
 from railsim.ui.screen import Context, Screen
 from railsim.ui.screens.dialogs.basic import Confirmation, Question
 from railsim.ui.screens.evolution.dashboard import Dashboard
-from railsim.ui.screens.evolution.earlier_runs import EarlierRuns
+from railsim.ui.screens.evolution.earlier_evolutions import EarlierEvolutions
 from railsim.ui.screens.evolution.introduction import paint_introduction
 from railsim.ui.screens.evolution.setup import SetupForm
 from railsim.ui.screens.evolution.status import Status
@@ -28,8 +28,8 @@ class EvolutionScreen(Screen):
     about = (
         "Each generation, every driver in the population drives some routes, and the fittest "
         "breed. A champion is the driver that has done best so far on a separate set of routes. "
-        "Evolution goes on while you use other screens, and a run is saved as it goes. "
-        "Drop an experiment, route or train file here to use it, or a run's folder to open it."
+        "Evolution goes on while you use other screens, and is saved as it goes. "
+        "Drop an experiment, route or train file here to use it, or a saved folder to open it."
     )
 
     def __init__(self, app: Context) -> None:
@@ -37,7 +37,7 @@ class EvolutionScreen(Screen):
         self.setup = SetupForm(self)
         self.dashboard: Dashboard | None = None
         self._introduction = CachedPicture()
-        self._has_history = False  # until the run has some, the introduction stays
+        self._has_history = False  # until the evolution has some, the introduction stays
 
     @property
     def is_busy(self) -> bool:  # type: ignore[override]
@@ -56,17 +56,17 @@ class EvolutionScreen(Screen):
         side = cut_left(self._main, px(272), gap)
         self._panels = [cut_top(side, px(420), gap), side]
         upper, lower = (panel.inflate(-2 * gap, -2 * gap) for panel in self._panels)
-        form.label(cut_top(upper, px(24), px(2)), "New run", bold=True)
+        form.label(cut_top(upper, px(24), px(2)), "New evolution", bold=True)
         self.setup.build(upper)
         height = px(theme.CONTROL_HEIGHT)
         form.button(cut_bottom(upper, height), "Start", self._start, "primary", icon="play")
         form.button(
-            cut_bottom(lower, height, px(6)), "Earlier runs…", self._list_runs, icon="folder"
+            cut_bottom(lower, height, px(6)), "Earlier evolutions…", self._list_runs, icon="folder"
         )
         self._status_place = lower
 
         if not (evolution := self.app.evolution):
-            hint = "Every run is saved as it goes, so you can open an earlier one and continue it."
+            hint = "Every evolution is saved as it goes, so you can open and continue it later."
             form.label(lower, hint, theme.SMALL_SIZE, theme.MUTED, wraps=True)
             return
         if not (self.dashboard and self.dashboard.evolution is evolution):
@@ -90,7 +90,7 @@ class EvolutionScreen(Screen):
             self._open(RunFolder(path if path.is_dir() else path.parent))
         elif not is_recording(path) and (choices := self.setup.choices.with_file(path)):
             self.setup.choose(choices)
-            self.app.toast(f"The next run will use {path.name}")
+            self.app.toast(f"The next evolution will use {path.name}")
         else:
             return False
         return True
@@ -132,7 +132,7 @@ class EvolutionScreen(Screen):
         self._once_idle(lambda: self._show(self.setup.plan()).start(workers))
 
     def _list_runs(self) -> None:
-        self.app.push(EarlierRuns(self.app, self._open))
+        self.app.push(EarlierEvolutions(self.app, self._open))
 
     def _open(self, folder: RunFolder) -> None:
         if not (self.app.evolution and self.app.evolution.folder.path == folder.path):
@@ -141,8 +141,8 @@ class EvolutionScreen(Screen):
 
     def _once_idle(self, action: Callable[[], object]) -> None:
         if self.is_busy:
-            text = "One run evolves at a time. This one is saved, and you can continue it later."
-            Confirmation(self.app, "Stop the current run?", text, "Stop it", action).open()
+            text = "Only one goes on at a time. This one is saved, and you can continue it later."
+            Confirmation(self.app, "Stop the current evolution?", text, "Stop it", action).open()
         else:
             action()
 

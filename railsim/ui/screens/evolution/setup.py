@@ -1,28 +1,70 @@
-"""The form that describes a new run."""
+"""The form that describes a new evolution."""
 
 import os
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from pathlib import Path
 
 import pygame
 
 from railsim.evolution.background import background_workers
 from railsim.evolution.runs.folder import RunFolder
+from railsim.evolution.runs.planning import evolve_command, plan_run
 from railsim.scenarios.bundled import bundled_files
 from railsim.scenarios.experiments.evolution_settings import MAX_GENERATIONS
-from railsim.scenarios.experiments.experiment import experiment_names
+from railsim.scenarios.experiments.experiment import (
+    DEFAULT_EXPERIMENT,
+    Experiment,
+    experiment_names,
+    load_experiment,
+)
 from railsim.ui import theme
-from railsim.ui.playback.replay import MAX_SEED
+from railsim.ui.playback.replay import MAX_SEED, RunChoice
 from railsim.ui.screen import Screen
 from railsim.ui.screens.dialogs.file_picker import FilePicker
-from railsim.ui.screens.evolution.choices import Choices
 from railsim.ui.text import shortened
 from railsim.ui.widgets.fields import TextField
 from railsim.ui.widgets.layout import columns, cut_top
 
 _BROWSE = "\0browse"
 Option = str | Path | None
+
+
+@dataclass(frozen=True)
+class Choices:
+    source: str | Path = DEFAULT_EXPERIMENT
+    is_tuned: bool = False
+    route: Path | None = None
+    train: str | Path | None = None
+
+    @cached_property
+    def base(self) -> Experiment:
+        return load_experiment(self.source)
+
+    @cached_property
+    def can_be_tuned(self) -> bool:
+        return self.base.tuned() != self.base
+
+    def experiment(self) -> Experiment:
+        """Raises a UserError if a chosen file cannot be used."""
+        base = load_experiment(self.source)  # afresh, since the user may have edited it
+        return (base.tuned() if self.is_tuned else base).overridden(
+            route=self.route, train=self.train
+        )
+
+    def with_file(self, path: Path) -> "Choices | None":
+        """These choices with the file's route, train or experiment. None for a champion."""
+        choice = RunChoice().with_file(path)
+        if choice.driver == path:
+            return None
+        route, train = choice.route or self.route, choice.train or self.train
+        return Choices(choice.experiment or self.source, self.is_tuned, route, train)
+
+    def plan(self, seed: int, generations: int) -> RunFolder:
+        given = {"tuned": (self.is_tuned and self.can_be_tuned) or None, "experiment": self.source}
+        place = {"route": self.route, "train": self.train}
+        command = evolve_command({**given, **place, "seed": seed, "generations": generations})
+        return plan_run(self.experiment(), seed, generations, command=command)
 
 
 class SetupForm:

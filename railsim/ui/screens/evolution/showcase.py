@@ -1,4 +1,4 @@
-"""A run's champions, one at a time, all driving the same journey."""
+"""An evolution's champions, one at a time, all driving the same journey."""
 
 from bisect import bisect_left
 from pathlib import Path
@@ -22,7 +22,7 @@ class Showcase:
         self.chosen: int | None = None  # none follows the newest
         self.path: Path | None = None
         self.champion: Champion | None = None
-        self.caption = "This run's folder holds none."
+        self.caption = "This evolution's folder holds none."
         self.shown_for_s = 0.0
         self._journey = open_journey(evolution.plan.experiment, SHOWCASE_SEED)
         self.time_s = 0.0

@@ -1,4 +1,4 @@
-"""How far a run has got, and how long it has left."""
+"""How far an evolution has got, and how long it has left."""
 
 from collections import deque
 

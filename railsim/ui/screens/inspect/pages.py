@@ -5,9 +5,9 @@ from typing import Any
 import pygame
 
 from railsim.analysis.comparison import Comparison
+from railsim.analysis.effects.what_if import control_label
 from railsim.analysis.inspection import Inspection
 from railsim.analysis.probes import PROBES
-from railsim.analysis.wiring.layout import display_name
 from railsim.driving.brain import Link
 from railsim.ui import theme
 from railsim.ui.screen import Screen
@@ -66,7 +66,7 @@ class WiringPage(Page):
     def __init__(self, screen: Screen, inspection: Inspection, is_measured: bool) -> None:
         super().__init__(screen, inspection)
         self.table = tables.node_table(inspection, is_measured, self.select)
-        self._links = tables.link_table(self.select)
+        self._links = tables.link_table(inspection, self.select)
         self._links.set_rows(sorted(inspection.brain.links, key=lambda link: -abs(link.weight)))
 
     def build_side(self, side: pygame.Rect) -> None:
@@ -129,7 +129,7 @@ class ResponsePage(Page):
     def __init__(self, screen: Screen, inspection: Inspection) -> None:
         super().__init__(screen, inspection)
         self._charts = [
-            (LineChart(f"{curve.axis_label} → {display_name(curve.control)}"), curve)
+            (LineChart(f"{curve.axis_label} → {control_label(curve.control)}"), curve)
             for curve in inspection.curves[:12]
         ]
         self.note = "No sensor moves any control."

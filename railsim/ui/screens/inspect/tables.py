@@ -1,12 +1,12 @@
 """The inspect screen's tables."""
 
 from collections.abc import Callable
+from functools import partial
 
 from railsim.analysis.effects.knockouts import Knockout
 from railsim.analysis.inspection import Inspection
 from railsim.analysis.probes import PROBES
-from railsim.analysis.wiring.anatomy import link_name
-from railsim.analysis.wiring.layout import display_name
+from railsim.analysis.wiring.anatomy import label_of
 from railsim.driving.brain import Link
 from railsim.ui.widgets.table import Column, Table
 
@@ -34,7 +34,7 @@ def node_table(inspection: Inspection, is_measured: bool, select: Select) -> Tab
         return f"{lowest:z.2f} to {highest:z.2f}"
 
     columns: list[Column[str]] = [
-        Column("Node", display_name, 1.4),
+        Column("Node", partial(label_of, brain), 1.4),
         Column("Role", role, 1.05),
         Column("Activation, bias", activation, 1.1),
         Column("Activity", activity, 1.0, is_number=True),
@@ -42,19 +42,17 @@ def node_table(inspection: Inspection, is_measured: bool, select: Select) -> Tab
     return Table("Nodes", columns, [*nodes, *brain.sensors], on_select=select)
 
 
-def link_table(select: Select) -> Table[Link]:
+def link_table(inspection: Inspection, select: Select) -> Table[Link]:
     columns: list[Column[Link]] = [
-        Column("Link", readable_link, 4),
+        Column("Link", partial(label_of, inspection.brain), 4),
         Column("Weight", lambda link: f"{link.weight:+.2f}", 1, lambda k: abs(k.weight), True),
     ]
     return Table("Links", columns, on_select=select, empty_text="No links")
 
 
 def knockout_table(inspection: Inspection, select: Select) -> Table[Knockout]:
-    links = {link_name(link): link for link in inspection.brain.links}
-
     def part(row: Knockout) -> str:
-        return readable_link(links[row.name]) if row.kind == "link" else display_name(row.name)
+        return label_of(inspection.brain, row.part)
 
     columns: list[Column[Knockout]] = [
         Column("Part", part, 4.6, part),
@@ -66,7 +64,7 @@ def knockout_table(inspection: Inspection, select: Select) -> Table[Knockout]:
         "Knockouts",
         columns,
         inspection.knockouts,
-        on_select=lambda row: select(links[row.name] if row.kind == "link" else row.name),
+        on_select=lambda row: select(row.part),
         empty_text="No link leads to an output",
     )
 
@@ -89,8 +87,3 @@ def comparison_table(rows: list[tuple[str, ...]]) -> Table[tuple[str, ...]]:
         Column("Second", lambda row: row[2], is_number=True),
     ]
     return Table("Comparison", columns, rows)
-
-
-def readable_link(link: Link) -> str:
-    ends = {"source": display_name(link.source), "target": display_name(link.target)}
-    return link_name(link.model_copy(update=ends))

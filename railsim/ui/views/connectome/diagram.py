@@ -3,7 +3,8 @@
 import numpy as np
 import pygame
 
-from railsim.analysis.wiring.layout import display_name, lay_out
+from railsim.analysis.wiring.anatomy import label_of
+from railsim.analysis.wiring.layout import lay_out
 from railsim.driving.brain import Brain, Link
 from railsim.sim.compiler.records import Floats
 from railsim.ui import theme
@@ -20,7 +21,7 @@ Selection = str | Link | None
 
 _T = np.linspace(0.0, 1.0, CURVE_POINTS)[:, None]
 _BEZIER = np.hstack([(1 - _T) ** 3, 3 * _T * (1 - _T) ** 2, 3 * _T**2 * (1 - _T), _T**3])
-_BRIEFLY = {"Distance to ": "To ", "Acknowledge ": "Ack. ", "Emergency brake": "Emergency"}
+_BRIEFLY = {"Distance to ": "To ", "Emergency brake": "Emergency"}
 
 
 def colour_of(link: Link) -> Colour:
@@ -86,7 +87,7 @@ class Diagram:
         self._paint_key(image)
 
     def _name(self, name: str) -> str:
-        text = display_name(name)
+        text = label_of(self.brain, name)
         for long, short in _BRIEFLY.items() if self._is_narrow else ():
             text = text.replace(long, short)
         return text

@@ -1,4 +1,4 @@
-"""The dialog that lists saved runs."""
+"""The dialog that lists saved evolutions."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -38,35 +38,35 @@ class _Cells(NamedTuple):
     started: str
 
 
-class EarlierRuns(Dialog):
+class EarlierEvolutions(Dialog):
     def __init__(self, app: Context, on_open: Callable[[RunFolder], object]) -> None:
         super().__init__(app)
         self._on_open = on_open
         columns: list[Column[_Run]] = [
-            Column("Run", lambda run: run.folder.path.name, 2.2),
+            Column("Evolution", lambda run: run.folder.path.name, 2.2),
             Column("Generations", lambda run: run.cells.generations, 1.2, is_number=True),
             Column("Fitness", lambda run: run.cells.fitness, 0.8, is_number=True),
             Column("Started", lambda run: run.cells.started, 1.5, is_number=True),
         ]
         runs = [_Run(folder) for folder in RunFolder.saved_runs()]
         self._table = Table(
-            "Runs",
+            "Evolutions",
             columns,
             runs,
             on_open=lambda run: self._open(run.folder.path),
-            empty_text="No runs yet. Each one that you start is saved as it goes.",
+            empty_text="No evolutions yet. Each one that you start is saved as it goes.",
         )
         self._table.selected = next(iter(runs), None)
 
     def build(self) -> None:
-        inside = self.open_box("Earlier runs", 680, 400)
-        spare = self.add_answers(inside, "Open run", self._open_selected, "primary")
+        inside = self.open_box("Earlier evolutions", 680, 400)
+        spare = self.add_answers(inside, "Open", self._open_selected, "primary")
         place = cut_left(spare, self.px(180))
         self.form.button(place, "Another folder…", self._browse, icon="folder")
         self.form.add(self._table.place(inside, self.app.scale))
 
     def _browse(self) -> None:
-        FilePicker(self.app, "Choose the folder of a run", [], self._open).open()
+        FilePicker(self.app, "Choose the folder of an evolution", [], self._open).open()
 
     def _open_selected(self) -> None:
         if self._table.selected:
