@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -69,6 +69,12 @@ WeatherOption = Annotated[
 WorkersOption = Annotated[
     int | None,
     typer.Option("--workers", min=1, max=61, help="Processes to use. [default: up to 8]"),
+]
+LslOption = Annotated[
+    Literal["machine", "network"] | None,
+    typer.Option(
+        "--lsl", help="Send trials over Lab Streaming Layer, announced to this machine or network."
+    ),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 SavesDirOption = Annotated[

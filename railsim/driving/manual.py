@@ -12,6 +12,7 @@ class Button:
 
     def __init__(self) -> None:
         self.is_down = False
+        self.presses = 0
         self._is_tapped = False
         self._was_taken_down = False
 
@@ -21,6 +22,7 @@ class Button:
         return self._is_tapped
 
     def press(self) -> None:
+        self.presses += not self.is_down
         self._is_tapped |= not self.is_down
         self.is_down = True
 

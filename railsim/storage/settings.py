@@ -11,6 +11,7 @@ from railsim.files.errors import UserError
 from railsim.files.versioned import Document
 from railsim.files.writing import claim
 from railsim.paths import saves_dir
+from railsim.storage.joysticks import Calibration
 
 KeyPreset = Literal["railsim", "Open Rails", "OpenBVE"]
 _Pixels = Annotated[int, Field(ge=1, le=16_384)]
@@ -34,6 +35,7 @@ class Settings(Document):
     # Changes to the preset, by action: USB scancodes for keys, and SDL's numbers for buttons.
     keys: dict[str, tuple[_Code, ...]] = Field(default_factory=dict)
     pad_buttons: dict[str, tuple[_Code, ...]] = Field(default_factory=dict)
+    joysticks: dict[str, Calibration] = Field(default_factory=dict)  # by SDL's id for the model
 
 
 def settings_path() -> Path:

@@ -22,7 +22,10 @@ MAX_JOURNAL_MB = 64
 
 Audio = Literal["on", "muted", "unavailable"]
 SoundCheck = Literal["heard", "not_heard"]
-EntryKind = Literal["horn", "press", "stall", "pause", "audio", "frames", "completed", "aborted"]
+EntryKind = Literal[
+    "horn", "press", "control", "cue",
+    "stall", "pause", "audio", "frames", "lsl", "completed", "aborted",
+]  # fmt: skip
 
 
 def precise_now() -> datetime:
@@ -43,11 +46,16 @@ class Entry(Checked):
     kind: EntryKind
     time_s: float  # on the railway's clock
     clock_s: float = 0.0  # real time since the drive's first frame
-    tick: int | None = None  # horn: the tick at which it sounded
-    duration_s: float | None = None  # of a stall, a pause, the frames, or the frame before a press
+    tick: int | None = None  # horn, cue: the tick at which it began
+    duration_s: float | None = None  # of a stall, a pause, the frames, or the frame before an act
     frames: int | None = None
     retimed_s: float | None = None  # frames: how much of that was sped up or slowed down
     audio: Audio | None = None
+    name: str | None = Field(None, max_length=80)  # cue: what could be seen or heard
+    throttle: float | None = None  # control: the desk after the movement
+    brake: float | None = None
+    emergency: bool | None = None
+    lsl_zero_s: float | None = None  # lsl: Lab Streaming Layer's clock when `clock_s` was 0
 
 
 class Journal(NamedTuple):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 import pygame
 
 from railsim.storage.settings import Settings
+from railsim.trials.running.lsl import Outlets
 from railsim.ui.audio import Sound
 from railsim.ui.input.keymap import Keymap
 from railsim.ui.playback.replay import Replay, RunChoice
@@ -26,7 +27,8 @@ class Context(FormHost, Protocol):
     keymap: Keymap
     choice: RunChoice  # shared by watching and driving
     evolution: "BackgroundEvolution | None"  # polled each frame, and closed at the end
-    now_s: float  # real time, at the start of this frame
+    now_s: float  # at the start of this frame, on time.perf_counter's clock
+    lsl: Outlets | None  # where trials send their events
     is_unattended: bool
     tab: str
 

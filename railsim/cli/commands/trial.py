@@ -70,6 +70,7 @@ def run(
     resume: Annotated[
         bool, typer.Option("--resume", help="Go on with a repeated id without being asked.")
     ] = False,
+    lsl: options.LslOption = None,
     saves_dir: options.SavesDirOption = None,
 ) -> None:
     """Run one participant."""
@@ -77,6 +78,8 @@ def run(
     from railsim.trials.running.opening import open_source
     from railsim.trials.running.session import Arrival
 
+    if lsl and stand_in:
+        raise UserError("--lsl sends a drive as it happens, so it cannot go with --stand-in")
     driver = None if stand_in is None else open_driver(stand_in).driver
     trial = open_source(protocol).folder(out)
     arrival = Arrival(trial, participant, note, driver.name if driver else None, order)
@@ -85,7 +88,7 @@ def run(
         from railsim.ui.screens.trial import Session
         from railsim.ui.shell.window import open_window
 
-        open_window(lambda app: Session(app, arrival).open(question))
+        open_window(lambda app: Session(app, arrival).open(question), lsl)
     else:
         if question:
             _confirm(question, "--resume")

@@ -29,6 +29,7 @@ def window(
     attract: Annotated[
         bool, typer.Option("--attract", help="Loop unattended, and again after each visitor.")
     ] = False,
+    lsl: options.LslOption = None,
     saves_dir: options.SavesDirOption = None,
     version: Annotated[
         bool,
@@ -37,6 +38,8 @@ def window(
 ) -> None:
     """A railway on which train drivers evolve. With no command, it opens the window."""
     if context.invoked_subcommand:
+        if lsl:
+            raise UserError("--lsl goes with the window itself, or after `trial run`")
         return
     from railsim.ui.shell.window import open_window
 
@@ -46,7 +49,7 @@ def window(
             app.is_unattended = True
             app.start_attract()
 
-    open_window(start)
+    open_window(start, lsl)
 
 
 def drive(

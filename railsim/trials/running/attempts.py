@@ -36,6 +36,7 @@ class LiveAttempt:
         self.course = course
         self.run = Run(journey)
         path = folder / f"course-{course.number:03}-{new_key()}{RECORDING_SUFFIX}"
+        self.name = path.stem
         condition = course.condition
         self._recorder = Recorder(path, self.run, condition.experiment, condition.name, driver)
         header = JournalHeader(course=course.number, sound_check=sound_check)

@@ -1,15 +1,25 @@
-"""Times a person's drive frame by frame: horns, presses, stalls, pauses and the sound."""
+"""Times a person's drive frame by frame: cues, controls, stalls, pauses and the sound."""
 
 import time
 from collections.abc import Callable
 from typing import Any
 
+from railsim.driving.manual import Desk
+from railsim.sim.scenario import Aspect
 from railsim.sim.state import State
 from railsim.trials.journal import Audio, Entry, EntryKind
 
 STALL_S = 0.1
 """A frame that takes longer than this is a stall."""
 FRAME_COUNT_EVERY_S = 20.0
+_CUES = {
+    "vigilance_alarm": "vigilance_alarm",
+    "aws_missed": "aws_missed",
+    "emergency_brakes": "emergency_brake",
+    "signals_passed_at_danger": "red_passed",
+    "stops_made": "stop_made",
+}
+"""Fields of the state, and the name of the cue that each gives when it rises."""
 
 
 class Stopwatch:
@@ -22,7 +32,10 @@ class Stopwatch:
         self._last_s = self._time_s = 0.0
         self._paused_since_s: float | None = None
         self._audio: Audio | None = None
-        self._horns = 0
+        self._horns = self._emergency_presses = 0
+        self._counts = dict.fromkeys(_CUES, 0)
+        self._sighted: tuple[int, int] | None = None
+        self._controls: dict[str, Any] = {}
         self._frames, self._frames_s, self._retimed_s = 0, 0.0, 0.0
 
     def frame(
@@ -43,21 +56,53 @@ class Stopwatch:
         if state.horns > self._horns:
             self._horns = int(state.horns)
             self._note("horn", now_s, tick=int(state.horn_tick))
+        for name in self._fresh_cues(state):
+            self._note("cue", now_s, name=name, tick=int(state.tick))
+
+    def follow(self, desk: Desk) -> None:
+        """Call once a frame, just before `frame`."""
+        controls = {
+            "throttle": round(desk.throttle, 3),
+            "brake": round(desk.brake, 3),
+            "emergency": desk.emergency.is_down or desk.emergency.presses > self._emergency_presses,
+        }
+        self._emergency_presses = desk.emergency.presses  # a tap can be shorter than a frame
+        if controls != self._controls:
+            self._controls = controls
+            self._note_act("control", **controls)
 
     def press(self) -> None:
         """The acknowledge button has just gone down."""
-        now_s = self._now_s()
-        self._note("press", now_s, duration_s=now_s - self._last_s)
+        self._note_act("press")
 
     def stop(self) -> None:
         self._end_pause()
         self._note_frames()
+        self._note("cue", self._last_s, name="drive_ended")
+
+    @property
+    def first_s(self) -> float:
+        """The clock's reading at the first frame, from which `Entry.clock_s` counts."""
+        if self._first_s is None:
+            self._first_s = self._clock()
+        return self._first_s
+
+    def _fresh_cues(self, state: State) -> list[str]:
+        counts = {field: int(getattr(state, field)) for field in _CUES}
+        cues = [name for field, name in _CUES.items() if counts[field] > self._counts[field]]
+        sighted = (int(state.signal_index), int(state.aspect)) if state.signal_in_sight else None
+        if sighted and sighted != self._sighted:
+            cues.append(f"{Aspect(state.aspect).name.lower()}_in_sight")
+        self._counts, self._sighted = counts, sighted
+        return cues
+
+    def _note_act(self, kind: EntryKind, **details: Any) -> None:
+        now_s = self._now_s()
+        self._note(kind, now_s, duration_s=now_s - self._last_s, **details)
 
     def _now_s(self) -> float:
-        now_s = self._clock()
-        if self._first_s is None:
-            self._first_s = now_s
-        return now_s - self._first_s
+        first_s = self.first_s
+        return self._clock() - first_s
 
     def _count_frame(self, now_s: float, rate: float) -> None:
         if (took_s := now_s - self._last_s) > STALL_S:

@@ -1,4 +1,4 @@
-"""Works a desk from the keyboard, a gamepad and the mouse."""
+"""Works a desk from the keyboard, a gamepad, a joystick and the mouse."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -8,7 +8,8 @@ import pygame
 
 from railsim.driving.manual import Button, Desk, notched
 from railsim.ui.input.actions import Action
-from railsim.ui.input.keymap import PRESSES, Keymap
+from railsim.ui.input.joysticks import Levers
+from railsim.ui.input.keymap import DESK_PRESSES, Keymap
 from railsim.ui.input.triggers import Triggers
 from railsim.ui.views.cab import CabView, Control
 
@@ -45,6 +46,7 @@ class Controller:
         self._on_acknowledge = on_acknowledge
         self._repeats_in_s: dict[Action, float] = {}
         self._triggers: dict[int, Triggers] = defaultdict(lambda: Triggers(desk))  # by gamepad
+        self._levers = Levers(desk)
         self._grabbed: Control | None = None
 
     def label(self, action: Action) -> str:
@@ -54,13 +56,16 @@ class Controller:
         """Return whether the event worked the desk."""
         action = self._app.keymap.action_of(event)
         if action and action in DESK_ACTIONS:
-            self._work(action, event.type in PRESSES)
+            self._work(action, event.type in DESK_PRESSES)
             return True
         if event.type == pygame.CONTROLLERAXISMOTION:
-            return self._triggers[event.dict.get("instance_id", 0)].pull(event.axis, event.value)
+            pad = event.dict.get("instance_id", 0)
+            is_calibrated = self._app.keymap.calibration_of(pad)
+            return not is_calibrated and self._triggers[pad].pull(event.axis, event.value)
         return self._cab is not None and self._use_mouse(event, self._cab)
 
     def update(self, elapsed_s: float) -> None:
+        self._levers.update(self._app.keymap.calibration_of)
         for action in self._repeats_in_s:
             self._repeats_in_s[action] -= elapsed_s
             while self._repeats_in_s[action] <= 0:

@@ -4,12 +4,15 @@ from typing import Any
 
 import pygame
 
+from railsim.storage.joysticks import Calibration
 from railsim.storage.settings import Settings
 from railsim.ui.input.actions import KEY_PRESETS, PAD_BUTTONS, Action, Bindings
+from railsim.ui.input.joysticks import calibration_key
 from railsim.ui.input.names import button_name, key_name
 
 RESERVED_KEYS = (pygame.K_ESCAPE, pygame.K_F1, pygame.K_F11)
 PRESSES = (pygame.KEYDOWN, pygame.CONTROLLERBUTTONDOWN)
+DESK_PRESSES = (*PRESSES, pygame.JOYBUTTONDOWN)
 _STAND_INS = {
     Action.THROTTLE: Action.THROTTLE_UP,
     Action.BRAKE: Action.BRAKE_ON,
@@ -23,18 +26,31 @@ class Keymap:
         self.keys = _changed(KEY_PRESETS[settings.key_preset], settings.keys)
         self.buttons = _changed(PAD_BUTTONS, settings.pad_buttons)
 
+    def calibration_of(self, instance_id: int | None) -> Calibration | None:
+        """A calibrated device is read by its calibration alone, even if it is also a gamepad."""
+        return self._settings.joysticks.get(calibration_key(instance_id) or "")
+
     def action_of(self, event: pygame.Event) -> Action | None:
         """The action of a key or button that has gone down or come up."""
         if event.type in (pygame.KEYDOWN, pygame.KEYUP):
             bindings, code = self.keys, event.scancode
         elif event.type in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
+            if self.calibration_of(event.dict.get("instance_id")):
+                return None
             bindings, code = self.buttons, event.button
+        elif event.type in (pygame.JOYBUTTONDOWN, pygame.JOYBUTTONUP) and (
+            calibration := self.calibration_of(event.instance_id)
+        ):
+            saved, code = calibration.buttons, event.button
+            bindings = {
+                each: (saved[each.saved_name],) for each in Action if each.saved_name in saved
+            }
         else:
             return None
         return next((action for action, codes in bindings.items() if code in codes), None)
 
     def pressed(self, event: pygame.Event) -> Action | None:
-        return self.action_of(event) if event.type in PRESSES else None
+        return self.action_of(event) if event.type in DESK_PRESSES else None
 
     def label(self, action: Action) -> str:
         """The one key to name in a hint."""

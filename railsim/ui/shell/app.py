@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING, Any
 import pygame
 
 from railsim.storage.settings import Settings, settings_path
+from railsim.trials.running.lsl import Outlets
 from railsim.ui import theme
 from railsim.ui.audio import Sound
 from railsim.ui.export.pictures import new_export_path, save_screenshot
 from railsim.ui.input.actions import Action
-from railsim.ui.input.keymap import PRESSES, Keymap
+from railsim.ui.input.joysticks import PLUGGING, find_joysticks
+from railsim.ui.input.keymap import DESK_PRESSES, Keymap
 from railsim.ui.input.names import forget_layout
 from railsim.ui.playback.replay import OPENING_CHOICE, Replay
 from railsim.ui.screen import HandBack, Screen
@@ -39,7 +41,7 @@ COVERED_REDRAW_S = 0.5
 """Screens under a dialog get no updates, so little changes there but by an event."""
 LONGEST_STEP_S = 0.1
 """However long a frame takes, the world moves on by no more than this."""
-_ACTIVITY = (*PRESSES, pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEWHEEL)
+_ACTIVITY = (*DESK_PRESSES, pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEWHEEL)
 
 
 class App(ScreenStack):
@@ -50,6 +52,7 @@ class App(ScreenStack):
         self.size = size
         self.settings = settings
         self.evolution: BackgroundEvolution | None = None
+        self.lsl: Outlets | None = None
         self.keymap = Keymap(settings)
         self.choice = OPENING_CHOICE
         self.is_unattended = False  # attract mode keeps coming back, whatever the settings say
@@ -176,6 +179,8 @@ class App(ScreenStack):
         if event.type in _ACTIVITY:
             self.idle_s = 0.0
             self.pointer = getattr(event, "pos", self.pointer)
+        if event.type in PLUGGING:
+            find_joysticks()
         if event.type == pygame.QUIT:
             self.is_running = False
         elif event.type == pygame.DROPFILE:

@@ -13,6 +13,7 @@ from pygame._sdl2 import controller as gamepads
 
 from railsim.files.errors import UserError
 from railsim.storage.settings import Settings, load_settings_or_defaults
+from railsim.trials.running.lsl import Outlets, Reach
 from railsim.ui.logo import window_icon
 from railsim.ui.shell.loading import load_with_progress
 
@@ -31,8 +32,9 @@ _SDL_HINTS = {
 _UNSEEN_DRIVERS = ("dummy", "offscreen", "evdev")
 
 
-def open_window(start: Callable[["App"], object]) -> None:
+def open_window(start: Callable[["App"], object], lsl: Reach | None = None) -> None:
     """Run the app, from whichever screen `start` shows, until it is closed."""
+    outlets = Outlets(lsl) if lsl else None
     _find_display()
     settings, complaint = load_settings_or_defaults()
     with closing(Display(settings)) as display, _terminating_politely():
@@ -42,6 +44,7 @@ def open_window(start: Callable[["App"], object]) -> None:
 
         gc.freeze()  # a full collection through the compiler's objects would drop frames
         with closing(App(display.surface().size, settings)) as app:
+            app.now_s, app.lsl = time.perf_counter(), outlets
             if complaint:
                 app.toast(complaint, is_error=True)
             start(app)
@@ -49,16 +52,14 @@ def open_window(start: Callable[["App"], object]) -> None:
 
 
 def _run(app: "App", display: "Display") -> None:
-    clock, last_s = pygame.Clock(), time.perf_counter()
+    clock = pygame.Clock()
     while app.is_running:
         display.set_full_screen(app.settings.is_full_screen)
         events, surface = display.events(), display.surface()
         app.size = surface.size
         if not display.is_full_screen and display.window.size != app.settings.window_size:
             app.change_settings(window_size=display.window.size)
-        now_s = time.perf_counter()
-        app.step(events, now_s - last_s)
-        last_s = now_s
+        app.step(events, time.perf_counter() - app.now_s)
         if app.is_running:
             app.draw(surface)
             display.window.flip()
@@ -106,6 +107,7 @@ class Display:
         self.is_full_screen = False
         self.set_full_screen(settings.is_full_screen)
         self._pads: list[gamepads.Controller] = []
+        pygame.joystick.init()
         gamepads.init()
 
     def surface(self) -> pygame.Surface:

@@ -8,6 +8,7 @@ from railsim.ui.input.actions import KEY_PRESETS, Action
 from railsim.ui.input.keymap import PRESSES, RESERVED_KEYS
 from railsim.ui.screen import Context
 from railsim.ui.screens.dialogs.basic import Confirmation, Dialog
+from railsim.ui.screens.dialogs.joysticks import JoysticksDialog
 from railsim.ui.widgets.base import is_key
 from railsim.ui.widgets.layout import cut_bottom, cut_left, cut_right, cut_top
 from railsim.ui.widgets.table import Column, Table
@@ -68,6 +69,10 @@ class SettingsDialog(Dialog):
             "The right trigger is throttle and the left is brake. The mouse drags the cab's levers."
         )
         form.label(cut_bottom(column, px(24), px(8)), note, theme.SMALL_SIZE, theme.MUTED)
+        place = cut_left(cut_bottom(column, px(theme.CONTROL_HEIGHT), px(8)), px(300))
+        form.button(
+            place, "Joysticks and train controllers…", lambda: JoysticksDialog(self.app).open()
+        )
         form.add(self._bindings.place(column, self.app.scale))
 
     def _use_preset(self, preset: KeyPreset) -> None:

@@ -145,8 +145,8 @@ class DriveScreen(Screen):
         action = self.app.keymap.pressed(event)
         if event.type in (pygame.WINDOWFOCUSLOST, pygame.WINDOWMINIMIZED):
             self.pause("The window lost focus")
-        elif event.type == pygame.CONTROLLERDEVICEREMOVED:
-            self.pause("The gamepad was disconnected")
+        elif event.type in (pygame.CONTROLLERDEVICEREMOVED, pygame.JOYDEVICEREMOVED):
+            self.pause("A gamepad or joystick was disconnected")
         elif action is Action.PAUSE:
             self.back()
         elif action in (Action.SLOWER, Action.FASTER) and self.options.allows_time_acceleration:

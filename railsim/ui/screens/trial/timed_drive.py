@@ -8,6 +8,7 @@ from railsim.driving.ghost import Ghost
 from railsim.trials.journal import Audio, Entry
 from railsim.trials.running.attempts import LiveAttempt
 from railsim.trials.running.folder import TrialFolder
+from railsim.trials.running.lsl import Outlets
 from railsim.trials.running.stopwatch import Stopwatch
 from railsim.ui.playback.moment import Moment
 from railsim.ui.screen import Context
@@ -42,6 +43,7 @@ class TimedDrive(DriveScreen):
         self._is_drawn = False
         self._devices_lost = app.sound.devices_lost
         self._stopwatch = Stopwatch(self._note, lambda: self.app.now_s)
+        self._lsl_zero_s: float | None = None
 
     def is_held(self) -> bool:
         """The first picture is slow to make, so the drive and its timing begin after it."""
@@ -58,7 +60,14 @@ class TimedDrive(DriveScreen):
     def on_frame(self, moment: Moment) -> None:
         if self.is_held():
             return
+        self._stopwatch.follow(self.desk)
         self._stopwatch.frame(self.time_s, moment.state, self._audio(), self.rate, self.is_paused)
+        if self.app.lsl:
+            hands = self.desk.peek()
+            train = self.time_s, moment.position_m, moment.speed_mps
+            desk = hands.throttle, hands.brake, hands.emergency, hands.acknowledge
+            clock_s = self.app.now_s - self._stopwatch.first_s
+            self.app.lsl.sample((*train, *desk), self._lsl_time_s(self.app.lsl, clock_s))
         with self.app.reporting():  # a full disk must not stop the train
             self._attempt.keep_up()
 
@@ -89,5 +98,13 @@ class TimedDrive(DriveScreen):
         return "muted" if sound.is_muted or not sound.volume else "on"
 
     def _note(self, entry: Entry) -> None:
+        if lsl := self.app.lsl:
+            lsl.mark(entry, self._lsl_time_s(lsl, entry.clock_s), self._attempt.name)
         with self.app.reporting():
             self._attempt.note(entry)
+
+    def _lsl_time_s(self, lsl: Outlets, clock_s: float) -> float:
+        if self._lsl_zero_s is None:
+            self._lsl_zero_s = lsl.lsl_time_s(self._stopwatch.first_s)
+            self._note(Entry(kind="lsl", time_s=0.0, lsl_zero_s=self._lsl_zero_s))
+        return self._lsl_zero_s + clock_s

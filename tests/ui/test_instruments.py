@@ -1,0 +1,116 @@
+"""What a trial's drive logs frame by frame, and sends over Lab Streaming Layer."""
+
+import json
+import sys
+
+import pytest
+
+from railsim.trials.journal import read_journal
+from railsim.trials.running import lsl
+from railsim.trials.running.opening import open_source
+from railsim.trials.running.session import Arrival
+from railsim.ui.screens.trial.timed_drive import TimedDrive
+
+FRAME_S, PATIENCE_S = 1 / 60, 20
+PROTOCOL = 'champions = []\n[[conditions]]\nname = "Plain"\nlength_km = 1.5\nweather = "clear"\n'
+
+
+@pytest.fixture
+def start_drive(window, tmp_path):
+    (tmp_path / "study.toml").write_text(PROTOCOL)
+    trial = open_source(str(tmp_path / "study.toml")).folder(tmp_path / "trial")
+    session = Arrival(trial, "P1").begin()
+
+    def start():
+        window.show("Drive")
+        window.push(TimedDrive(window.app, trial, session.start_drive(), "Drive", lambda: None))
+        window.frame()
+        return window.screen
+
+    yield start
+    session.close()
+
+
+def journal_in(folder):
+    (path,) = folder.rglob("*.log")
+    return read_journal(path)
+
+
+def test_every_movement_is_logged_in_its_own_frame(window, start_drive, tmp_path):
+    start_drive()
+    for key in ("w", "w", "s", "s", "s", "backspace"):  # all within one tick
+        window.press(key)
+        window.frame()
+    controls = journal_in(tmp_path).of_kind("control")
+    assert [(each.throttle, each.brake, each.emergency) for each in controls] == [
+        *((level, 0, False) for level in (0, 0.1, 0.2, 0.1, 0)),
+        (0, 0.1, False),
+        (0, 0.1, True),
+        (0, 0.1, False),
+    ]
+    assert [each.clock_s / FRAME_S for each in controls] == pytest.approx(
+        [0, 1, 3, 5, 7, 9, 11, 12]
+    )
+
+
+@pytest.fixture
+def inlets(window):
+    """Outlets that announce themselves to 127.0.0.1 alone, and an inlet on each."""
+    try:
+        window.app.lsl = lsl.Outlets("machine")
+    except lsl.UserError as missing:
+        pytest.skip(str(missing))
+    import pylsl
+
+    def opened(outlet):
+        (info,) = pylsl.resolve_byprop("uid", outlet.get_info().uid(), timeout=PATIENCE_S)
+        inlet = pylsl.StreamInlet(info, recover=False)
+        inlet.open_stream(PATIENCE_S)
+        return inlet
+
+    inlets = opened(window.app.lsl._markers), opened(window.app.lsl._samples)
+    yield inlets
+    for inlet in inlets:
+        inlet.close_stream()
+
+
+def test_an_inlet_gets_the_journals_entries_at_their_logged_times(
+    window, inlets, start_drive, tmp_path
+):
+    markers, samples = inlets
+    drive = start_drive()
+    window.key_down("w")
+    window.wait_until(lambda: drive.moment().state.horn)
+    window.press("space")
+    journal = journal_in(tmp_path)
+    (zero,) = journal.of_kind("lsl")
+    assert {"control", "cue", "horn", "press"} <= {entry.kind for entry in journal.entries}
+    for entry in journal.entries:
+        (text,), time_s = markers.pull_sample(PATIENCE_S)
+        drive_name = next(tmp_path.rglob("*.log")).stem
+        assert json.loads(text) == entry.model_dump(exclude_none=True) | {"drive": drive_name}
+        assert time_s == pytest.approx(zero.lsl_zero_s + entry.clock_s, abs=1e-6)
+    frame = {"time_s": -1}
+    while frame["time_s"] < drive.time_s:
+        values, time_s = samples.pull_sample(PATIENCE_S)
+        frame = dict(zip(samples.info().get_channel_labels(), values, strict=True))
+    assert (frame["position_m"], frame["throttle"]) == (drive.moment().position_m, 1)
+    assert time_s == pytest.approx(zero.lsl_zero_s + journal.of_kind("press")[0].clock_s, abs=1e-6)
+
+
+def test_a_time_on_the_windows_clock_is_given_on_lsls(window, inlets, monkeypatch):
+    import pylsl
+
+    monkeypatch.setattr(lsl.time, "perf_counter", lambda: pylsl.local_clock() - 1000)
+    assert window.app.lsl.lsl_time_s(7.0) == pytest.approx(1007, abs=0.005)
+
+
+def test_nothing_is_sent_unless_asked(window, start_drive, tmp_path):
+    start_drive()
+    assert window.app.lsl is None and not journal_in(tmp_path).of_kind("lsl")
+
+
+def test_the_option_names_the_extra_that_it_needs(cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pylsl", None)
+    status, _, said = cli("--lsl", "machine")
+    assert status == 2 and "railsim[lsl]" in said
