@@ -11,9 +11,9 @@ import statistics
 import sys
 from pathlib import Path
 
+from benchmarks.flat_out import drive_flat_out
 from railsim import api
 from railsim.cli.output import print_table
-from railsim.driving.flat_out import drive_flat_out
 from railsim.driving.scorecard import Scorecard
 from railsim.scenarios.bundled import bundled_files
 from railsim.scenarios.experiments.settings import WEATHERS

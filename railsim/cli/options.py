@@ -7,8 +7,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from railsim.paths import SAVES_VARIABLE, typed_path
-
-MAX_SEED = 2**31 - 1
+from railsim.scenarios import MAX_SEED
 
 
 def _use_saves_dir(folder: Path | None) -> Path | None:

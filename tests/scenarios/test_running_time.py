@@ -3,7 +3,7 @@ import json
 import pytest
 from railway_kit import bundled, card_of, freight_train, line, line_data, plain_train
 
-from railsim.driving.flat_out import drive_flat_out
+from benchmarks.flat_out import drive_flat_out
 from railsim.scenarios.running_time import shortest_running_time
 from railsim.units import GRAVITY_MPS2
 

@@ -10,6 +10,7 @@ import typer
 
 from railsim.cli import options
 from railsim.files.errors import UserError
+from railsim.scenarios import MAX_SEED
 
 if TYPE_CHECKING:
     from railsim.evolution.trainer import Trainer
@@ -24,9 +25,7 @@ def evolve(
     tuned: Annotated[
         bool, typer.Option("--tuned", help="Use railsim's mutation, weight and species settings.")
     ] = False,
-    seed: Annotated[
-        int | None, typer.Option(min=0, max=options.MAX_SEED, help="[default: 0]")
-    ] = None,
+    seed: Annotated[int | None, typer.Option(min=0, max=MAX_SEED, help="[default: 0]")] = None,
     generations: Annotated[
         int | None, typer.Option(min=1, max=10**6, help="[default: the experiment's]")
     ] = None,

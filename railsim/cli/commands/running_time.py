@@ -18,19 +18,16 @@ def running_time(
     as_json: options.JsonOption = False,
 ) -> None:
     """Work out a train's shortest running time on a route."""
+    from railsim import api
     from railsim.cli.output import print_json, print_table
-    from railsim.scenarios.experiments.experiment import load_experiment
-    from railsim.scenarios.routes.route_file import load_route_file
-    from railsim.scenarios.running_time import Leg, shortest_running_time
+    from railsim.scenarios.running_time import Leg
     from railsim.units import KMH_PER_MPS
 
-    line = load_route_file(route).to_route()
-    stock = load_experiment().overridden(train=train).train
-    total_s, legs = shortest_running_time(line, stock)
+    total_s, legs = api.running_time(route, train)
     if as_json:
         print_json({"running_time_s": total_s, "legs": [leg._asdict() for leg in legs]})
         return
-    whole = Leg(0.0, line.length_m, total_s, max(leg.top_speed_mps for leg in legs))
+    whole = Leg(0.0, legs[-1].to_m, total_s, max(leg.top_speed_mps for leg in legs))
     named = [*enumerate(legs, 1), ("All", whole)] if len(legs) > 1 else [("All", whole)]
     rows = [
         (
@@ -43,4 +40,4 @@ def running_time(
         for name, leg in named
     ]
     headings = ("Leg", "From", "To", "Running time", "Top speed")
-    print_table(f"{stock.name} on {line.name}, without dwells", rows, headings)
+    print_table(f"Shortest running times on {route.name}, without dwells", rows, headings)

@@ -8,6 +8,7 @@ import typer
 
 from railsim.cli import options
 from railsim.files.errors import UserError
+from railsim.scenarios import MAX_SEED
 
 if TYPE_CHECKING:
     from railsim.analysis.study.plan import Arm, Settings
@@ -36,7 +37,7 @@ def study(
     seeds: Annotated[
         int | None, typer.Option(min=1, max=MAX_SEEDS, help="How many for each experiment.")
     ] = None,
-    first_seed: Annotated[int, typer.Option(min=0, max=options.MAX_SEED - MAX_SEEDS)] = 0,
+    first_seed: Annotated[int, typer.Option(min=0, max=MAX_SEED - MAX_SEEDS)] = 0,
     generations: Annotated[
         int | None, typer.Option(min=1, help="[default: each experiment's]")
     ] = None,

@@ -1,11 +1,12 @@
 """Experiments: a railway, a kind of network, and how to evolve it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from pydantic import Field
+from pydantic import Field, ValidationError, model_validator
 
 from railsim.files.checking import Checked, check
 from railsim.files.errors import UserError, blaming
@@ -40,6 +41,20 @@ class Experiment(Checked):
     faults: FaultSettings
     network: NetworkSettings
     evolution: EvolutionSettings
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _default_what_is_missing(cls, data: Any, validate: Callable[[Any], Any]) -> Any:
+        """A save is older than some settings. A section's own way to fill one in comes first."""
+        try:
+            return validate(data)
+        except ValidationError as error:
+            places = [fault["loc"] for fault in error.errors() if fault["type"] == "missing"]
+        defaults = read_toml(find_file("experiment", DEFAULT_EXPERIMENT))
+        for place in places:
+            with suppress(KeyError, TypeError):  # a train or a line has no defaults here
+                data = _merged(data, _only(defaults, place))
+        return validate(data)
 
     def varied(self, **changes: Any) -> "Experiment":
         """A copy with some settings changed, as in `varied(world={"weather": "fog"})`.
@@ -113,3 +128,7 @@ def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, An
         are_tables = isinstance(old, dict) and isinstance(value, dict)
         merged[key] = _merged(old, value) if are_tables and old else value
     return merged
+
+
+def _only(table: Any, place: tuple[int | str, ...]) -> Any:
+    return {place[0]: _only(table[place[0]], place[1:])} if place else table
