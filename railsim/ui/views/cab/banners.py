@@ -1,13 +1,16 @@
-"""Words on the windscreen, so that every alarm can be seen as well as heard."""
+"""What is written over the picture: alarms, so that none has to be heard, and aids."""
 
 from railsim.ui import theme
 from railsim.ui.text import draw_text, label
+from railsim.ui.views import aspects
 from railsim.ui.views.cab.desk.display import precise_distance
 from railsim.ui.views.cab.desk.panel import WELL
 from railsim.ui.views.cab.desk.readings import EMERGENCY_CAUSES, Readings
 from railsim.ui.views.canvas import Canvas
+from railsim.ui.views.world.signal_heads import Head, Sighting
 
-MIN_TEXT_PX = 10
+MIN_TEXT_PX, MIN_MARKER_PX = 10, 18
+LAMPS_BELOW_MARKER = 4
 
 
 def alarms(readings: Readings) -> list[tuple[str, theme.Colour]]:
@@ -36,6 +39,18 @@ def paint_banners(canvas: Canvas, readings: Readings, unit: float) -> None:
         size_px = max(MIN_TEXT_PX, round(14 * unit))
         text = text if abs(lead_m) >= 0.5 else "Level with the ghost"
         _pill(canvas, text, canvas.height - 1.6 * size_px, size_px, (theme.RIVAL, WELL))
+
+
+def paint_signal_marker(canvas: Canvas, head: Head, sighting: Sighting, unit: float) -> None:
+    """A badge on a pointer above the signal, plainly no part of the railway."""
+    size_px = max(MIN_MARKER_PX, round(34 * unit))
+    x, top = head.lamp(LAMPS_BELOW_MARKER)
+    tip = (x, max(top - 0.3 * size_px, 2.0 * size_px))
+    badge = aspects.aspect_badge(aspects.DARK if sighting.is_dark else sighting.aspect, size_px)
+    place = badge.get_rect(midbottom=(x, tip[1] - 0.45 * size_px))
+    canvas.line(place.midbottom, tip, 0.45 * size_px, theme.TEXT, 0.0)
+    canvas.box(place.inflate(size_px / 8, size_px / 8), 0.3 * size_px, theme.TEXT)
+    canvas.surface.blit(badge, place)
 
 
 def _pill(

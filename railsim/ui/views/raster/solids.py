@@ -64,7 +64,6 @@ class Prop:
     taper: float  # height gained for each metre along
     slant: float
     gain: float  # brightness
-    opacity: float
     range_m: float  # it fades in from this depth
     is_sheltered: bool
 
@@ -132,7 +131,7 @@ def paint_props(
         presence = 1.0 if prop.is_sheltered else min(1.0, light.clarity * 50)
         if spare_px > 1.2 * half_px or presence <= 0.0:
             continue
-        opacity = presence * prop.opacity * min(1.0, (1.0 - depth_m / prop.range_m) / FADE_SHARE)
+        opacity = presence * min(1.0, (1.0 - depth_m / prop.range_m) / FADE_SHARE)
         visible = pixels[: _rows_above_crest(slices, depth_m)]
         origin, origin_along_m = project(eye, slices, 0.0, prop.y_m, depth_m), 0.0
         for number in range(shape.first_face, shape.first_face + shape.face_count):

@@ -12,13 +12,17 @@ from railsim.ui.views.canvas import circle
 HEIGHT_PX = 192
 WHITE, BLACK, RED, AMBER = (248, 248, 244), (18, 20, 24), (216, 36, 40), (250, 196, 24)
 NAVY, BLUE = (22, 52, 108), (30, 96, 190)
+BACK = (96, 104, 112)
 MAX_NAME_PX = 1000
 
 
 @lru_cache(maxsize=48)
-def board_picture(design: str, text: str, halvings: int) -> Table:
+def board_picture(design: str, text: str, shows_back: bool, halvings: int) -> Table:
     """Pixels of a board. The size nearest to that on screen is used, so that it cannot shimmer."""
     face = _face(design, text)
+    if shows_back:
+        face = face.copy()
+        pygame.surfarray.pixels3d(face)[:] = BACK
     size = [max(2, side >> halvings) for side in face.size]
     return np.ascontiguousarray(
         pygame.surfarray.array2d(pygame.transform.smoothscale(face, size)).T, np.uint32

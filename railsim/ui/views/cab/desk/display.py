@@ -7,7 +7,7 @@ from railsim.ui import theme
 from railsim.ui.text import lateness_text
 from railsim.ui.views.cab.desk.panel import BEZEL_FOOT, BEZEL_TOP, WELL, Panel, deferred
 from railsim.ui.views.cab.desk.readings import Readings
-from railsim.ui.views.world.signal_heads import Head, Sighting, paint_head
+from railsim.ui.views.world.signal_heads import Head, Sighting, paint_lights
 from railsim.units import KMH_PER_MPS
 
 LEFT, RIGHT = 16, 284
@@ -119,7 +119,13 @@ def _aspect_text(sighting: Sighting) -> str:
 
 @deferred
 def _repeater(panel: Panel, sighting: Sighting) -> None:
-    paint_head(panel.canvas, Head(panel.at(LEFT + 8, 152), 3.8 * panel.unit), sighting, 2.5)
+    head = Head(panel.at(LEFT + 8, 145), 3.8 * panel.unit, 4.1 * panel.unit)
+    housing = (*panel.at(LEFT + 1, 110), 14 * panel.unit, 42 * panel.unit)
+    panel.canvas.box(housing, 7 * panel.unit, BEZEL_TOP, lower=BEZEL_FOOT)
+    for number in range(4):
+        panel.canvas.disc(head.lamp(number), head.radius_px, WELL)
+    if not sighting.is_dark:
+        paint_lights(panel.canvas, head, sighting._replace(shows_route=False), 3.0)
 
 
 def _lower_limit(panel: Panel, readings: Readings) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cache
+from typing import Literal
 
 import numpy as np
 
@@ -11,7 +12,13 @@ from railsim.ui.views.world.models import buildings, lineside, nature, stations,
 from railsim.ui.views.world.models.model import PIECE_M, Corner, Model
 
 ROTOR_STEPS = 48
-OWN_LIVERY, OTHER_LIVERY = 0x2A8CC0, 0xB8343C
+Livery = Literal["own", "ahead", "rival", "other"]
+LIVERIES: dict[Livery, int] = {
+    "own": 0x2AA4E4,
+    "ahead": 0x4C6478,
+    "rival": 0xA468F4,
+    "other": 0xB8343C,
+}
 
 
 def _families() -> dict[str, Iterable[Model]]:
@@ -36,6 +43,8 @@ def _families() -> dict[str, Iterable[Model]]:
         "wall": [lineside.garden_wall()],
         "street lamp": [lineside.street_lamp()],
         "signal post": [lineside.signal_post()],
+        "signal head": map(lineside.signal_head, (False, True)),
+        "route indicator": [lineside.route_indicator()],
         "post": [lineside.post()],
         "magnet": [lineside.magnet(0xF4CC20)],
         "failed magnet": [lineside.magnet(0x6A5248)],
@@ -54,13 +63,14 @@ def _families() -> dict[str, Iterable[Model]]:
         "passenger": map(stations.passenger, range(len(stations.COATS))),
         "buffer stop": [stations.buffer_stop()],
         "terminus": [stations.terminus()],
-        "tail": [trains.cab_end(OWN_LIVERY, 0xFF3428)],
-        "coach": (trains.coach(OWN_LIVERY, gap_m) for gap_m in (0.6, 0.0)),
-        "oncoming cab": [trains.cab_end(OTHER_LIVERY, 0xFFF8E0)],
-        "oncoming coach": (trains.coach(OTHER_LIVERY, gap_m) for gap_m in (0.6, 0.0)),
         "wagon": map(trains.wagon, trains.CONTAINERS),
-        "ghost": [trains.ghost()],
+        "open door": [trains.open_door()],
     }
+    for name, livery in LIVERIES.items():
+        lamps = (trains.TAIL_LAMP, trains.HEADLAMP)
+        families[f"{name} near cab"] = [trains.near_cab(livery, lamp) for lamp in lamps]
+        families[f"{name} half"] = [trains.near_half(livery), trains.far_half(livery)]
+        families[f"{name} far cab"] = [trains.far_cab(livery)]
     for season, colours in (("summer", nature.SUMMER_LEAVES), ("autumn", nature.AUTUMN_LEAVES)):
         families[f"{season} tree"] = map(nature.broadleaf, colours * 2, range(8))
         families[f"{season} poplar"] = map(nature.poplar, colours)

@@ -1,6 +1,6 @@
 """Masts and wires, fences, signal posts and track equipment."""
 
-from railsim.ui.views.world.models.model import PIECE_M, TRACK_GAP_M, Model, dimmed, rectangle
+from railsim.ui.views.world.models.model import PIECE_M, TRACK_GAP_M, Model, dimmed, oval, rectangle
 
 STEEL = 0x7C8790
 WIRE = 0x252B32
@@ -8,6 +8,11 @@ MAST_SPACING_M = 50.0
 CONTACT_WIRE_M = 5.5
 MAST_X_M = 3.3
 SIGNAL_X_M, SIGNAL_POST_M = -2.35, 3.3
+LAMP_RADIUS_M, LOWEST_LAMP_M = 0.13, 3.55
+LAMP_PITCH, INDICATOR_PITCH = 2.45, 1.4
+"""In lamp radii."""
+INDICATOR_LIGHTS = 5
+PLATE, RIM, UNLIT = 0x0A0C10, 0xD2D6D8, 0x3E444E
 
 
 def mast() -> Model:
@@ -67,6 +72,37 @@ def signal_post() -> Model:
     model.panel((-0.09, 0.09), (0.25, SIGNAL_POST_M), 0xD2D6D8, lower=0x9AA0A4)
     model.panel((-0.24, 0.24), (2.3, 2.75), 0x16181C, min_scale=6)
     return model.panel((-0.17, 0.17), (2.48, 2.57), 0xF0F0F0, min_scale=12)
+
+
+def _lamp_m(number: int) -> float:
+    return LOWEST_LAMP_M + number * LAMP_PITCH * LAMP_RADIUS_M
+
+
+def signal_head(is_from_behind: bool) -> Model:
+    """Unlit. Its lights are painted over it."""
+    model = Model()
+    for half_m, colour in ((0.29, RIM), (0.25, STEEL if is_from_behind else PLATE)):
+        top, foot = (oval((0, _lamp_m(lamp)), (half_m, half_m), 16) for lamp in (3, 0))
+        model.card([*top[:9], *foot[8:], foot[0]], colour)
+    for number in range(0 if is_from_behind else 4):
+        lens = oval((0, _lamp_m(number)), (LAMP_RADIUS_M, LAMP_RADIUS_M), 14)
+        model.card(lens, 0x161C27, lower=UNLIT, min_scale=8)
+    return model
+
+
+def route_indicator() -> Model:
+    """An arm for white lights, leaning the way that the route diverges."""
+    step_m, base_m = INDICATOR_PITCH * LAMP_RADIUS_M / 2**0.5, _lamp_m(4)
+    model = Model()
+    for spare_m, colour in ((0.13, RIM), (0.1, PLATE)):
+        reach_m = (INDICATOR_LIGHTS - 1) * step_m + spare_m
+        model.strut(
+            (spare_m, base_m - spare_m), (-reach_m, base_m + reach_m), 2.4 * spare_m, colour
+        )
+    for light in range(INDICATOR_LIGHTS):
+        lens = oval((-light * step_m, base_m + light * step_m), (0.07, 0.07))
+        model.card(lens, UNLIT, min_scale=12)
+    return model
 
 
 def post() -> Model:

@@ -7,6 +7,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple, Self, TypedDict, Unpack
 
+import numpy as np
+
 from railsim.ui.views.raster.solids import Finish
 
 Flat = tuple[float, float]
@@ -80,6 +82,29 @@ class Model:
         """A surface along the track, seen only from the right of the way from start to end."""
         corners = [(*start, zs[0]), (*start, zs[1]), (*end, zs[1]), (*end, zs[0])]
         self.facets.append(Facet(corners, colour, True, look))
+        return self
+
+    def flank(self, x: float, outline: Sequence[Flat], colour: int, **look: Unpack[Look]) -> Self:
+        """An anticlockwise outline of (z, y) on the side of something, seen only from outside."""
+        corners = [(x, y, z) for z, y in outline]
+        self.facets.append(Facet(corners if x > 0 else corners[::-1], colour, True, look))
+        return self
+
+    def loft(
+        self,
+        near: Sequence[Corner],
+        far: Sequence[Corner],
+        colours: Sequence[int],
+        **look: Unpack[Look],
+    ) -> Self:
+        """The skin between two anticlockwise outlines, with a colour for each strip."""
+        for strip, colour in enumerate(colours):
+            corners = [near[strip], far[strip], far[strip + 1], near[strip + 1]]
+            (ax, ay, az), (bx, by, bz) = (np.subtract(corners[k], corners[k + 2]) for k in (0, 1))
+            normal = (az * by - ay * bz, ax * bz - az * bx, ay * bx - ax * by)
+            right, up, away = (part / math.hypot(*normal) for part in normal)
+            gain = 0.88 - 0.06 * right + 0.16 * up - 0.08 * away
+            self.facets.append(Facet(corners, dimmed(colour, gain), True, look))
         return self
 
     def prism(self, profile: Sequence[Flat], zs: Flat, colour: int, **look: Unpack[Look]) -> Self:

@@ -42,6 +42,7 @@ def canopy() -> Model:
     model.panel((-4.6, -4.4), (PLATFORM_M, 4.7), PAINT, lower=dimmed(PAINT, 0.8))
     for reach in (-1.1, 1.1):
         model.strut((-4.5, 3.7), (-4.5 + reach, 4.7), 0.1, PAINT, min_scale=5)
+    model.sheet((-1.9, 5.25), (BACK_M, 4.95), zs, 0x5E7C84, lower=0x6E8C94, tiles=True)
     model.card([(BACK_M, 4.6), (-1.9, 4.75), (-1.9, 5.25), (BACK_M, 4.95)], PAINT)
     return model.halo((-4.0, 4.5, 0), 1.5, 0xFFE8B0, 0.5)
 
@@ -91,7 +92,7 @@ def buffer_stop() -> Model:
 
 
 def terminus() -> Model:
-    """The station building across the end of the line. The other line runs on under it."""
+    """The station building across the end of the line."""
     stone, brick, middle = 0xE0D2B0, 0xB06E50, TRACK_GAP_M / 2
     model = Model().panel((middle - 2.2, middle + 2.2), (12, 19.5), brick)
     model.card([(middle - 2.8, 19.5), (middle + 2.8, 19.5), (middle, 23.5)], 0x3E6A66)
@@ -110,5 +111,4 @@ def terminus() -> Model:
             arch = [(x - 0.9, foot), (x + 0.9, foot), *top]
             model.card(arch, 0x46607A, lower=0x7898B0, finish=Finish.WINDOW)
             model.panel((x - 0.04, x + 0.04), (foot, head + 0.9), stone, min_scale=6)
-    model.panel((BACK_M, TRACK_GAP_M - 1.9), (0, PLATFORM_M), 0x77726C)
-    return model.panel((TRACK_GAP_M - 1.9, TRACK_GAP_M + 1.9), (0, 5.6), 0x0C0E12)
+    return model.panel((BACK_M, TRACK_GAP_M - BACK_M), (0, PLATFORM_M), 0x77726C)

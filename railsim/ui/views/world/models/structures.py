@@ -13,6 +13,8 @@ ARCH: list[Flat] = [
     for step in range(11)
 ]
 """From the right-hand wall, over the top."""
+RING_LAP_M = 0.4
+"""Each ring reaches back into the last, or into the portal, so that no sky shows between."""
 PORTAL_HILL: Flat = (130.0, 27.0)
 """Half its width, and its height."""
 
@@ -27,7 +29,7 @@ def tunnel_ring(has_lamp: bool) -> Model:
     for start, end in pairwise(bore):
         tone = dimmed(lining, 1.0 - 0.035 * (start[1] + end[1]))
         lapped = (1.05 * end[0] - 0.05 * start[0], max(0, 1.05 * end[1] - 0.05 * start[1]))
-        model.sheet(lapped, start, (0, PIECE_M), tone, tiles=True)
+        model.sheet(lapped, start, (-RING_LAP_M, PIECE_M), tone, tiles=True)
         model.sheet(end, start, (0, 0.5), dimmed(tone, 0.7), min_scale=12)
     for y in (1.5, 1.8):
         model.sheet((-BORE_M, y), (-BORE_M, y + 0.07), (0, PIECE_M), 0x1E2024)

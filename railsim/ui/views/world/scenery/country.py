@@ -15,6 +15,11 @@ BOUNDARY_M = 8.6
 """Distances here are outwards from the middle of the railway."""
 REACH_M = 30.0
 """Nothing further than this from a plot, along the line, can take its ground."""
+TALL_REACH_M = {
+    "tree": 5.0, "conifer": 3.5, "poplar": 2.5, "house": 7.0, "flats": 11.0, "barn": 12.0,
+    "church": 11.0, "turbine": 3.0,
+}  # fmt: skip
+"""How far to either side of itself each tall thing could hide a signal."""
 
 
 class Countryside:
@@ -57,13 +62,15 @@ class Countryside:
     def _stand(
         self, family: str, position_m: float, out_m: float, range_m: float, size: float = 1.0
     ) -> None:
-        if (x_m := self._x_m(position_m, out_m)) is not None:
-            # Plants keep their sunny side, while buildings turn their side wall to the line.
-            side = self._side if family in ("house", "flats", "barn", "church") else 1
-            variant, gain = int(self._random.random() * 120), 0.9 + 0.18 * self._random.random()
-            self._plot.put(
-                family, position_m, x_m, range_m, variant, size=size, side=side, gain=gain
-            )
+        if (x_m := self._x_m(position_m, out_m)) is None:
+            return
+        reach_m = size * TALL_REACH_M.get(family.rpartition(" ")[2], 0.0)
+        if reach_m and self._land.sight_lines.are_blocked_by(position_m, x_m, reach_m):
+            family, range_m, size = self._bush, 500.0, min(size, 1.1)
+        # Plants keep their sunny side, while buildings turn their side wall to the line.
+        side = self._side if family in ("house", "flats", "barn", "church") else 1
+        variant, gain = int(self._random.random() * 120), 0.9 + 0.18 * self._random.random()
+        self._plot.put(family, position_m, x_m, range_m, variant, size=size, side=side, gain=gain)
 
     def _scatter(
         self,
@@ -140,5 +147,6 @@ class Countryside:
         half_m = random.uniform(160, 520)
         x_m = self._side * (half_m + random.uniform(130, 700))
         variant, height = random.randrange(6), random.uniform(0.55, 1.15)
-        if not self._land.sidings.is_near_branch(position_m, x_m, half_m + 20):
+        is_in_the_way = self._land.sight_lines.are_blocked_by(position_m, x_m, half_m)
+        if not (is_in_the_way or self._land.sidings.is_near_branch(position_m, x_m, half_m + 20)):
             self._plot.put("hill", position_m, x_m, 2400, variant, size=half_m, height=height)

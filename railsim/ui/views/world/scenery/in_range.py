@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from railsim.sim.compiler.records import Table
-from railsim.ui.playback.moment import Moment
 from railsim.ui.views.world.models.catalogue import ROTOR_STEPS, catalogue
 from railsim.ui.views.world.models.model import PIECE_M
 from railsim.ui.views.world.scenery import railway
@@ -15,7 +14,6 @@ from railsim.ui.views.world.scenery.country import Countryside
 from railsim.ui.views.world.scenery.landscape import Landscape
 from railsim.ui.views.world.scenery.plot import PLOT_M, Board, Plot
 from railsim.ui.views.world.scenery.speed_boards import speed_boards
-from railsim.ui.views.world.scenery.traffic import run_trains
 from railsim.ui.views.world.scenery.works import build_works
 
 ROTOR_STEPS_PER_S = 30
@@ -28,10 +26,12 @@ class Scene(NamedTuple):
 
 
 class SceneryInRange:
-    def __init__(self, land: Landscape, range_m: float) -> None:
-        self._land, self._range_m = land, range_m
+    """Its scenes are in a camera's terms: when that looks back, every position is negated."""
+
+    def __init__(self, land: Landscape, range_m: float, facing: int = 1) -> None:
+        self._land, self._range_m, self._facing = land, range_m, facing
         self._speed_boards = speed_boards(land)
-        main_line = Plot()
+        main_line = Plot(facing=facing)
         railway.lay_main_line(main_line, land)
         self._main_line = main_line.patches()
         self._plots: dict[int, Scene] = {}
@@ -39,7 +39,7 @@ class SceneryInRange:
         self._still = Scene(main_line.props(), self._main_line, [])
         self._turbines: list[tuple[float, float, float]] = []
 
-    def scene(self, moment: Moment, eye_m: float) -> Scene:
+    def scene(self, eye_m: float, time_s: float, moving: Plot) -> Scene:
         first, last = (eye_m - 2 * PIECE_M) // PLOT_M, (eye_m + self._range_m) // PLOT_M
         wanted = range(int(first), int(last) + 1)
         if list(self._plots) != list(wanted):
@@ -49,12 +49,11 @@ class SceneryInRange:
             self._gather(furthest_eye_m=(first + 1) * PLOT_M + 2 * PIECE_M)
         else:
             self._work_ahead(wanted.stop)
-        moving = Plot()
-        run_trains(moving, self._land, moment)
+        rotors = Plot()
         for position_m, x_m, range_m in self._turbines:
-            step = int(moment.time_s * ROTOR_STEPS_PER_S + x_m) % ROTOR_STEPS
-            moving.put("rotor", position_m - 1, x_m, range_m, step)
-        props = _far_to_near(_joined([self._still.props, moving.props()]))
+            step = int(time_s * ROTOR_STEPS_PER_S + x_m) % ROTOR_STEPS
+            rotors.put("rotor", position_m - 1, x_m, range_m, step)
+        props = _far_to_near(_joined([self._still.props, moving.props(), rotors.props()]))
         return self._still._replace(props=props)
 
     def _gather(self, furthest_eye_m: float) -> None:
@@ -71,7 +70,8 @@ class SceneryInRange:
         self._turbines = turbines[["position_m", "x_m", "range_m"]].tolist()
 
     def _site(self, number: int) -> tuple[Plot, Iterator[None]]:
-        plot = Plot(number * PLOT_M)
+        number = number if self._facing > 0 else -1 - number
+        plot = Plot(number * PLOT_M, self._facing)
         return plot, self._build(plot, number)
 
     def _work_ahead(self, number: int) -> None:
@@ -84,7 +84,8 @@ class SceneryInRange:
         plot, work = self._ahead.get(number) or self._site(number)
         for _ in work:
             pass
-        return Scene(plot.props(), plot.patches(), plot.boards)
+        boards = plot.boards if self._facing > 0 else [each.from_behind() for each in plot.boards]
+        return Scene(plot.props(), plot.patches(), boards)
 
     def _build(self, plot: Plot, number: int) -> Iterator[None]:
         land = self._land

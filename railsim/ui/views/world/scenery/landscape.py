@@ -1,6 +1,7 @@
 """The lie of the land along a whole journey: its shape, its districts and its big structures."""
 
 from bisect import bisect
+from itertools import chain, pairwise
 from random import Random
 from typing import Literal, NamedTuple
 
@@ -10,9 +11,11 @@ from railsim.scenarios.journey import Journey
 from railsim.sim.compiler.records import Floats
 from railsim.sim.scenario import BUFFER_GAP_M
 from railsim.ui.views.world.scenery.sidings import Sidings
+from railsim.ui.views.world.scenery.sight_lines import Approach, SightLines
 
 District = Literal["town", "farms", "meadows", "woods", "pines"]
 Kind = Literal["tunnel", "river", "cutting", "road bridge", "lake"]
+Span = tuple[float, float]
 
 GRID_M = 10.0
 MARGIN_M = 3000.0
@@ -28,7 +31,13 @@ FEATURE_LENGTHS_M: dict[Kind, tuple[int, int]] = {
     "lake": (400, 700),
 }
 FEATURE_CLEARANCE_M = 120.0
-MAX_TUNNEL_TURN = 0.2
+MAX_STRAIGHTENED_TURN = 0.3
+"""The line is drawn straight and even where a signal must be seen through a structure."""
+TUNNEL_APPROACH_M = 300.0
+"""Straight too, so that a tunnel's far end stays behind its hill."""
+LEAST_SIGHTING_M = 800.0
+"""Sight lines are kept clear for this far even in fog, so that the weather moves no tree."""
+ENCLOSING: tuple[Kind, ...] = ("tunnel", "river", "road bridge")
 TUNNEL_GLOOM_M = 30.0
 MAX_PLATFORM_M = 300.0
 
@@ -51,12 +60,21 @@ class Landscape:
 
         self._grid_m = np.arange(-MARGIN_M, route.length_m + MARGIN_M, GRID_M)
         curvature = np.interp(self._grid_m, *route.curvature_per_m, left=0, right=0)
-        self._headings = np.cumsum(curvature + self.sidings.curvature_per_m(self._grid_m)) * GRID_M
-        easing = np.hanning(GRADIENT_EASING_CELLS + 2)
+        curvature += self.sidings.curvature_per_m(self._grid_m)
+        self._headings = np.cumsum(curvature) * GRID_M
         slopes = np.gradient(journey.heights_m(self._grid_m), GRID_M)
-        self._gradients = np.convolve(slopes, easing / easing.sum(), "same")
-
+        self._approaches = _approaches(journey)
         self.features = self._place_features()
+        for span_m in _merged([self._straight_for(each) for each in self.features]):
+            cells = slice(*self._grid_m.searchsorted(span_m))
+            curvature[cells], slopes[cells] = 0.0, slopes[cells].mean()
+        self._headings = np.cumsum(curvature) * GRID_M
+        easing = np.hanning(GRADIENT_EASING_CELLS + 2)
+        self._gradients = np.convolve(slopes, easing / easing.sum(), "same")
+        self.sight_lines = SightLines(self._grid_m, self._headings, self.sidings, self._approaches)
+
+        enclosures_m = [each[:2] for each in self.features if each.kind in ENCLOSING]
+        self._enclosures_m = np.array([*enclosures_m, (np.inf, np.inf)])
         spans_m = [feature[:2] for feature in self.features]
         self._taken_m = np.array([*spans_m, *self.platforms_m, *self.sidings.extents_m])
         tunnels = [feature[:2] for feature in self.features if feature.kind == "tunnel"]
@@ -96,6 +114,11 @@ class Landscape:
         """No feature, platform or junction lies along a stretch."""
         return not ((self._taken_m[:, 0] <= end_m) & (self._taken_m[:, 1] >= start_m)).any()
 
+    def distance_to_enclosure_m(self, start_m: float, end_m: float) -> float:
+        """From a stretch to the nearest tunnel or bridge."""
+        starts_m, ends_m = self._enclosures_m.T
+        return max(0.0, float(np.maximum(starts_m - end_m, start_m - ends_m).min()))
+
     def is_in_tunnel(self, position_m: float) -> bool:
         feature = self.feature_at(position_m)
         return feature is not None and feature.kind == "tunnel"
@@ -106,7 +129,7 @@ class Landscape:
         is_within = after and position_m - margin_m < self.platforms_m[after - 1][1]
         return after - 1 if is_within else None
 
-    def _platforms_m(self) -> list[tuple[float, float]]:
+    def _platforms_m(self) -> list[Span]:
         behind_m = min(MAX_PLATFORM_M, self.journey.scenario.setup.train_length_m + 30)
         platforms = [(-behind_m // 10 * 10, 50.0)]
         for stop_m in self.stops_m[1:]:
@@ -116,23 +139,15 @@ class Landscape:
 
     def _place_features(self) -> list[Feature]:
         random, features = self.random("features"), []
-        taken = np.array([*self.platforms_m, *self.sidings.extents_m])
-        signals_m = self.journey.signals["position_m"]
         waiting: list[Kind] = []
         start_m = 300.0
         while start_m < self.end_m:
             waiting = waiting or random.sample(list(FEATURE_LENGTHS_M), len(FEATURE_LENGTHS_M))
             for kind in waiting:
                 end_m = start_m + random.randrange(*FEATURE_LENGTHS_M[kind], 10)
-                from_m, to_m = start_m - FEATURE_CLEARANCE_M, end_m + FEATURE_CLEARANCE_M
-                if ((taken[:, 0] < to_m) & (taken[:, 1] > from_m)).any():
+                if not self._has_room_for(feature := Feature(start_m, end_m, kind)):
                     continue
-                if kind == "tunnel":  # signals stay in the open, and the far end within the hill
-                    has_signal = signals_m.searchsorted(from_m) < signals_m.searchsorted(to_m)
-                    turn = np.ptp(self.headings(np.linspace(start_m - 300, end_m, 8)))
-                    if has_signal or turn > MAX_TUNNEL_TURN:
-                        continue
-                features.append(Feature(start_m, end_m, kind))
+                features.append(feature)
                 waiting.remove(kind)
                 waiting = waiting if len(waiting) > 1 or random.random() < 0.7 else []
                 start_m = end_m + random.randrange(300, 1000, 10)
@@ -141,8 +156,57 @@ class Landscape:
                 start_m += 100
         return features
 
+    def _has_room_for(self, feature: Feature) -> bool:
+        from_m, to_m = feature.start_m - FEATURE_CLEARANCE_M, feature.end_m + FEATURE_CLEARANCE_M
+        if _overlaps(self.platforms_m, from_m, to_m) or _overlaps(
+            self.sidings.extents_m, from_m, to_m
+        ):
+            return False
+        if (straight_m := self._straight_for(feature)) is None:
+            return True
+        first, last = self.journey.signals["position_m"].searchsorted((from_m, to_m))
+        if feature.kind == "tunnel" and first < last:  # signals stay in the open
+            return False
+        turn = np.ptp(self._headings[slice(*self._grid_m.searchsorted(straight_m))])
+        return turn < MAX_STRAIGHTENED_TURN and not _overlaps(self.sidings.extents_m, *straight_m)
 
-def _plateaus(spans_m: list[tuple[float, float]], ramp_m: float) -> tuple[Floats, Floats]:
+    def _straight_for(self, feature: Feature) -> Span | None:
+        """The stretch that has to be straight for signals to be seen through a feature."""
+        start_m, end_m, kind = feature
+        if kind == "lake":
+            return None
+        first = bisect(self._approaches, start_m, key=lambda each: each.signal_m)
+        last = bisect(self._approaches, end_m, key=lambda each: each.start_m)
+        reach_m = TUNNEL_APPROACH_M * (kind == "tunnel")
+        ends_m = [start_m - reach_m, end_m + reach_m / 2, *chain(*self._approaches[first:last])]
+        return min(ends_m) - 4 * GRID_M, max(ends_m) + 4 * GRID_M
+
+
+def _approaches(journey: Journey) -> list[Approach]:
+    sighting_m = max(LEAST_SIGHTING_M, float(journey.scenario.setup.sighting_m))
+    return [
+        Approach(max(before_m, signal_m - sighting_m) - GRID_M, signal_m)
+        for before_m, signal_m in pairwise([0.0, *journey.signals["position_m"].tolist()])
+    ]
+
+
+def _overlaps(spans_m: list[Span], from_m: float, to_m: float) -> bool:
+    """The spans are in order, and apart."""
+    after = bisect(spans_m, to_m, key=lambda ends: ends[0])
+    return after > 0 and spans_m[after - 1][1] > from_m
+
+
+def _merged(spans_m: list[Span | None]) -> list[Span]:
+    merged: list[Span] = []
+    for start_m, end_m in sorted(filter(None, spans_m)):
+        if merged and start_m < merged[-1][1]:
+            merged[-1] = merged[-1][0], max(end_m, merged[-1][1])
+        else:
+            merged.append((start_m, end_m))
+    return merged
+
+
+def _plateaus(spans_m: list[Span], ramp_m: float) -> tuple[Floats, Floats]:
     """Points to interpolate between: 1 within each span, and 0 outside."""
     corners_m = [(start, start + ramp_m, end - ramp_m, end) for start, end in spans_m]
     return np.append(-MARGIN_M, corners_m), np.append(0.0, [0.0, 1.0, 1.0, 0.0] * len(spans_m))

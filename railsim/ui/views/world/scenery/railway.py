@@ -6,7 +6,7 @@ from railsim.sim.scenario import MAGNET_DISTANCE_M
 from railsim.ui.views.world.models.lineside import MAST_SPACING_M, MAST_X_M, SIGNAL_X_M
 from railsim.ui.views.world.models.model import PIECE_M, TRACK_GAP_M
 from railsim.ui.views.world.models.stations import PLATFORM_M
-from railsim.ui.views.world.scenery.landscape import MARGIN_M, Landscape
+from railsim.ui.views.world.scenery.landscape import ENCLOSING, MARGIN_M, Landscape
 from railsim.ui.views.world.scenery.plot import Board, Layer, Plot
 from railsim.ui.views.world.scenery.sidings import offset_m
 
@@ -14,6 +14,7 @@ HALF_GAUGE_M = 0.75
 SLEEPER_PERIOD_M = 0.8
 BALLAST = 0x7A7470
 TURNOUT_PIECE_M = 5.0
+SIGNAL_RANGE_M = 1100.0
 
 
 def lay_main_line(plot: Plot, land: Landscape) -> None:
@@ -23,8 +24,8 @@ def lay_main_line(plot: Plot, land: Landscape) -> None:
     plot.pave(Layer.VERGE, (-3.9, TRACK_GAP_M + 3.9), 0x7E8A52, 210, whole_m, opacity=0.7)
     plot.pave(Layer.VERGE, (-3.1, TRACK_GAP_M + 3.1), 0x6E6454, 230, whole_m)
     plot.pave(Layer.VERGE, (TRACK_GAP_M + 2.45, TRACK_GAP_M + 2.8), 0xA8A498, 70, whole_m)
-    _lay_track(plot, 0.0, (-MARGIN_M, land.end_m + 3))
-    _lay_track(plot, TRACK_GAP_M, whole_m)
+    for x_m in (0.0, TRACK_GAP_M):
+        _lay_track(plot, x_m, (-MARGIN_M, land.end_m + 3))
 
 
 def _lay_track(plot: Plot, x_m: float, along_m: tuple[float, float], slant: float = 0.0) -> None:
@@ -70,11 +71,12 @@ def string_wires(plot: Plot, land: Landscape) -> None:
         piece = int(position_m % MAST_SPACING_M / PIECE_M)
         x_m = sidings.path_m(position_m)
         slant = (sidings.path_m(position_m + PIECE_M) - x_m) / PIECE_M
-        plot.put("wires", position_m, x_m, 220, piece, slant=slant, is_sheltered=is_sheltered)
-        plot.put("wires", position_m, TRACK_GAP_M, 160, piece, is_sheltered=is_sheltered)
+        sag = piece if plot.facing > 0 else -1 - piece
+        plot.put("wires", position_m, x_m, 220, sag, slant=slant, is_sheltered=is_sheltered)
+        plot.put("wires", position_m, TRACK_GAP_M, 160, sag, is_sheltered=is_sheltered)
         if land.season == "autumn" and not is_sheltered:
             plot.put("fallen leaves", position_m, position_m * 0.37 % 1.5 - 1, 70, piece)
-        is_enclosed = feature is not None and feature.kind in ("tunnel", "river", "road bridge")
+        is_enclosed = feature is not None and feature.kind in ENCLOSING
         if piece or is_enclosed or land.platform_at(position_m) is not None:
             continue
         for track_m, side in ((sidings.verge_m(position_m), 1), (TRACK_GAP_M, -1)):
@@ -83,10 +85,10 @@ def string_wires(plot: Plot, land: Landscape) -> None:
 
 
 def install_signals(plot: Plot, land: Landscape) -> None:
-    """Posts and track equipment. The heads are drawn later, over everything else."""
+    """Everything but the lights, which change."""
     signals, sidings = land.journey.signals, land.sidings
     nearby = signals["position_m"].searchsorted([plot.start_m, plot.end_m + 2 * MAGNET_DISTANCE_M])
-    for signal in signals[slice(*nearby)]:
+    for index, signal in enumerate(signals[slice(*nearby)], nearby[0]):
         position_m = float(signal.position_m)
         equipment = [("failed magnet" if signal.magnet_failed else "magnet", -MAGNET_DISTANCE_M)]
         if land.journey.scenario.setup.tpws:
@@ -101,7 +103,11 @@ def install_signals(plot: Plot, land: Landscape) -> None:
                         plot, land, Board(at_m, sidings.verge_m(at_m) - 2.4, 1.3, 0.9, "no aws", "")
                     )
         if plot.holds(position_m):
-            plot.put("signal post", position_m, sidings.verge_m(position_m) + SIGNAL_X_M, 900)
+            place = position_m, sidings.verge_m(position_m) + SIGNAL_X_M, SIGNAL_RANGE_M
+            plot.put("signal post", *place)
+            plot.put("signal head", *place, plot.facing < 0)
+            if any(junction.signal_index == index for junction in land.journey.junctions):
+                plot.put("route indicator", *place, sunk_m=0.01)
 
 
 def put_board(plot: Plot, land: Landscape, board: Board) -> None:

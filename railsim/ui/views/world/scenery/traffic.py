@@ -1,7 +1,7 @@
-"""What moves: the trains ahead, those on the other line, and a rival's ghost."""
+"""The trains: the one being driven, those ahead of it, and a rival or others on the other line."""
 
 from railsim.ui.playback.moment import Moment
-from railsim.ui.views.raster.space import FAR_M
+from railsim.ui.views.world.models.catalogue import Livery
 from railsim.ui.views.world.models.model import PIECE_M, TRACK_GAP_M
 from railsim.ui.views.world.scenery.landscape import Landscape
 from railsim.ui.views.world.scenery.plot import Plot
@@ -10,56 +10,96 @@ RANGE_M = 1500.0
 ONCOMING_MPS = 24.0
 ONCOMING_GAP_M = 7000.0
 FIRST_ONCOMING_M = 1500.0
-GHOST_FADE_M = 25.0
+PASSENGER_PIECES, FREIGHT_PIECES = 12, 26
 
 
-def run_trains(plot: Plot, land: Landscape, moment: Moment) -> None:
-    pieces = max(1, round(moment.setup.train_length_m / PIECE_M))
-    for rear_m in moment.rears_ahead_m:
-        if 0 < rear_m + pieces * PIECE_M - moment.position_m < FAR_M:
-            for piece in range(pieces):
-                _put_piece(
-                    plot, land, "coach" if piece else "tail", rear_m + piece * PIECE_M, piece
-                )
-    if moment.ghost_m is not None:
+class Traffic:
+    def __init__(self, plot: Plot, land: Landscape, moment: Moment, eye_m: float) -> None:
+        self._plot, self._land, self._moment, self._eye_m = plot, land, moment, eye_m
+        self._pieces = max(2, round(moment.setup.train_length_m / PIECE_M))
+        # At a platform it is painted as if further off, so that the platform hides its wheels.
+        half_m = self._pieces * PIECE_M / 2
+        self._sunk_m = PIECE_M * (land.platform_at(moment.position_m - half_m, half_m) is not None)
+
+    def run_own_train(self, gain: float) -> None:
+        moment = self._moment
+        rear_m = moment.position_m - self._pieces * PIECE_M
+        self._run("own", rear_m, self._pieces, sunk_m=self._sunk_m, gain=gain)
+        if moment.state.dwell_left_s > 0:
+            for piece in range(self._pieces):
+                self._put("open door", rear_m + piece * PIECE_M, 0, sunk_m=self._sunk_m - 0.01)
+
+    def run_trains_ahead(self) -> None:
+        for rear_m in self._moment.rears_ahead_m:
+            self._run("ahead", rear_m, self._pieces)
+
+    def run_rival(self, gain: float, is_behind_own: bool) -> None:
+        """On the other line, where it can be seen even when it is level."""
+        if (front_m := self._moment.ghost_m) is not None:
+            rear_m = front_m - self._pieces * PIECE_M
+            sunk_m = is_behind_own * (self._sunk_m + PIECE_M / 2)
+            self._run("rival", rear_m, self._pieces, TRACK_GAP_M, sunk_m, gain)
+
+    def run_oncoming(self) -> None:
+        moment = self._moment
+        first_m = FIRST_ONCOMING_M - ONCOMING_MPS * moment.time_s
+        number = int((moment.position_m + RANGE_M - first_m) // ONCOMING_GAP_M)
+        front_m, is_freight = first_m + number * ONCOMING_GAP_M, number % 3 == 2
+        pieces = FREIGHT_PIECES if is_freight else PASSENGER_PIECES
+        if self._would_appear_from_nowhere(front_m + pieces * PIECE_M):
+            return
+        self._run("other", front_m, 2 if is_freight else pieces, TRACK_GAP_M, heading=-1)
+        for piece in range(2, pieces * is_freight):
+            self._put("wagon", front_m + piece * PIECE_M, piece * piece // 3, TRACK_GAP_M)
+
+    def _would_appear_from_nowhere(self, rear_m: float) -> bool:
+        """It has yet to leave the terminus, or left it while that was in view."""
+        moment, end_m = self._moment, self._land.end_m
+        left_s = moment.time_s - (end_m - rear_m) / ONCOMING_MPS
+        tick = min(moment.tick, int(left_s / moment.setup.tick_s))
+        return rear_m > end_m or (tick > 0 and moment.trace[tick].position_m > end_m - RANGE_M)
+
+    def _run(
+        self,
+        livery: Livery,
+        start_m: float,
+        pieces: int,
+        x_m: float | None = None,
+        sunk_m: float = 0.0,
+        gain: float = 1.0,
+        heading: int = 1,
+    ) -> None:
+        facing = self._plot.facing
         for piece in range(pieces):
-            position_m = moment.ghost_m - (piece + 1) * PIECE_M
-            if (opacity := min(1.0, (position_m - moment.position_m + 3) / GHOST_FADE_M)) > 0:
-                _put_piece(plot, land, "ghost", position_m, 0, opacity=opacity)
-    _run_oncoming(plot, land, moment)
+            from_near = piece if facing > 0 else pieces - 1 - piece
+            part, variant = "half", from_near
+            if from_near == 0:
+                part, variant = "near cab", int(heading != facing)
+            elif from_near == pieces - 1:
+                part = "far cab"
+            self._put(f"{livery} {part}", start_m + piece * PIECE_M, variant, x_m, sunk_m, gain)
 
-
-def _run_oncoming(plot: Plot, land: Landscape, moment: Moment) -> None:
-    first_m = FIRST_ONCOMING_M - ONCOMING_MPS * moment.time_s
-    number = int((moment.position_m + RANGE_M - first_m) // ONCOMING_GAP_M)
-    front_m = first_m + number * ONCOMING_GAP_M
-    is_freight = number % 3 == 2
-    for piece in range(26 if is_freight else 12):
-        position_m = front_m + piece * PIECE_M
-        if -2 * PIECE_M < position_m - moment.position_m < RANGE_M:
-            family = "wagon" if is_freight and piece > 1 else "oncoming coach"
-            variant = piece * piece // 3 if family == "wagon" else piece
-            _put_piece(plot, land, family if piece else "oncoming cab", position_m, variant, True)
-
-
-def _put_piece(
-    plot: Plot,
-    land: Landscape,
-    family: str,
-    position_m: float,
-    variant: int,
-    is_oncoming: bool = False,
-    opacity: float = 1.0,
-) -> None:
-    ends_m = (position_m, position_m + PIECE_M)
-    near_m, far_m = (TRACK_GAP_M if is_oncoming else land.sidings.path_m(end) for end in ends_m)
-    plot.put(
-        family,
-        position_m,
-        near_m,
-        RANGE_M,
-        variant,
-        slant=(far_m - near_m) / PIECE_M,
-        opacity=opacity,
-        is_sheltered=land.is_in_tunnel(position_m),
-    )
+    def _put(
+        self,
+        family: str,
+        position_m: float,
+        variant: int,
+        x_m: float | None = None,
+        sunk_m: float = 0.0,
+        gain: float = 1.0,
+    ) -> None:
+        """With no `x_m`, it follows this journey's path through the loops."""
+        if -2 * PIECE_M < self._plot.facing * (position_m - self._eye_m) < RANGE_M:
+            ends_m = (position_m, position_m + PIECE_M)
+            near_m, far_m = (x_m or self._land.sidings.path_m(end_m) for end_m in ends_m)
+            self._plot.put(
+                family,
+                position_m,
+                near_m,
+                RANGE_M,
+                variant,
+                slant=(far_m - near_m) / PIECE_M,
+                gain=gain,
+                sunk_m=sunk_m,
+                is_sheltered=self._land.is_in_tunnel(position_m),
+            )

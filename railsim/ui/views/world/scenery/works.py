@@ -28,7 +28,8 @@ def build_works(plot: Plot, land: Landscape, random: Random) -> None:
         if plot.holds(stop_m):
             put_board(plot, land, Board(stop_m, -2.3, 2.3, 0.85, "stop", "STOP"))
     if plot.holds(land.end_m):
-        plot.put("buffer stop", land.end_m, 0, 900)
+        for x_m in (0.0, TRACK_GAP_M):
+            plot.put("buffer stop", land.end_m, x_m, 900)
         plot.put("terminus", land.end_m + 16, 0, 1600)
 
 
@@ -43,7 +44,7 @@ def _build_platforms(
     for track_m, side in ((0.0, 1), (TRACK_GAP_M, -1)):
         plot.put("platform", position_m, track_m, 1000, side=side)
         if is_covered:
-            plot.put("canopy", position_m - 0.02, track_m, 1000, side=side)
+            plot.put("canopy", position_m, track_m, 1000, side=side, sunk_m=-0.02)
         elif piece % 2 == 0:
             plot.put("platform lamp", position_m, track_m, 900, side=side)
         if piece % 3 == 1:
@@ -55,7 +56,8 @@ def _build_platforms(
     if piece % 5 == 0 or 5 < from_stop_m <= 15:
         name = journey.station_names[number - 1] if number else journey.origin_name
         put_board(plot, land, Board(position_m + 4, -4.6, 2.9, 0.62, "station", name))
-    if -50 < from_stop_m <= -40:
+    is_in_the_way = land.sight_lines.are_blocked_by(position_m, -13, 5.6)
+    if -50 < from_stop_m <= -40 and not is_in_the_way:
         plot.put("station house", position_m, -13, 1200, side=-1, size=1.3)
 
 
@@ -66,8 +68,9 @@ def _build_tunnel(
     plot.put("tunnel ring", position_m, MIDDLE_M, 1200, piece, is_sheltered=True)
     along_m = (position_m, position_m + PIECE_M)
     plot.pave(Layer.VERGE, (MIDDLE_M - BORE_M - 1, MIDDLE_M + BORE_M + 1), 0x686058, 230, along_m)
-    if position_m == tunnel.start_m:
-        plot.put("portal", position_m - 0.1, MIDDLE_M, 2400)
+    mouth_m = tunnel.start_m if plot.facing > 0 else tunnel.end_m
+    if mouth_m == position_m + PIECE_M * (plot.facing < 0):
+        plot.put("portal", mouth_m - 0.1 * plot.facing, MIDDLE_M, 2400)
         for number in range(210):
             is_tree = number < 140
             x_m = random.triangular(-128, 128) if is_tree else random.uniform(-48, 48)
@@ -77,7 +80,8 @@ def _build_tunnel(
                 trees = ("conifer", f"{land.season} tree")
                 family = random.choice(trees) if is_tree else f"{land.season} bush"
                 size = random.uniform(0.6, 1.0) * (1 if is_tree else 2.2)
-                at_m, range_m = position_m - 0.2 - 3 * (1 - share), 1800 if is_tree else 400
+                at_m = mouth_m - plot.facing * (0.2 + 3 * (1 - share))
+                range_m = 1800 if is_tree else 400
                 plot.put(family, at_m, MIDDLE_M + x_m, range_m, number, y_m=y_m, size=size)
 
 
