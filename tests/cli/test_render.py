@@ -23,15 +23,19 @@ def pixels_of(path):
 
 def test_each_view_and_weather_gives_its_own_picture(cli, tmp_path):
     choices = [
-        ("--view", view, "--weather", "clear") for view in ("cab", "track", "brain", "overview")
-    ]
+        ("--view", *view.split(), "--weather", "clear")
+        for view in (
+            "cab", "track", "brain", "overview", "outside", "outside --camera lineside",
+            "outside --rival reference", "cab --camera chase",
+        )
+    ]  # fmt: skip
     pictures = []
     for number, options in enumerate([*choices, ("--weather", "fog")]):
         out = tmp_path / "new folder" / f"{number}.png"
         assert cli("render", "champion", "--at", 30, "--out", out, *options).status == 0
         pictures.append(pixels_of(out))
         assert pictures[-1].shape == (1280, 720, 3) and pictures[-1].std() > 8
-    assert len({picture.tobytes() for picture in pictures}) == 5
+    assert len({picture.tobytes() for picture in pictures}) == 9
 
 
 def test_a_recording_renders_as_the_run_it_holds(cli, tmp_path, tiny_experiment_file):
@@ -50,6 +54,8 @@ def test_a_recording_renders_as_the_run_it_holds(cli, tmp_path, tiny_experiment_
         (("--at", "nan"), "--at"),
         (("--at", 1e6), "after the end of the run"),
         (("--view", "roof"), "--view"),
+        (("--view", "track", "--camera", "chase"), "--camera"),
+        (("--rival", "nobody"), "nobody"),
         (("--weather", "snow"), "--weather"),
         (("--size", "big"), "--size"),
         (("--size", "99999x720"), "--size"),

@@ -6,20 +6,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 from railway_kit import bundled, empty_line, line
 
-from railsim.driving.run import Run
 from railsim.scenarios.routes.route import profile_of
 from railsim.storage.catalogue import open_journey
-from railsim.ui.playback.moment import Moment
 from railsim.ui.views.canvas import Canvas
 from railsim.ui.views.raster.solids import MAX_CORNERS
 from railsim.ui.views.world.models.catalogue import catalogue
 from railsim.ui.views.world.scenery.in_range import SceneryInRange
 from railsim.ui.views.world.scenery.landscape import Landscape
+from railsim.ui.views.world.scenery.plot import Plot
 from railsim.ui.views.world.scenery.speed_boards import MIN_GAP_M, posted_limits
 
 
-def scene_at(scenery, journey, position_m):
-    return scenery.scene(Moment(journey, Run(journey).trace, 0.0), position_m)
+def scene_at(scenery, position_m):
+    return scenery.scene(position_m, 0.0, Plot())
 
 
 def positions_of(family, scene):
@@ -38,7 +37,7 @@ def test_boards_never_post_more_than_the_limit(steps):
 
 def test_a_lower_limit_is_announced_and_then_posted():
     journey = empty_line(line([5000], [(0, 100), (2000, 40)]))
-    boards = scene_at(SceneryInRange(Landscape(journey), 2400), journey, 500).boards
+    boards = scene_at(SceneryInRange(Landscape(journey), 2400), 500).boards
     (limit, warning) = [board for board in boards if board.text == "40"]
     assert (limit.design, limit.position_m, warning.design) == ("limit", 2000, "warning")
     assert 2000 - warning.position_m > ((100 / 3.6) ** 2 - (40 / 3.6) ** 2) / (2 * 0.75)
@@ -49,13 +48,13 @@ def test_equipment_stands_where_the_simulation_has_it():
     scenery = SceneryInRange(Landscape(journey), 500)
     assert len(set(journey.signals["magnet_failed"][:12])) == 2
     for signal in journey.signals[:12]:
-        scene = scene_at(scenery, journey, signal.position_m - 230)
+        scene = scene_at(scenery, signal.position_m - 230)
         magnet = "failed magnet" if signal.magnet_failed else "magnet"
         assert signal.position_m - 183 in positions_of(magnet, scene)
         assert signal.tpws_m in positions_of("tpws loop", scene)
         assert signal.position_m in positions_of("signal post", scene)
-    end = scene_at(scenery, journey, journey.route.length_m - 100)
-    assert positions_of("buffer stop", end) == [journey.route.length_m + 20]
+    end = scene_at(scenery, journey.route.length_m - 100)
+    assert positions_of("buffer stop", end) == [journey.route.length_m + 20] * 2
     assert {"STOP", journey.station_names[-1]} <= {board.text for board in end.boards}
 
 
@@ -87,12 +86,12 @@ def test_a_train_enters_a_loop_only_when_routed_there():
 def test_scenery_on_a_long_line_is_bounded_and_the_same_on_return():
     journey = empty_line(line([200_000]))
     scenery = SceneryInRange(Landscape(journey), 2400)
-    first = scene_at(scenery, journey, 1234)
+    first = scene_at(scenery, 1234)
     for position_m in range(0, 200_000, 40_000):
-        props = scene_at(scenery, journey, position_m).props
+        props = scene_at(scenery, position_m).props
         assert 100 < len(props) < 3000
     assert len(scenery._plots) <= 26
-    assert np.array_equal(scene_at(scenery, journey, 1234).props, first.props)
+    assert np.array_equal(scene_at(scenery, 1234).props, first.props)
 
 
 def test_no_face_outgrows_the_painters_scratch_space():

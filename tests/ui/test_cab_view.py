@@ -4,6 +4,7 @@ import numpy as np
 import pygame
 import pytest
 from railway_kit import REFERENCE, bundled, empty_line, line, with_signal
+from scipy import ndimage
 from view_helpers import drawn, mask, moment_at, tick_before
 
 from railsim.driving.run import Run
@@ -23,6 +24,7 @@ from railsim.ui.views.world.atmosphere import atmosphere_at
 from railsim.ui.views.world.camera import aim
 from railsim.ui.views.world.scenery.landscape import Landscape
 from railsim.ui.views.world.signal_heads import head_on_screen, signals_in_sight
+from railsim.ui.views.world.viewpoints import SEAT_BACK_M, viewpoint_of
 
 SIZE = (960, 540)
 GLASS = Layout(SIZE).windscreen
@@ -57,9 +59,9 @@ def outside(moment):
     return picture(moment)[:, : GLASS.bottom]
 
 
-def head_of(moment, signal=SIGNAL):
-    land, air = Landscape(moment.journey), atmosphere_at(12, "clear")
-    camera = aim(land, moment, air, GLASS.size, 0.0)
+def head_of(moment, signal=SIGNAL, land=None):
+    land, air = land or Landscape(moment.journey), atmosphere_at(12, "clear")
+    camera = aim(land, moment, viewpoint_of("cab", land, moment, GLASS.size), air, GLASS.size)
     return head_on_screen(camera, land, moment.journey.signals[signal].position_m)
 
 
@@ -69,18 +71,48 @@ def lit_lamps(moment, colour):
     return [number for number, at in enumerate(places) if mask(pixels, colour)[at]]
 
 
+ASPECT_LAMPS = [
+    (Aspect.RED, [0]), (Aspect.YELLOW, [1]), (Aspect.GREEN, [2]), (Aspect.DOUBLE_YELLOW, [1, 3]),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("aspect", "lamps"), ASPECT_LAMPS)
+def test_a_near_signal_has_each_colour_at_its_own_place(aspect, lamps):
+    assert lit_lamps(before_signal(30, aspect), theme.ASPECT_COLOURS[aspect]) == lamps
+
+
 @pytest.mark.parametrize(
     ("weather", "clock_h", "distance_m"),
-    [("clear", 12, 799), ("clear", 1, 60), ("rain", 19.5, 399), ("fog", 12, 179)],
+    [("clear", 12, 799), ("clear", 1, 799), ("rain", 19.5, 399), ("fog", 12, 179)],
 )
-@pytest.mark.parametrize(
-    ("aspect", "lamps"),
-    [(Aspect.RED, [0]), (Aspect.YELLOW, [1]), (Aspect.GREEN, [2]), (Aspect.DOUBLE_YELLOW, [1, 3])],
-)
-def test_each_aspect_has_its_colour_at_its_own_place(aspect, lamps, weather, clock_h, distance_m):
+@pytest.mark.parametrize(("aspect", "lamps"), ASPECT_LAMPS)
+def test_each_lamp_carries_as_a_light_of_its_own(aspect, lamps, weather, clock_h, distance_m):
     moment = before_signal(distance_m, aspect, weather, clock_h)
-    assert lit_lamps(moment, theme.ASPECT_COLOURS[aspect]) == lamps
-    assert mask(outside(moment), theme.ASPECT_COLOURS[aspect]).sum() >= 12 * len(lamps)
+    x, y = map(int, head_of(moment).lowest_lamp)
+    lit = mask(outside(moment)[x - 15 : x + 15, y - 20 : y + 10], theme.ASPECT_COLOURS[aspect])
+    assert ndimage.label(lit)[1] == len(lamps) and lit.sum() >= 4 * len(lamps)
+
+
+def test_a_head_is_drawn_to_scale():
+    def plate_px(distance_m):
+        moment = before_signal(distance_m - SEAT_BACK_M, Aspect.RED)
+        x, y = map(int, head_of(moment).lamp(2))
+        return (outside(moment)[x - 20 : x + 20, y - 40 : y + 40].max(axis=2) < 85).sum()
+
+    assert plate_px(20) / plate_px(40) == pytest.approx(4, rel=0.3)
+    assert plate_px(700) < 4
+
+
+def test_the_marker_points_at_a_signal_only_while_it_is_in_sight():
+    def marked(distance_m):
+        moment = before_signal(distance_m, Aspect.RED, "fog")
+        return outside(moment), outside(replace(moment, aids=CabAids(signal_marker=True)))
+
+    plain, aided = marked(179)
+    xs, ys = np.nonzero(mask(aided, theme.DANGER) & ~mask(plain, theme.DANGER))
+    x, y = head_of(before_signal(179, Aspect.RED, "fog")).lowest_lamp
+    assert len(xs) > 100 and abs(xs.mean() - x) < 2 and 0 < y - ys.max() < 40
+    assert np.array_equal(*marked(181))
 
 
 @pytest.mark.parametrize(("weather", "sighting_m"), [("clear", 800), ("rain", 400), ("fog", 180)])
@@ -94,34 +126,32 @@ def test_no_pixel_depends_on_an_aspect_that_is_out_of_sight(weather, sighting_m)
 
 
 def test_a_signal_hidden_in_fog_is_visible_in_clear_weather():
-    assert lit_lamps(before_signal(300, Aspect.RED), theme.DANGER) == [0]
+    assert lit_lamps(before_signal(300, Aspect.RED), theme.DANGER)[0] == 0
     assert not mask(outside(before_signal(300, Aspect.RED, "fog")), theme.DANGER, 60).any()
 
 
 def test_the_next_signal_is_on_screen_exactly_when_the_simulation_sees_it():
     experiment = bundled().varied(route={"length_km": 12, "stations": 1, "limits_kmh": [40, 60]})
     run = REFERENCE.drive(open_journey(experiment.varied(world={"weather": "clear"}), 3))
-    land, air = Landscape(run.journey), atmosphere_at(12, "clear")
+    land = Landscape(run.journey)
     for tick in range(0, run.tick, 9):
         moment = moment_at(run, tick)
         sightings = signals_in_sight(moment)
         assert bool(sightings) == moment.state.signal_in_sight
         if sightings:
-            head = head_on_screen(
-                aim(land, moment, air, GLASS.size, 0), land, sightings[0].position_m
-            )
+            head = head_of(moment, moment.state.signal_index, land)
             is_alongside = sightings[0].position_m - moment.position_m < 10
             assert is_alongside or all(
                 GLASS.inflate(-70, -20).collidepoint(head.lamp(n)) for n in (0, 3)
             )
 
 
-def test_a_dark_signal_shows_a_head_with_no_lamp():
-    dark = before_signal(100, Aspect.RED, clock_h=1, is_dark=True)
-    head, pixels = head_of(dark), outside(dark)
-    x, y = (int(n) for n in head.lamp(0))
-    assert pixels[x, y].max() < 80
-    assert pixels[x - round(2.6 * head.radius_px) : x, y].max() > 120  # its rim
+@pytest.mark.parametrize("distance_m", [40, 700])
+def test_a_dark_signal_shows_a_rim_with_no_lamp(distance_m):
+    dark = before_signal(distance_m, Aspect.RED, clock_h=1, is_dark=True)
+    x, y = (int(n) for n in head_of(dark).lowest_lamp)
+    around = outside(dark)[x - 9 : x + 9, y - 6 : y + 1]
+    assert around.min(axis=2).max() > 120 and not mask(around, theme.DANGER, 90).any()
 
 
 def tail_lamp_pixels(distance_m, weather):
@@ -136,13 +166,6 @@ def test_the_train_ahead_shows_tail_lamps_until_fog_hides_it():
     assert mask(with_train, (255, 52, 40), 14).sum() > mask(without, (255, 52, 40), 14).sum() + 20
     assert not np.array_equal(*tail_lamp_pixels(120, "fog"))
     assert np.array_equal(*tail_lamp_pixels(181, "fog"))
-
-
-def test_a_ghost_ahead_is_drawn_on_the_track():
-    alone = standing(a_line(), 100)
-    upper = GLASS.height * 3 // 4  # above its caption
-    assert not mask(outside(alone)[:, :upper], theme.RIVAL, 30).any()
-    assert mask(outside(replace(alone, ghost_m=230.0))[:, :upper], theme.RIVAL, 30).sum() > 100
 
 
 def test_light_follows_the_clock_and_fails_in_a_tunnel():

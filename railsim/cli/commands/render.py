@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -17,9 +18,15 @@ DEFAULT_VIDEO_S = 20.0
 
 class ViewChoice(StrEnum):
     cab = "cab"
+    outside = "outside"
     track = "track"
     brain = "brain"
     overview = "overview"
+
+
+class CameraChoice(StrEnum):
+    chase = "chase"
+    lineside = "lineside"
 
 
 def register(app: typer.Typer) -> None:
@@ -53,6 +60,14 @@ def render(
     ],
     out: Annotated[Path, options.path_option("FILE", "A .png or .jpg picture, or an .mp4 video.")],
     view: Annotated[ViewChoice, typer.Option(case_sensitive=False)] = ViewChoice.cab,
+    camera: Annotated[
+        CameraChoice | None,
+        typer.Option(case_sensitive=False, help="An outside camera. [default for outside: chase]"),
+    ] = None,
+    rival: Annotated[
+        str | None,
+        typer.Option(metavar="DRIVER", help="Drives the same journey on the other line."),
+    ] = None,
     size: Annotated[str, typer.Option(metavar="WIDTHxHEIGHT")] = "1280x720",
     until: Annotated[
         float | None,
@@ -73,6 +88,7 @@ def render(
 ) -> None:
     """Draw a frame or a video of a run, without a window."""
     from railsim.cli.output import with_progress
+    from railsim.storage.catalogue import open_driver
     from railsim.ui.export.offscreen import painter_of, picture_of
     from railsim.ui.export.pictures import PICTURE_SUFFIXES, save_screenshot
     from railsim.ui.export.video import VIDEO_SUFFIX, VideoExport
@@ -85,12 +101,16 @@ def render(
         raise UserError("--until and --rate are for a video: give --out a name ending in .mp4")
     if until is not None and until <= at:
         raise UserError(f"--until: {until:g} s is not after --at")
+    if camera and view in (ViewChoice.track, ViewChoice.brain):
+        raise UserError(f"--camera: the {view} view has no camera; add --view outside")
     choice = RunChoice(subject, seed, experiment, weather, route, train, behind)
     replay = choice.recorded() or choice.replay()
     if at > replay.end_s:
         raise UserError(f"--at: {at:g} s is after the end of the run, at {replay.end_s:g} s")
+    if rival:
+        replay = replace(replay, rival=replay.raced_by(open_driver(rival).driver))
 
-    draw = painter_of(replay, view.value)
+    draw = painter_of(replay, view.value, camera.value if camera else None)
     if is_video:
         end_s = min(replay.end_s, until or at + DEFAULT_VIDEO_S * rate)
         video = VideoExport(out, draw, replay.moment, (at, end_s), pixels, rate)

@@ -1,20 +1,30 @@
 """Draws a replay into a picture or a video, with no window."""
 
 from collections.abc import Callable
+from typing import Literal
 
 import pygame
 
 from railsim.ui import theme
 from railsim.ui.playback.replay import Replay
+from railsim.ui.views.outside import OutsideView
 from railsim.ui.views.panes import CAPTION_HEIGHT, GAP, SIDE_WIDTH, Arrangement, RunViews
+from railsim.ui.views.world.viewpoints import CameraName
 from railsim.ui.widgets.layout import cut_right
 
 DrawAt = Callable[[pygame.Surface, float], None]
 """Draws the run as it is at a time, in seconds."""
 
 
-def painter_of(replay: Replay, view: Arrangement) -> DrawAt:
+def painter_of(
+    replay: Replay, view: Arrangement | Literal["outside"], camera: CameraName | None = None
+) -> DrawAt:
+    if view == "outside":
+        outside = OutsideView()
+        outside.camera = camera or outside.camera
+        return lambda surface, time_s: outside.draw(surface, replay.moment(time_s))
     views = RunViews()
+    views.cab.camera = camera or views.cab.camera
 
     def draw(surface: pygame.Surface, time_s: float) -> None:
         _arrange(views, view, surface.get_rect())

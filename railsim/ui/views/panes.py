@@ -52,10 +52,12 @@ class RunViews:
     def __init__(self) -> None:
         self.cab = CabView()
         self.track = TrackView()
+        self.mind = MindView()
+        self.connectome = ConnectomeView()
         self._others: dict[str, TrackView | MindView | ConnectomeView] = {
             "track": self.track,
-            "mind": MindView(),
-            "connectome": ConnectomeView(),
+            "mind": self.mind,
+            "connectome": self.connectome,
         }
         self.panes: Panes = {}
         self.caption = pygame.Rect()

@@ -1,5 +1,7 @@
 """The cab view: the world through the windscreen or a camera, and the desk below it."""
 
+from collections.abc import Iterable
+
 import pygame
 
 from railsim.ui.playback.moment import Moment
@@ -9,7 +11,7 @@ from railsim.ui.views.cab.desk.readings import Readings
 from railsim.ui.views.cab.layout import CONTROLS, Control, Layout
 from railsim.ui.views.cab.picture import Picture
 from railsim.ui.views.canvas import Canvas
-from railsim.ui.views.world.viewpoints import CameraName
+from railsim.ui.views.world.viewpoints import CAMERAS, CameraName
 
 MIN_SIDE_PX = 32
 
@@ -39,6 +41,10 @@ class CabView:
         self._picture.paint(glass, readings, self.camera, self._layout.unit)
         console.draw(readings)
         surface.blit(whole.surface)
+
+    def next_camera(self, cameras: Iterable[CameraName] = CAMERAS) -> None:
+        names = list(cameras)
+        self.camera = names[names.index(self.camera) + 1 - len(names)]
 
     @property
     def controls(self) -> dict[Control, pygame.Rect]:

@@ -106,7 +106,7 @@ def _fill_face(
         return
     glow = 1.0 if face.finish == Finish.LAMP else 0.0
     if face.finish == Finish.WINDOW:
-        glow = eye.darkness
+        glow = darkness
         top, bottom = mix(top, WINDOW_LIGHT, glow), mix(bottom, WINDOW_LIGHT, glow * 0.85)
     colours = shade(top, light, x_m, prop.gain, glow), shade(bottom, light, x_m, prop.gain, glow)
     fill_polygon(pixels, outline, colours, opacity, face.bleed_px)

@@ -25,7 +25,7 @@ TRIPOD_SPACING_M = 200.0
 TRIPOD_PLACES_M = ((6.2, 1.7), (-5.8, 6.2), (6.4, 4.0))
 RACE_PLACES_M = ((DUCKED_X_M, DUCKED_Y_M), (-5.8, 8.0))
 """From these, neither of two trains side by side hides the other."""
-PLATFORM_PLACE_M = (5.7, 3.0)
+PLATFORM_PLACE_M = (6.3, 3.1)
 CUT_AT_M = 11.0
 """A lineside shot ends when the train is this close."""
 BEYOND_STOP_M = 24.0

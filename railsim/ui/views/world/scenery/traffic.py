@@ -1,5 +1,7 @@
 """The trains: the one being driven, those ahead of it, and a rival or others on the other line."""
 
+import numpy as np
+
 from railsim.ui.playback.moment import Moment
 from railsim.ui.views.world.models.catalogue import Livery
 from railsim.ui.views.world.models.model import PIECE_M, TRACK_GAP_M
@@ -10,6 +12,8 @@ RANGE_M = 1500.0
 ONCOMING_MPS = 24.0
 ONCOMING_GAP_M = 7000.0
 FIRST_ONCOMING_M = 1500.0
+TUNNEL_GAIN = 2.0
+"""By its true light, a train in a tunnel could hardly be seen."""
 PASSENGER_PIECES, FREIGHT_PIECES = 12, 26
 
 
@@ -92,6 +96,9 @@ class Traffic:
         if -2 * PIECE_M < self._plot.facing * (position_m - self._eye_m) < RANGE_M:
             ends_m = (position_m, position_m + PIECE_M)
             near_m, far_m = (x_m or self._land.sidings.path_m(end_m) for end_m in ends_m)
+            is_sheltered = self._land.is_in_tunnel(position_m)
+            if is_sheltered:
+                gain += TUNNEL_GAIN * float(self._land.shelter(np.array(position_m))) ** 4
             self._plot.put(
                 family,
                 position_m,
@@ -101,5 +108,5 @@ class Traffic:
                 slant=(far_m - near_m) / PIECE_M,
                 gain=gain,
                 sunk_m=sunk_m,
-                is_sheltered=self._land.is_in_tunnel(position_m),
+                is_sheltered=is_sheltered,
             )
