@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from railway_kit import REFERENCE, bundled, empty_line, line
+from railway_kit import REFERENCE, bundled, empty_line, line, with_signal
 from view_helpers import mask, moment_at, tick_before
 
 from railsim.driving.run import Run
@@ -13,6 +13,7 @@ from railsim.storage.catalogue import open_journey
 from railsim.ui import theme
 from railsim.ui.playback.moment import Moment
 from railsim.ui.views.canvas import Canvas
+from railsim.ui.views.raster.space import SLICE_DEPTHS_M
 from railsim.ui.views.world.atmosphere import atmosphere_at
 from railsim.ui.views.world.scenery.in_range import SceneryInRange
 from railsim.ui.views.world.scenery.landscape import Landscape
@@ -29,7 +30,9 @@ MAGENTA = (255, 0, 255)
 @pytest.fixture(scope="module")
 def winding_run():
     route = {"length_km": 16, "stations": 2, "limits_kmh": [60, 100]}
-    return REFERENCE.drive(open_journey(bundled().varied(route=route, world={"weather": "clear"}), 2))
+    return REFERENCE.drive(
+        open_journey(bundled().varied(route=route, world={"weather": "clear"}), 2)
+    )
 
 
 def seen(world, moment, camera, size=(480, 240)):
@@ -88,6 +91,14 @@ def test_nothing_tall_stands_between_a_driver_and_the_next_signal(winding_run):
     assert len(hidden) > 200 and np.mean(hidden) < 0.03
 
 
+def test_no_crest_hides_a_signal_in_sight():
+    journey = empty_line(line([3000], gradients_permil=[(0, 25), (500, -25)]))
+    world = World(journey := with_signal(journey, 0, position_m=900.0))
+    _, camera = seen(world, put_at(journey, 120), "cab")
+    crest_row = np.interp(785, SLICE_DEPTHS_M, camera.slices["crest_row"])
+    assert head_on_screen(camera, world.land, 900.0).lowest_lamp[1] < crest_row
+
+
 @pytest.mark.parametrize("to_go_m", [3.0, 0.0, -1.0, -2.5])
 def test_no_sky_shows_round_a_tunnel_mouth(monkeypatch, to_go_m):
     monkeypatch.setattr(Sky, "paint", lambda _, canvas, *__: canvas.surface.fill(MAGENTA))
@@ -118,3 +129,15 @@ def test_looking_back_finds_everything_in_its_place():
         }
 
     assert strips(forward.patches, 1) == strips(back.patches, -1) != set()
+
+
+def test_the_watcher_chooses_a_camera_by_mouse_or_key(window):
+    screen = window.show("Watch")
+    window.frame()
+    window.choose("Camera", "Lineside")
+    chosen = [screen.views.cab.camera]
+    for _ in range(2):
+        window.press("c")
+        window.frame()
+        chosen.append(window.widget("Camera").value)
+    assert chosen == ["lineside", "cab", "chase"]

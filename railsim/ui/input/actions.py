@@ -27,6 +27,7 @@ class Action(Enum):
     PREVIOUS_MARK = "Previous marker"
     NEXT_MARK = "Next marker"
     VIEW = "Change view"
+    CAMERA = "Change camera"
     MUTE = "Sound on or off"
     SCREENSHOT = "Screenshot"
 
@@ -48,6 +49,7 @@ _COMMON_KEYS: Bindings = {
     Action.PREVIOUS_MARK: (pygame.KSCAN_PAGEUP,),
     Action.NEXT_MARK: (pygame.KSCAN_PAGEDOWN,),
     Action.VIEW: (pygame.KSCAN_V,),
+    Action.CAMERA: (pygame.KSCAN_C,),
     Action.MUTE: (pygame.KSCAN_M,),
     Action.SCREENSHOT: (pygame.KSCAN_F12,),
 }
@@ -93,4 +95,5 @@ PAD_BUTTONS: Bindings = {
     Action.REWIND: (pygame.CONTROLLER_BUTTON_DPAD_LEFT,),
     Action.SKIP: (pygame.CONTROLLER_BUTTON_DPAD_RIGHT,),
     Action.VIEW: (pygame.CONTROLLER_BUTTON_BACK,),
+    Action.CAMERA: (pygame.CONTROLLER_BUTTON_RIGHTSTICK,),
 }

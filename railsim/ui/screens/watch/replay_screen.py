@@ -15,6 +15,7 @@ from railsim.ui.screens.watch.video import VideoDialog
 from railsim.ui.text import draw_text, minutes_and_seconds
 from railsim.ui.views.commentary import draw_replay
 from railsim.ui.views.panes import ARRANGEMENTS, Arrangement, RunViews
+from railsim.ui.views.world.viewpoints import CAMERAS
 from railsim.ui.widgets.base import is_key
 from railsim.ui.widgets.buttons import Button
 from railsim.ui.widgets.layout import cut_bottom, cut_left, cut_right, cut_top
@@ -53,6 +54,7 @@ class ReplayScreen(Screen):
         row = cut_top(bar, px(theme.CONTROL_HEIGHT))
         self._build_transport(row)
         self._build_offers(row)
+        self._build_cameras()
 
     def build_origin(self, place: pygame.Rect) -> None:
         """The buttons that lead to another run."""
@@ -72,6 +74,12 @@ class ReplayScreen(Screen):
         self._rate = form.choice(place, "Speed", RATE_NAMES, playhead.rate, set_rate)
         self._clock = cut_left(row, px(126), px(4))
         form.segments(cut_left(row, px(320)), "View", ARRANGEMENTS, self.arrangement, self._arrange)
+
+    def _build_cameras(self) -> None:
+        px, cab = self.px, self.views.cab
+        corner = self.views.panes["cab"].move(px(8), px(8)).topleft
+        place, choose = pygame.Rect(corner, (px(190), px(28))), partial(setattr, cab, "camera")
+        self._camera = self.form.segments(place, "Camera", CAMERAS, cab.camera, choose)
 
     def _build_offers(self, row: pygame.Rect) -> None:
         px, form = self.px, self.form
@@ -111,7 +119,7 @@ class ReplayScreen(Screen):
         playhead, scale = self.playhead, self.app.scale
         draw_replay(surface, self.views, self.replay, playhead.time_s, scale)
         self._play.icon = "pause" if playhead.is_playing else "play"
-        self._rate.value = playhead.rate
+        self._rate.value, self._camera.value = playhead.rate, self.views.cab.camera
         clock = f"{minutes_and_seconds(playhead.time_s)} / {minutes_and_seconds(playhead.end_s)}"
         start = self._clock.move(self.px(8), 0).midleft
         draw_text(surface, clock, self.px(theme.BODY_SIZE), theme.MUTED, midleft=start)
@@ -138,6 +146,7 @@ class ReplayScreen(Screen):
             Action.SKIP: lambda: playhead.seek(playhead.time_s + SEEK_S),
             Action.PREVIOUS_MARK: partial(self.timeline.jump, -1),
             Action.NEXT_MARK: partial(self.timeline.jump, 1),
+            Action.CAMERA: self.views.cab.next_camera,
             Action.VIEW: partial(
                 self._arrange, names[names.index(self.arrangement) + 1 - len(names)]
             ),
@@ -148,4 +157,8 @@ class ReplayScreen(Screen):
         self.rebuild()
 
     def _export_video(self) -> None:
-        self.app.push(VideoDialog(self.app, self.replay, self.playhead, self.arrangement))
+        self.app.push(
+            VideoDialog(
+                self.app, self.replay, self.playhead, self.arrangement, self.views.cab.camera
+            )
+        )

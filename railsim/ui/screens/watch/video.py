@@ -14,6 +14,7 @@ from railsim.ui.screens.dialogs.basic import Dialog
 from railsim.ui.text import draw_text, minutes_and_seconds
 from railsim.ui.views.commentary import draw_replay
 from railsim.ui.views.panes import Arrangement, RunViews
+from railsim.ui.views.world.viewpoints import CameraName
 from railsim.ui.widgets.cards import draw_progress
 from railsim.ui.widgets.layout import cut_bottom, cut_right, cut_top
 
@@ -26,10 +27,15 @@ class VideoDialog(Dialog):
     is_busy = True
 
     def __init__(
-        self, app: Context, replay: Replay, playhead: Playhead, arrangement: Arrangement
+        self,
+        app: Context,
+        replay: Replay,
+        playhead: Playhead,
+        arrangement: Arrangement,
+        camera: CameraName,
     ) -> None:
         super().__init__(app)
-        self._replay, self._arrangement = replay, arrangement
+        self._replay, self._arrangement, self._camera = replay, arrangement, camera
         self._from_s = 0.0 if playhead.is_at_end else playhead.time_s
         self.length_s, self.rate, self.size = 60.0, playhead.rate, (1280, 720)
         self._export: VideoExport | None = None
@@ -81,6 +87,7 @@ class VideoDialog(Dialog):
 
     def _start(self) -> None:
         views, scale = RunViews(), theme.scale_for(self.size)
+        views.cab.camera = self._camera
         views.arrange(
             self._arrangement, pygame.Rect((0, 0), self.size), scale, self._replay.has_brain
         )
