@@ -1,18 +1,23 @@
 """What a trial's drive logs frame by frame, and sends over Lab Streaming Layer."""
 
+import csv
 import json
 import sys
 
 import pytest
 
+from railsim.sim.scenario import Aspect
 from railsim.trials.journal import read_journal
+from railsim.trials.report.writing import write_report
 from railsim.trials.running import lsl
 from railsim.trials.running.opening import open_source
 from railsim.trials.running.session import Arrival
 from railsim.ui.screens.trial.timed_drive import TimedDrive
 
 FRAME_S, PATIENCE_S = 1 / 60, 20
-PROTOCOL = 'champions = []\n[[conditions]]\nname = "Plain"\nlength_km = 1.5\nweather = "clear"\n'
+PROTOCOL = (
+    'champions = []\n[[conditions]]\nname = "Plain"\nlength_km = 4\nseed = 1\nweather = "clear"\n'
+)
 
 
 @pytest.fixture
@@ -51,6 +56,42 @@ def test_every_movement_is_logged_in_its_own_frame(window, start_drive, tmp_path
     assert [each.clock_s / FRAME_S for each in controls] == pytest.approx(
         [0, 1, 3, 5, 7, 9, 11, 12]
     )
+
+
+@pytest.mark.parametrize(("frames", "frozen_s"), [(37, 0), (44, 0), (44, 2)])
+def test_a_brake_reaction_comes_back_to_the_frame(window, start_drive, tmp_path, frames, frozen_s):
+    drive = start_drive()
+    window.key_down("w")
+    while not ((state := drive.moment().state).aspect == Aspect.RED and state.signal_in_sight):
+        if state.horn:
+            window.press("space")
+        window.frame(0.09, draws=False)
+    window.key_up("w")
+    window.frame(frozen_s, draws=False)
+    for _ in range(frames - 1):
+        window.frame(FRAME_S, draws=False)
+    made_s, made_m = drive.time_s, drive.moment().position_m
+    drive.desk.set_handle(-0.2)
+    window.frame()
+    signal_m = drive.run.journey.signals[state.signal_index].position_m
+    window.wait_until(lambda: drive.moment().position_m > signal_m - 150, frame_s=0.09)
+
+    write_report(tmp_path / "trial", traces=True)
+    rows = rows_in(tmp_path / "trial" / "events.csv")
+    (red,) = [row for row in rows if (row["event"], row["role"]) == ("red_signal", "person")]
+    assert red["brake_reaction_s"] == ("" if frozen_s else str(round(frames * FRAME_S, 6)))
+    assert float(red["braking_onset_s"]) == pytest.approx(made_s, abs=1e-3)
+    assert float(red["braking_onset_m"]) == pytest.approx(signal_m - made_m, abs=0.1)
+    moves = rows_in(tmp_path / "trial" / "traces" / f"{red['run']}-controls.csv")
+    assert (float(moves[-1]["time_s"]), moves[-1]["brake"]) == (
+        pytest.approx(made_s, abs=1e-3),
+        "0.2",
+    )
+
+
+def rows_in(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
 
 
 @pytest.fixture

@@ -76,11 +76,25 @@ class Event:
         Number, "How far before the red or the stop board braking for it began"
     ] = None
     braking_onset_s: Annotated[Number, "The time of that onset, on the railway's clock"] = None
+    brake_reaction_s: Annotated[
+        Number,
+        "From a red or a hazard coming into sight to the first movement towards more brake: in "
+        "real time for a person, and in whole ticks for a program",
+    ] = None
     stop_error_m: Annotated[
         Number, "Where it stood, positive beyond the board; empty if it ran through"
     ] = None
     lateness_s: Annotated[Number, "At a station, against its timetable; negative is early"] = None
     duration_s: Annotated[Number, "Of a stall or a pause, in real time"] = None
+
+
+@dataclass(kw_only=True)
+class Movement:
+    time_s: Annotated[float, "On the railway's clock, as the last frame showed it"]
+    clock_s: Annotated[float, "Real time since the drive's first frame"]
+    throttle: Annotated[float, "After the movement, from 0 to 1"]
+    brake: Annotated[float, "After the movement, from 0 to 1"]
+    emergency: Annotated[bool, "The emergency button is down"]
 
 
 @dataclass(kw_only=True)

@@ -9,6 +9,7 @@ from railsim.scenarios.journey import Journey
 from railsim.sim.compiler.records import Table
 from railsim.sim.scenario import MAGNET_DISTANCE_M, Aspect
 from railsim.trials.journal import Entry
+from railsim.trials.measures.brake_reactions import Movements
 from railsim.trials.measures.braking_onset import braking_onset
 from railsim.trials.measures.columns import Event
 from railsim.trials.measures.reactions import reactions_of
@@ -38,7 +39,8 @@ def events_of(journey: Journey, trace: Table, entries: list[Entry] | None) -> li
     events += [
         _at(trace, tick - 1, "false_press") for tick in ticks_where_it_rises(trace["false_presses"])
     ]
-    events += _reds(journey, trace) + _stations(journey, trace)
+    movements = Movements(trace, entries)
+    events += _reds(journey, trace, movements) + _stations(journey, trace, movements)
     events += [
         _at(trace, incident.tick, incident.kind)
         for incident in incidents_of(journey, trace)
@@ -65,7 +67,7 @@ def _at(trace: Table, tick: int, event: str, **details: Any) -> Event:
     return Event(event=event, **(place | details))
 
 
-def _reds(journey: Journey, trace: Table) -> list[Event]:
+def _reds(journey: Journey, trace: Table, movements: Movements) -> list[Event]:
     events = []
     for tick in ticks_where_it_rises(trace["magnet_index"]):
         index = int(trace["magnet_index"][tick]) - 1
@@ -76,8 +78,14 @@ def _reds(journey: Journey, trace: Table) -> list[Event]:
         # Under steady acceleration it is the square of speed that is linear in distance.
         speed_mps = np.sqrt(np.interp(magnet_m, around["position_m"], around["speed_mps"] ** 2))
         end, result = _end_of_red(trace, tick, index)
-        details = {"position_m": magnet_m, "speed_kmh": float(speed_mps) * KMH_PER_MPS}
-        details |= braking_onset(journey, trace[: end + 1], signal_m)
+        details: dict[str, float | None] = {
+            "position_m": magnet_m,
+            "speed_kmh": float(speed_mps) * KMH_PER_MPS,
+        }
+        details |= movements.to_the_frame(braking_onset(journey, trace[: end + 1], signal_m))
+        shows_red = (trace["signal_index"] == index) & (trace["aspect"] == Aspect.RED.value)
+        if len(seen := np.flatnonzero(shows_red & trace["signal_in_sight"])):
+            details["brake_reaction_s"] = movements.reaction_s(int(seen[0]), end)
         events.append(
             _at(trace, tick, "red_signal", target=str(index + 1), result=result, **details)
         )
@@ -96,7 +104,7 @@ def _end_of_red(trace: Table, tick: int, index: int) -> tuple[int, str]:
     return tick + end, "stopped" if rest["speed_mps"][: end + 1].min() == 0 else "cleared"
 
 
-def _stations(journey: Journey, trace: Table) -> list[Event]:
+def _stations(journey: Journey, trace: Table, movements: Movements) -> list[Event]:
     events = []
     for tick in ticks_where_it_rises(trace["station_index"]):
         state, index = trace[tick], int(trace["station_index"][tick]) - 1
@@ -111,7 +119,9 @@ def _stations(journey: Journey, trace: Table) -> list[Event]:
                 result="made" if is_made else "missed",
                 stop_error_m=_stand_beyond_m(trace, tick, float(station["stop_m"])),
                 lateness_s=float(state["time_s"] - station["due_s"]),
-                **braking_onset(journey, trace[: tick + 1], float(station["stop_m"])),
+                **movements.to_the_frame(
+                    braking_onset(journey, trace[: tick + 1], float(station["stop_m"]))
+                ),
             )
         )
     return events

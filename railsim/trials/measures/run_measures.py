@@ -266,6 +266,12 @@ MEASURES = (
         _missed_stops,
         Compared("Stops missed", 2, COUNT),
     ),
+    Measure(
+        "lsl_zero_s",
+        float,
+        "Lab Streaming Layer's clock at the drive's first frame, if the drive was sent",
+        lambda d: next((entry.lsl_zero_s for entry in d.logged("lsl")), None),
+    ),
 )
 
 

@@ -5,9 +5,16 @@ from functools import partial
 from typing import Any, NamedTuple, get_args, get_type_hints
 
 from railsim.analysis.spreadsheet import write_csv
-from railsim.sim.compiler.records import Table
 from railsim.sim.state import State
-from railsim.trials.measures.columns import Comparison, Event, ParticipantRow, RatingRow, RunLabel
+from railsim.trials.measures.columns import (
+    Comparison,
+    Event,
+    Movement,
+    ParticipantRow,
+    RatingRow,
+    RunLabel,
+)
+from railsim.trials.measures.drive import Drive
 from railsim.trials.measures.run_measures import MEASURES
 from railsim.trials.report.dataset import Dataset
 from railsim.trials.report.trace_columns import trace_meaning
@@ -45,6 +52,7 @@ def _layouts() -> dict[str, list[Column]]:
         f"{TRACES_FOLDER}/RUN.csv": [
             Column(name, kind, trace_meaning(name)) for name, kind in get_type_hints(State).items()
         ],
+        f"{TRACES_FOLDER}/RUN-controls.csv": _columns_of(Movement),
     }
 
 
@@ -77,8 +85,13 @@ def write_tables(files: ReportFiles, dataset: Dataset, comparisons: list[Compari
         files.write(file, partial(write_csv, rows=rows, columns=columns))
 
 
-def write_trace(files: ReportFiles, label: RunLabel, trace: Table) -> None:
-    """Every field of the state, at every tick."""
+def write_trace(files: ReportFiles, label: RunLabel, drive: Drive) -> None:
+    """Every field of the state at every tick, and every movement of a person's controls."""
+    if moves := drive.logged("control"):
+        columns = [column.name for column in _columns_of(Movement)]
+        written = partial(write_csv, rows=map(vars, moves), columns=columns)
+        files.write(f"{TRACES_FOLDER}/{label.run}-controls.csv", written)
+    trace = drive.trace
     names = trace.dtype.names or ()
     rows = (dict(zip(names, state, strict=True)) for state in trace.tolist())
     files.write(f"{TRACES_FOLDER}/{label.run}.csv", partial(write_csv, rows=rows, columns=names))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from railsim.sim.compiler.records import Floats, Table
+from railsim.sim.compiler.records import Floats
 from railsim.trials.design.design import Course
 from railsim.trials.design.schedule import steps_for
 from railsim.trials.labels import label_key
@@ -54,7 +54,7 @@ class Dataset:
     """People and stand-ins are never pooled: stand-ins are analysed only while there is nobody."""
 
     def __init__(
-        self, trial: TrialFolder, on_run: Callable[[RunLabel, Table], None] | None = None
+        self, trial: TrialFolder, on_run: Callable[[RunLabel, Drive], None] | None = None
     ) -> None:
         self.trial = trial
         self.design = trial.design
@@ -177,7 +177,7 @@ class Dataset:
     def _measured(self, course: Course, label: RunLabel, drive: Drive) -> MeasuredRun:
         trace = drive.trace
         if self._on_run:
-            self._on_run(label, trace)
+            self._on_run(label, drive)
         is_moving = trace["speed_mps"] > 0
         starts_and_stops = np.flatnonzero(is_moving[1:] != is_moving[:-1])
         spread = np.linspace(0, len(trace) - 1, CURVE_POINTS).astype(int)
