@@ -91,8 +91,9 @@ def _draw_links(axes: Axes, brain: Brain, layout: Layout) -> None:
 def _draw_nodes(axes: Axes, brain: Brain, layout: Layout) -> None:
     nodes = brain.outputs | brain.hidden
     is_crowded = len(brain.hidden) > MOST_LABELLED_NODES
-    for name, (kind, x, y, is_live) in layout.nodes.items():
-        colour = INK if is_live else UNUSED
+    live = anatomy_of(brain).live_nodes
+    for name, (kind, x, y) in layout.nodes.items():
+        colour = INK if name in live else UNUSED
         axes.plot(
             x,
             y,

@@ -13,14 +13,13 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
 
-from railsim.evolution.race import RACE_SEED, Race, run_race
+from railsim.evolution.race import Race, pick_racers
 from railsim.evolution.runs.folder import LogRow, RunFolder
 from railsim.evolution.trainer import Progress, Trainer
 from railsim.files.errors import UserError
 from railsim.processes.spawning import SPAWN, default_workers, live_as_child
 from railsim.storage.catalogue import open_journey
 
-RACE_EVERY_S = 3.0
 STOP_GRACE_S = 3.0
 DIED = "The evolution process died. The run is saved, and can be continued."
 _RUN, _PAUSE, _STOP = "run", "pause", "stop"
@@ -42,7 +41,7 @@ class BackgroundEvolution:
         self.plan = folder.plan()
         self.rows: list[LogRow] = folder.log()
         self.champions: list[Path] = folder.champion_paths()
-        self.race: Race | None = None
+        self.races: dict[int, Race] = {}  # for each generation that was seen to crown a champion
         self.error = self.notice = ""  # a notice is news that does not stop the run
         self.is_running = self.is_stopping = self.has_begun = False
         self._is_paused_by_user = self._is_error_taken = False
@@ -138,7 +137,7 @@ class BackgroundEvolution:
             if message.new_champion and message.new_champion not in self.champions:
                 self.champions.append(message.new_champion)
         elif isinstance(message, Race):
-            self.race = message
+            self.races[message.generation] = message
         elif message is not None:
             self.error = message
         else:
@@ -169,15 +168,10 @@ def _evolve(path: Path, workers: int, pipe: Any) -> None:
 
 
 def _train(trainer: Trainer, workers: int, pipe: Any) -> None:
-    journey = open_journey(trainer.experiment, RACE_SEED, "validation")
-    race_due_s = 0.0
-
     def carry_on(progress: Progress) -> bool:
-        nonlocal race_due_s
+        if progress.new_champion:
+            pipe.send(pick_racers(trainer.population, trainer.experiment, trainer.generation))
         pipe.send(progress)
-        if time.monotonic() >= race_due_s or trainer.generation == trainer.plan.generations:
-            pipe.send(run_race(trainer.population, trainer.experiment, journey, trainer.generation))
-            race_due_s = time.monotonic() + RACE_EVERY_S
         order = _RUN
         while order == _PAUSE or (order == _RUN and pipe.poll()):
             order = pipe.recv()

@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 from railsim.evolution.background import DIED, NICENESS, BackgroundEvolution
+from railsim.evolution.runs.folder import generation_of
 from railsim.evolution.runs.planning import plan_run
 from railsim.evolution.trainer import Trainer
 from railsim.processes.spawning import SPAWN
@@ -52,7 +53,7 @@ def test_a_run_that_is_held_killed_and_continued_ends_like_an_unbroken_one(tiny_
     evolution.hold()
     evolution.start(1)
     try:
-        wait_until(lambda: evolution.race, evolution)
+        wait_until(lambda: evolution.races, evolution)
         (trainer,) = set(trainers()) - others
         assert trainer.nice() != psutil.Process().nice() or os.nice(0) >= NICENESS
         evolution.pause()
@@ -69,7 +70,8 @@ def test_a_run_that_is_held_killed_and_continued_ends_like_an_unbroken_one(tiny_
         evolution.close()
     assert not evolution.error and [row.generation for row in evolution.rows] == [1, 2, 3, 4, 5, 6]
     assert evolution.champions == evolution.folder.champion_paths()
-    assert evolution.race.generation == 6 and len(evolution.race.racers) == 10
+    assert list(evolution.races) == [generation_of(path) for path in evolution.champions]
+    assert len(evolution.races[1].racers) == 7
     unbroken = plan_run(tiny_experiment, 3, 6)
     Trainer(unbroken).run(1)
     folders = unbroken, evolution.folder

@@ -15,6 +15,7 @@ BUTTONS = [output.name for output in Output if Controls.__annotations__[output.c
 
 class Anatomy(NamedTuple):
     links_into: dict[str, list[Link]]  # for each output and hidden node, strongest first
+    live_nodes: set[str]  # the outputs, and each sensor and node with a path to one
     live_links: list[Link]  # those on a path to an output
     vestigial: list[str]  # hidden nodes with no path to an output
     unused_sensors: list[str]  # likewise
@@ -33,6 +34,7 @@ def anatomy_of(brain: Brain) -> Anatomy:
     live_links = [link for link in brain.links if link.weight and link.target in live]
     return Anatomy(
         links_into=links_into,
+        live_nodes=live,
         live_links=live_links,
         vestigial=[name for name in brain.hidden if name not in live],
         unused_sensors=[name for name in brain.sensors if name not in live],

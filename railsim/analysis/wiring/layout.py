@@ -5,14 +5,19 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from railsim.analysis.wiring.anatomy import anatomy_of, depths_along
+import numpy as np
+
+from railsim.analysis.wiring.anatomy import depths_along
 from railsim.driving.brain import Brain, Link
 
 Point = tuple[float, float]
 Kind = Literal["sensor", "hidden", "output"]
 
 MAX_HIDDEN_COLUMNS = 6
-_SWEEPS = 6
+_SWEEPS = 4
+_TALLEST_COLUMN = 14
+_SENSOR_PULL = 4.0
+"""A hidden node sits by its sensors' rows, so that it is plain what it watches."""
 _LOOP = 0.13
 """The reach of a link from a node to itself."""
 
@@ -21,7 +26,6 @@ class PlacedNode(NamedTuple):
     kind: Kind
     x: float
     y: float
-    is_live: bool  # it is an output, or has a path to one
 
 
 @dataclass(frozen=True)
@@ -51,32 +55,30 @@ class Layout:
 
 
 def lay_out(brain: Brain, with_unused_sensors: bool = True) -> Layout:
-    """Outputs keep their order. Other nodes go near their neighbours, so that few links cross."""
-    neighbours: dict[str, list[str]] = defaultdict(list)
+    """Sensors and outputs keep their order, so a row is in one place in every brain of a kind."""
+    pulls: dict[str, list[tuple[str, float]]] = defaultdict(list)
     for link in brain.links:
-        neighbours[link.source].append(link.target)
-        neighbours[link.target].append(link.source)
-    sensors = [name for name in brain.sensors if with_unused_sensors or name in neighbours]
+        pulls[link.source].append((link.target, 1.0))
+        pulls[link.target].append(
+            (link.source, _SENSOR_PULL if link.source in brain.sensors else 1)
+        )
+    sensors = [name for name in brain.sensors if with_unused_sensors or name in pulls]
     hidden = _hidden_columns(brain)
     ys = _evenly(list(brain.outputs)) | _evenly(list(sensors)) | dict.fromkeys(brain.hidden, 0.5)
 
-    def pull(name: str) -> float:
-        return statistics.fmean([ys[other] for other in neighbours[name]] or [2.0])
+    def wanted_y(name: str) -> float:
+        others, weights = zip(*pulls[name] or [(name, 1.0)], strict=True)
+        return statistics.fmean([ys[other] for other in others], weights)
 
     for _ in range(_SWEEPS):
         for number, column in enumerate(hidden):
-            ys |= _spread({name: pull(name) for name in column}, stagger=number % 3 - 1)
-        ys |= _evenly(sorted(sensors, key=pull))
+            ys |= _spread({name: wanted_y(name) for name in column}, stagger=number % 3 - 1)
 
-    anatomy = anatomy_of(brain)
-    dead = {*anatomy.vestigial, *anatomy.unused_sensors}
-    nodes: dict[str, PlacedNode] = {
-        name: PlacedNode("sensor", 0.0, ys[name], name not in dead) for name in sensors
-    }
+    nodes: dict[str, PlacedNode] = {name: PlacedNode("sensor", 0.0, ys[name]) for name in sensors}
     for number, column in enumerate(hidden):
-        x = 0.2 + 0.68 * (number + 0.5) / len(hidden)
-        nodes |= {name: PlacedNode("hidden", x, ys[name], name not in dead) for name in column}
-    nodes |= {name: PlacedNode("output", 1.0, ys[name], True) for name in brain.outputs}
+        x = 0.14 + 0.72 * (number + 0.5) / len(hidden)
+        nodes |= {name: PlacedNode("hidden", x, ys[name]) for name in column}
+    nodes |= {name: PlacedNode("output", 1.0, ys[name]) for name in brain.outputs}
     return Layout(nodes)
 
 
@@ -88,7 +90,7 @@ def _hidden_columns(brain: Brain) -> list[list[str]]:
     by_depth: dict[int, list[str]] = defaultdict(list)
     for name, depth in depths.items():
         by_depth[int(depth * squeeze)].append(name)
-    tallest = max(8, -(-len(depths) // MAX_HIDDEN_COLUMNS))
+    tallest = max(_TALLEST_COLUMN, -(-len(depths) // MAX_HIDDEN_COLUMNS))
     columns = []
     for _, names in sorted(by_depth.items()):
         parts = -(-len(names) // tallest)
@@ -101,7 +103,13 @@ def _evenly(names: list[str]) -> dict[str, float]:
 
 
 def _spread(wanted: dict[str, float], stagger: int) -> dict[str, float]:
-    """Places in the wanted order, drawn towards even spacing so that none collide."""
-    even = _evenly(sorted(wanted, key=wanted.__getitem__))
-    nudge = 0.06 * stagger / len(even)  # keeps a chain of nodes off one straight line
-    return {name: 0.65 * y + 0.35 * min(wanted[name], 0.95) + nudge for name, y in even.items()}
+    """Places as near to those wanted as keeps them apart."""
+    names = sorted(wanted, key=wanted.__getitem__)
+    gap = 1 / max(10, len(names) + 1)
+    steps = gap * np.arange(len(names))
+    tops = np.array([wanted[name] for name in names]) - steps
+    pushed_down, pushed_up = np.maximum.accumulate(tops), np.minimum.accumulate(tops[::-1])[::-1]
+    tops = (pushed_down + pushed_up) / 2 + 0.15 * gap * stagger  # a chain is no straight line
+    return dict(
+        zip(names, (tops.clip(gap / 2, 1 - gap / 2 - steps[-1]) + steps).tolist(), strict=True)
+    )

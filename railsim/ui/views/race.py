@@ -1,39 +1,43 @@
-"""Some of a population, each on a track of its own, driving one route against the clock."""
+"""Several drivers approaching one spot together, each on a track of its own."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 import pygame
 
-from railsim.sim.state import Outcome
+from railsim.analysis.story.passages import Passage, Spot
+from railsim.sim.railway.cab import HANDLE_NOTICED
+from railsim.sim.scenario import Aspect
 from railsim.ui import theme
-from railsim.ui.text import draw_text, label, shortened
+from railsim.ui.glossary import Explanation, explain, terms_in
+from railsim.ui.playback.showcase import MOST_LANES, PLAYING_S, Lane, Showcase
+from railsim.ui.text import draw_text, shortened
 from railsim.ui.theme import Colour
 from railsim.ui.views import paint
-from railsim.ui.views.charts.axes import GRID, Axis
-from railsim.ui.views.track.trains import car_sprite
+from railsim.ui.views.aspects import aspect_badge
+from railsim.ui.views.charts.axes import GRID, Axis, draw_legend
+from railsim.ui.views.track.trains import OTHER_TRAIN, car_sprite
 
-if TYPE_CHECKING:
-    from railsim.evolution.race import Race, Racer
-
-RACE_S, REST_S = 7.0, 2.0
-"""Real time for which a race plays, and for which its result then stands."""
 _SPECIES: tuple[Colour, ...] = (
-    theme.ACCENT,
     theme.RIVAL,
     (255, 170, 110),
     (130, 225, 200),
     (255, 140, 190),
     (220, 220, 130),
     (130, 155, 255),
-    (215, 222, 235),
 )
-_ENDINGS = {
-    Outcome.ARRIVED: ("arrived", theme.GOOD),
-    Outcome.CRASHED: ("crashed", theme.DANGER),
-    Outcome.OUT_OF_TIME: ("too slow", theme.MUTED),
-    Outcome.SERVICE_FAILED: ("failed", theme.MUTED),
+_HANDLES = {1: ("throttle", (255, 170, 110)), 0: ("coasting", theme.GOOD), -1: ("brake", (130, 155, 255))}
+_TONES = {True: theme.GOOD, False: (255, 112, 112), None: theme.MUTED}
+_LANDMARKS = {
+    "station": ("Stop board", theme.TEXT),
+    "signal": ("Red", theme.DANGER),
+    "magnet": ("Magnet", theme.WARNING),
+    "board": ("Speed limit", theme.TEXT),
+    "origin": ("Start", theme.MUTED),
 }
+_PLATFORM_M = (-100.0, 10.0)
+_NAMES_PX, _RESULTS_PX, _HEAD_PX, _FOOT_PX, _TALLEST_LANE_PX = 72, 156, 34, 20, 34
 
 
 def species_colour(species: int) -> Colour:
@@ -42,91 +46,134 @@ def species_colour(species: int) -> Colour:
 
 class RaceView:
     def __init__(self) -> None:
-        self.race: Race | None = None
-        self._played_s = 0.0
-        self._course = paint.CachedPicture()
+        self._ground = paint.CachedPicture()
+        self._rows: list[tuple[pygame.Rect, Lane]] = []  # in the window
+        self._landmark, self._term = pygame.Rect(), ""
+        self._trails: dict[int, list[tuple[float, float, Colour]]] = {}
 
-    def update(self, newest: "Race | None", elapsed_s: float) -> None:
-        """A race plays to its end before the newest takes its place."""
-        self._played_s += elapsed_s
-        if self.race is None or self._played_s > RACE_S + REST_S:
-            self.race, self._played_s = newest, 0.0
+    def draw(self, surface: pygame.Surface, showcase: Showcase) -> None:
+        scale, spot, lanes = paint.scale_of(surface), showcase.spot, showcase.lanes
+        right = max((_NAMES_PX + 60) * scale, surface.width - _RESULTS_PX * scale)
+        x = Axis(*spot.span_m, (_NAMES_PX + 36 * (spot.test == "start")) * scale, right)
+        area = surface.get_rect(top=_HEAD_PX * scale)
+        area.height = surface.height - (_HEAD_PX + _FOOT_PX) * scale
+        lanes = [] if showcase.is_lining_up else lanes
+        lane_px = min(area.height / max(1, len(lanes)), _TALLEST_LANE_PX * scale)
+        rows = [area.move_to(top=area.top + n * lane_px, height=lane_px) for n in range(len(lanes))]
+        offset = surface.get_abs_offset()
+        self._rows = [(row.move(offset), lane) for row, lane in zip(rows, lanes, strict=True)]
 
-    def draw(self, surface: pygame.Surface, is_evolving: bool) -> None:
-        scale, race = paint.scale_of(surface), self.race
-        if race is None:
-            when = "in a moment" if is_evolving else "when the run is continued"
-            text = f"The population's trains will race here {when}."
-            surface.fill(theme.PANEL)
-            draw_text(surface, text, 13 * scale, theme.MUTED, center=surface.get_rect().center)
-            return
-        # Beginners get nowhere, so the course is only as long as the best of them needs.
-        furthest_m = max(racer.positions_m[-1] for racer in race.racers)
-        stop = min(int(race.stops_m.searchsorted(furthest_m)), len(race.stops_m) - 1)
-        x = Axis(0.0, race.stops_m[stop], 52 * scale, max(53 * scale, surface.width - 62 * scale))
-        lanes = Axis(-1, len(race.racers) - 1, 40 * scale, surface.height - 4 * scale)
-        key = id(race), race.generation
-        self._course.show(
-            surface, key, lambda image, _: _paint_course(image, race, x, lanes, scale)
-        )
-        time_s = self._played_s / RACE_S * max(racer.times_s[-1] for racer in race.racers)
-        for lane, racer in enumerate(race.racers):
-            _draw_racer(
-                surface, racer, time_s, (x, lanes.px(float(lane)), lanes.px_per_unit), scale
-            )
+        def paint_ground(image: pygame.Surface, _: float) -> None:
+            _paint_heading(image, spot, x, scale)
+            for row, lane in zip(rows, lanes, strict=True):
+                _paint_lane(image, row, lane, x, lane.entry.index == showcase.index, scale)
+            self._landmark = _paint_landmark(image, spot, x, area, scale).move(offset)
+            self._term = _LANDMARKS[spot.landmark][0]
+            self._trails = {id(lane): _trail_of(lane.passage, x) for lane in lanes}
+
+        self._ground.show(surface, (showcase.line_ups, len(rows), showcase.index), paint_ground)
+        driven_s, is_over = showcase.driven_s if rows else 0.0, showcase.played_s >= PLAYING_S
+        for row, lane in zip(rows, lanes, strict=True):
+            passage, size = lane.passage, 11 * scale
+            if len(passage.times_s):
+                self._draw_train(surface, row, lane, x, driven_s, lane.entry.index == showcase.index)
+            is_settled = driven_s >= passage.duration_s - 1e-6
+            text = passage.text if is_settled else "is still on its way" * is_over
+            tone = _TONES[passage.is_good if is_settled else None]
+            text = shortened(text, size, surface.width - right - 10 * scale)
+            draw_text(surface, text, size, tone, midleft=(right + 8 * scale, row.centery))
+
+    def lane_at(self, point: tuple[int, int]) -> Lane | None:
+        return next((lane for row, lane in self._rows if row.collidepoint(point)), None)
+
+    def explanations_at(self, point: tuple[int, int]) -> Sequence[Explanation]:
+        if self._landmark.collidepoint(point):
+            return terms_in(self._term)
+        if not (lane := self.lane_at(point)):
+            return ()
+        if lane.entry.index is None:
+            who = "One of the population when this champion was crowned."
+        else:
+            who = "The champion of that generation. Click to ride with it."
+        told = Explanation(lane.entry.label, f"{who} Here it {lane.passage.text}.")
+        return [told, *terms_in(f"{lane.entry.label} {lane.passage.text}")]
+
+    def _draw_train(
+        self,
+        surface: pygame.Surface,
+        row: pygame.Rect,
+        lane: Lane,
+        x: Axis,
+        driven_s: float,
+        is_shown: bool,
+    ) -> None:
+        passage, scale = lane.passage, paint.scale_of(surface)
+        position_m = np.interp(passage.times_s[0] + driven_s, passage.times_s, passage.positions_m)
+        front, rail_y = min(x.px(float(position_m)), x.high_px), _rail_y(row)
+        for start, end, colour in self._trails[id(lane)]:
+            if start < front:
+                surface.fill(colour, (start, rail_y, min(end, front) - start + 1, 2 * scale))
+        colour = theme.ACCENT if is_shown else OTHER_TRAIN
+        if lane.entry.species is not None:
+            colour = species_colour(lane.entry.species)
+        height = max(3, round(min(0.62 * row.height, 16 * scale)))
+        car = car_sprite((round(3.2 * height), height), colour)
+        hidden = max(0, round(_NAMES_PX * scale - (front - car.width)))  # it slides into view
+        surface.blit(car, (front - car.width + hidden, rail_y - height), (hidden, 0, *car.size))
 
 
-def _paint_course(image: pygame.Surface, race: "Race", x: Axis, lanes: Axis, scale: float) -> None:
-    heading = f"Generation {race.generation:,} on one route"
-    title = draw_text(image, heading, 12 * scale, bold=True, topleft=(10 * scale, 6 * scale))
-    room = pygame.FRect(title.topright, (image.width - title.right - 10 * scale, title.height))
-    corner = room.midright
-    for text, colour in (("× red passed", theme.DANGER), ("● stop made", theme.GOOD)):
-        place = draw_text(image, text, 11 * scale, colour, midright=corner)
-        corner = place.left - 14 * scale, place.centery
-    caption = (
-        "The leaders of its species, fittest first, then some newborn. Each species has a colour."
-    )
-    caption = shortened(caption, 11 * scale, room.width - 190 * scale)
-    draw_text(image, caption, 11 * scale, theme.MUTED, midleft=room.move(10 * scale, 0).midleft)
-    for lane in range(len(race.racers)):
-        image.fill(GRID, (10 * scale, lanes.px(float(lane)), x.high_px - 10 * scale, max(1, scale)))
-    free_x = 0.0
-    for stop_m, name in zip(race.stops_m.tolist(), race.station_names, strict=True):
-        if stop_m <= x.high:
-            post = x.px(stop_m), lanes.low_px, max(1, scale), lanes.high_px - lanes.low_px
-            image.fill(theme.LINE, post)
-            words = label(name, round(10 * scale), theme.MUTED)
-            place = words.get_rect(midbottom=post[:2]).clamp(image.get_rect())
-            if place.left >= free_x:
-                free_x = image.blit(words, place).right + 6 * scale
+def _rail_y(row: pygame.Rect) -> int:
+    return round(row.top + 0.78 * row.height)
 
 
-def _draw_racer(
-    surface: pygame.Surface,
-    racer: "Racer",
-    time_s: float,
-    lane: tuple[Axis, float, float],
-    scale: float,
+def _trail_of(passage: Passage, x: Axis) -> list[tuple[float, float, Colour]]:
+    """Stretches of one use of the handle, in pixels."""
+    uses = (np.sign(passage.handles) * (np.abs(passage.handles) >= HANDLE_NOTICED))[1:]
+    edges = np.flatnonzero(np.diff(uses, prepend=2, append=2)).tolist()
+    places = x.px(passage.positions_m).tolist()
+    return [
+        (places[first], places[last], _HANDLES[int(uses[first])][1])
+        for first, last in pairwise(edges)
+    ]
+
+
+def _paint_heading(image: pygame.Surface, spot: Spot, x: Axis, scale: float) -> None:
+    title = shortened(spot.title, 13 * scale, image.width - 290 * scale, True)
+    place = draw_text(image, title, 13 * scale, bold=True, midleft=(8 * scale, 15 * scale))
+    where = f"at km {spot.position_m / 1000:.1f}" if spot.position_m else ""
+    draw_text(image, where, 11 * scale, theme.MUTED, midleft=place.move(7 * scale, 1).midright)
+    foot = pygame.FRect(0, image.height - _FOOT_PX * scale, image.width, _FOOT_PX * scale)
+    key = foot.move_to(left=-4 * scale, width=215 * scale)
+    draw_legend(image, _HANDLES.values(), key, scale)
+    length = f"{x.high - x.low:,.0f} m of line"
+    draw_text(image, length, 11 * scale, theme.MUTED, midright=foot.move(-8 * scale, 0).midright)
+
+
+def _paint_lane(
+    image: pygame.Surface, row: pygame.Rect, lane: Lane, x: Axis, is_shown: bool, scale: float
 ) -> None:
-    x, y, lane_px = lane
-    position_m = float(np.interp(time_s, racer.times_s, racer.positions_m))
-    colour, front = species_colour(racer.species), x.px(position_m)
-    surface.fill(
-        theme.blend(theme.PANEL, colour, 0.5), (x.low_px, y, front - x.low_px, max(1, scale))
-    )
-    for places_m, tone in ((racer.stops_made_m, theme.GOOD), (racer.reds_passed_m, theme.DANGER)):
-        for place_m in places_m[places_m <= position_m].tolist():
-            if tone == theme.GOOD:
-                mark = paint.disc(round(6 * scale), tone)
-            else:
-                mark = label("×", round(13 * scale), tone, True)
-            paint.blit_at(surface, mark, center=(x.px(place_m), y))
-    height = max(3, round(min(lane_px - 1, 14 * scale)))
-    paint.blit_at(
-        surface, car_sprite((round(3.4 * height), height), colour), bottomright=(front, y)
-    )
-    if time_s >= racer.times_s[-1]:
-        text, tone = _ENDINGS.get(racer.outcome, ("gave up", theme.MUTED))
-        size = min(10 * scale, lane_px + 1)
-        draw_text(surface, text, size, tone, midleft=(front + 6 * scale, y - height / 2))
+    if is_shown:
+        fill = theme.blend(theme.PANEL, theme.ACCENT, 0.14)
+        pygame.draw.rect(image, fill, row, border_radius=round(4 * scale))
+    tone = theme.TEXT if is_shown else theme.MUTED
+    name = shortened(lane.entry.label, 11 * scale, (_NAMES_PX - 8) * scale, is_shown)
+    draw_text(image, name, 11 * scale, tone, bold=is_shown, midleft=(8 * scale, row.centery))
+    left = _NAMES_PX * scale
+    image.fill(theme.LINE if is_shown else GRID, (left, _rail_y(row), x.high_px - left, 2 * scale))
+
+
+def _paint_landmark(
+    image: pygame.Surface, spot: Spot, x: Axis, area: pygame.Rect, scale: float
+) -> pygame.Rect:
+    """Returns where its name went."""
+    term, colour = _LANDMARKS[spot.landmark]
+    line = pygame.Rect(x.px(spot.position_m), area.top, max(1, round(scale)), area.height)
+    if spot.landmark == "station":
+        start, end = (x.px(spot.position_m + reach_m) for reach_m in _PLATFORM_M)
+        image.fill((14, 15, 17), (start, area.top, end - start, area.height), pygame.BLEND_RGB_ADD)
+    image.fill(colour, line)
+    if spot.landmark == "signal":
+        badge = aspect_badge(Aspect.RED, round(15 * scale))
+    else:
+        badge = paint.chip(term.lower(), round(9 * scale), theme.BACKGROUND, colour)
+    return paint.blit_at(image, badge, midtop=line.move(0, scale).midbottom)

@@ -1,26 +1,28 @@
-"""An evolution on show: its champion's cab and brain, the population's race, and the charts."""
+"""An evolution on show: its champions' cab, race and brain, and the charts."""
 
 from functools import partial
 
 import pygame
 
+from railsim.analysis.story.lineage import Lineage
+from railsim.analysis.story.milestones import MILESTONES
+from railsim.driving.drivers import NetworkDriver
 from railsim.evolution.background import BackgroundEvolution
 from railsim.evolution.runs.folder import generation_of
 from railsim.scenarios.experiments.evolution_settings import MAX_GENERATIONS
+from railsim.storage.champion import Champion
 from railsim.storage.library.edits import keep
 from railsim.ui import theme
+from railsim.ui.glossary import explain, terms_in
+from railsim.ui.playback.showcase import Entry, Showcase
 from railsim.ui.screen import Screen
 from railsim.ui.screens.evolution.progress_charts import ProgressCharts
-from railsim.ui.screens.evolution.showcase import RATE, Showcase
 from railsim.ui.text import draw_text, shortened
-from railsim.ui.views import paint
-from railsim.ui.views.cab import CabView
-from railsim.ui.views.connectome import ConnectomeView
-from railsim.ui.views.race import RaceView
+from railsim.ui.views.showcase import ShowcaseView
 from railsim.ui.widgets.base import draw_panel, is_click, is_key
+from railsim.ui.widgets.explainer import Explainer
 from railsim.ui.widgets.layout import columns, cut_bottom, cut_left, cut_right, cut_top
 
-NEWS_S = 2.0
 _STEPS = (
     ("previous", "First champion", -MAX_GENERATIONS),
     ("left", "Earlier champion", -1),
@@ -32,23 +34,23 @@ _STEPS = (
 class Dashboard:
     def __init__(self, screen: Screen, evolution: BackgroundEvolution) -> None:
         self.evolution = evolution
-        self.showcase = Showcase(evolution)
-        self.race = RaceView()
+        self.lineage = Lineage(evolution.champions, evolution.plan.experiment)
+        self.showcase = Showcase(self.lineage)
+        self.showcase.rivals_of = self._population_of
+        self.view = ShowcaseView(self.showcase)
         self._screen = screen
         self._charts = ProgressCharts()
-        self._cab, self._connectome = CabView(), ConnectomeView()
-        self._generations: list[int] = []
+        self._races_population = False
+        self._news_from = len(evolution.champions)  # earlier milestones are history, not news
 
-    def build(self, room: pygame.Rect) -> None:
+    def build(self, room: pygame.Rect, explainer: Explainer) -> None:
         px, form = self._screen.px, self._screen.form
         gap = px(theme.GAP)
-        self.chart_places = columns(cut_bottom(room, round(0.235 * room.height), gap), 3, gap)
-        self._race_panel = cut_bottom(room, round(0.34 * room.height), gap)
-        self._champion_panel = room.copy()
+        self.chart_places = columns(cut_bottom(room, round(0.2 * room.height), gap), 3, gap)
+        self._panel = room.copy()
         inside = room.inflate(-px(12), -px(12))
         bar = cut_top(inside, px(36), px(4)).inflate(0, -px(4))
-        self._brain_place = cut_right(inside, round(0.38 * inside.width), px(4))
-        self.cab_place = inside
+        self.view.arrange(inside, px(4))
 
         self._steppers = {
             change: form.button(
@@ -61,73 +63,126 @@ class Dashboard:
             for icon, tip, change in _STEPS
         }
         self._openers = [
-            form.button(cut_right(bar, px(84), px(4)), text, action, tip=tip)
+            form.button(cut_right(bar, px(76), px(4)), text, action, tip=tip)
             for text, action, tip in (
                 ("Keep", self._keep, "Save a copy of this champion in the library"),
                 ("Replay", self._replay, "Watch this champion on any route"),
             )
         ]
         self._heading_place = bar.inflate(-px(16), 0)
+        self._build_race_controls(cut_top(self.view.race_place.move(0, px(2)), px(26)))
+        explainer.add(self._heading_place, explain("Champion"), explain("Fitness"))
+        for place, words in zip(self.chart_places, self._charts.subjects, strict=True):
+            explainer.add(place, *terms_in(words))
+
+    def _build_race_controls(self, row: pygame.Rect) -> None:
+        px, form = self._screen.px, self._screen.form
+        for icon, tip, step in (("right", "Next spot", 1), ("left", "Previous spot", -1)):
+            skip = partial(self.showcase.skip, step)
+            form.button(cut_right(row, row.height, px(2)), "", skip, icon=icon, tip=tip)
+        self._rivals = form.button(cut_right(row, px(112)), "Population", self._swap_rivals, "quiet")
 
     def handle(self, event: pygame.Event) -> bool:
         if is_key(event, pygame.K_LEFT, pygame.K_RIGHT):
             self._step(1 if event.key == pygame.K_RIGHT else -1)
             return True
+        if is_key(event, pygame.K_PAGEUP, pygame.K_PAGEDOWN):
+            self.showcase.skip(1 if event.key == pygame.K_PAGEDOWN else -1)
+            return True
+        lane = self.view.race.lane_at(event.pos) if is_click(event, self._panel) else None
+        if lane and lane.entry.index is not None:
+            self.showcase.go_to(lane.entry.index)
+            return True
         for chart, place in zip(self._charts.charts, self.chart_places, strict=True):
-            if is_click(event, place):
-                self.showcase.go_to_generation(chart.x_at(event.pos[0] - place.left))
+            if is_click(event, place) and self.evolution.champions:
+                wanted = chart.x_at(event.pos[0] - place.left)
+                gaps = [abs(generation_of(path) - wanted) for path in self.evolution.champions]
+                self.showcase.go_to(gaps.index(min(gaps)))
                 return True
         return False
 
     def update(self, elapsed_s: float) -> None:
         evolution, showcase = self.evolution, self.showcase
+        self._announce()
         showcase.update(elapsed_s)
-        self.race.update(evolution.race, elapsed_s)
-        if len(self._generations) != len(evolution.champions):
-            self._generations = [generation_of(path) for path in evolution.champions]
-        self._charts.update(evolution.rows, self._generations)
+        self.view.connectome.pointer = self._screen.app.pointer
+        reached = self.lineage.breakthroughs.values()
+        self._charts.update(evolution.rows, [self._generation(each.after) for each in reached])
         for change, button in self._steppers.items():
-            button.is_enabled = showcase.index > 0 if change < 0 else showcase.chosen is not None
+            is_following = showcase.chosen is None and not showcase.told
+            button.is_enabled = showcase.index > 0 if change < 0 else not is_following
         for button in self._openers:
-            button.is_enabled = showcase.champion is not None
+            button.is_enabled = showcase.shown is not None
+        has_race = bool(showcase.shown and showcase.shown.champion.generation in evolution.races)
+        self._rivals.is_enabled = has_race
+        self._rivals.text = "Generations" if self._races_population and has_race else "Population"
+        self._rivals.tip = (
+            "Race this champion against other generations, or against its own"
+            if has_race
+            else "A population is kept only for champions crowned while this window watched"
+        )
 
     def draw(self, surface: pygame.Surface) -> None:
         scale, showcase = self._screen.app.scale, self.showcase
-        draw_panel(surface, self._champion_panel, scale)
+        draw_panel(surface, self._panel, scale)
+        self.view.draw(surface)
         self._draw_heading(surface, scale)
-        if moment := showcase.moment:
-            self._cab.draw(surface.subsurface(self.cab_place), moment)
-            self._connectome.draw(surface.subsurface(self._brain_place), moment)
-            is_news = showcase.chosen is None and showcase.shown_for_s < NEWS_S
-            text, colour = f"{RATE:g}× speed", theme.TEXT
-            if is_news and self.evolution.is_running:
-                text, colour = "New champion", theme.WARNING
-            corner = self.cab_place.move(6 * scale, 6 * scale).topleft
-            surface.blit(paint.chip(text, round(12 * scale), colour), corner)
-        draw_panel(surface, self._race_panel, scale)
-        race_place = self._race_panel.inflate(-6 * scale, -6 * scale)
-        self.race.draw(surface.subsurface(race_place), self.evolution.is_running)
-        cursor = None if showcase.chosen is None else self._generations[showcase.chosen]
+        is_following = showcase.chosen is None and not showcase.told
+        cursor = None if is_following else self._generation(showcase.index)
         self._charts.draw(surface, self.chart_places, scale, cursor)
 
+    def _announce(self) -> None:
+        """While following the newest champion, show the latest milestone that is news."""
+        news = [b for b in self.lineage.breakthroughs.values() if b.after >= self._news_from]
+        is_free = self.showcase.chosen is None and not self.showcase.told
+        if news and is_free and self.lineage.is_measured:
+            self._news_from = news[-1].after + 1
+            if news[-1].before is not None:
+                self.showcase.tell(news[-1], repeats=False)
+
+    def _generation(self, index: int) -> int:
+        return generation_of(self.evolution.champions[index])
+
     def _draw_heading(self, surface: pygame.Surface, scale: float) -> None:
-        showcase, place, title = self.showcase, self._heading_place, "No champion"
-        if showcase.path:
-            number = f"Champion {showcase.index + 1} of {len(self.evolution.champions)}"
-            title = f"{number}, from generation {generation_of(showcase.path)}"
-        x, y = place.midleft
-        draw_text(surface, title, 14 * scale, bold=True, bottomleft=(x, y + scale))
-        caption = shortened(showcase.caption, 12 * scale, place.width)
-        draw_text(surface, caption, 12 * scale, theme.MUTED, topleft=(x, y + scale))
+        showcase, place, index = self.showcase, self._heading_place, self.showcase.index
+        title, facts = "No champion", []
+        if index >= 0:
+            title = f"Generation {self._generation(index):,}"
+            facts = [f"champion {index + 1} of {len(self.evolution.champions)}"]
+        if showcase.shown and (fitness := showcase.shown.champion.validation_fitness) is not None:
+            facts.append(f"fitness {fitness:.1f}")
+        if 0 <= index < len(self.lineage.skills):
+            facts.append(f"{len(self.lineage.skills[index])} of {len(MILESTONES)} skills")
+        x, y = place.left, place.centery + scale
+        after = draw_text(surface, title, 14 * scale, bold=True, bottomleft=(x, y))
+        start = after.move(10 * scale, scale).midright
+        draw_text(surface, " · ".join(facts), 12 * scale, theme.MUTED, midleft=start)
+        caption = self.view.caption if showcase.shown else showcase.error
+        draw_text(surface, shortened(caption, 12 * scale, place.width), 12 * scale, topleft=(x, y))
+
+    def _population_of(self, champion: Champion) -> list[Entry]:
+        race = self.evolution.races.get(champion.generation or 0)
+        return [
+            Entry(
+                "Newborn" if racer.is_newborn else f"Species {racer.species}",
+                NetworkDriver(racer.brain),
+                species=racer.species,
+            )
+            for racer in (race.racers if race and self._races_population else ())
+        ]
+
+    def _swap_rivals(self) -> None:
+        self._races_population = not self._races_population
+        self.showcase.played_s = 0.0
+        self.showcase.line_up()
 
     def _step(self, change: int) -> None:
         self.showcase.go_to(self.showcase.index + change)
 
     def _replay(self) -> None:
-        if self.showcase.path:
-            self._screen.app.open_file(self.showcase.path)
+        self._screen.app.open_file(self.evolution.champions[self.showcase.index])
 
     def _keep(self) -> None:
-        if champion := self.showcase.champion:
-            keep(champion)
-            self._screen.app.toast(f"'{champion.name}' is in the library")
+        if shown := self.showcase.shown:
+            keep(shown.champion)
+            self._screen.app.toast(f"'{shown.champion.name}' is in the library")

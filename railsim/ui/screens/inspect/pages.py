@@ -46,10 +46,9 @@ class Page:
 
     def click(self, position: tuple[int, int]) -> None:
         if self.picture.collidepoint(position):
-            x, y = pygame.Vector2(position) - self.picture.topleft
             self.selected = None
-            if node := self.connectome.node_at((x, y)):
-                self.select(node)
+            if part := self.connectome.part_at(position):
+                self.select(part)
 
     def draw(self, surface: pygame.Surface) -> None:
         self.draw_picture(surface)

@@ -5,12 +5,15 @@ from functools import lru_cache
 import numpy as np
 import pygame
 
+from railsim.driving.brain import Link
 from railsim.ui import theme
 from railsim.ui.theme import Colour
 from railsim.ui.views import paint
 from railsim.ui.views.connectome.diagram import (
     CURVE_POINTS,
+    GAINED,
     INHIBITS,
+    LOST,
     Diagram,
     Selection,
     colour_of,
@@ -43,14 +46,15 @@ class Activity:
         self, diagram: Diagram, levels: dict[str, float], selected: Selection = None
     ) -> None:
         """With no levels, the brain is at rest."""
-        self._diagram = diagram
+        self._diagram, self.levels = diagram, levels
         self._nodes: list[tuple[pygame.Surface, tuple[float, float]]] = []
         self._bars: list[tuple[Colour, pygame.Rect]] = []
         self._pulses: list[tuple[int, Colour, pygame.Surface]] = []
         for name, node in diagram.layout.nodes.items():
             level, diameter = levels.get(name, 0.0), diagram.diameters[name]
-            rim = theme.WARNING if name == selected else theme.MUTED if node.is_live else theme.LINE
-            sprite = _node(diameter, round(level * _SHADES * (1 if node.is_live else 0.3)), rim)
+            is_live = name in diagram.live
+            rim = theme.WARNING if name == selected else theme.MUTED if is_live else theme.LINE
+            sprite = _node(diameter, round(level * _SHADES * (1 if is_live else 0.3)), rim)
             x, y = diagram.places[name]
             self._nodes.append((sprite, (x - diameter / 2 + 0.5, y - diameter / 2 + 0.5)))
             if levels and node.kind == "output":
@@ -59,14 +63,16 @@ class Activity:
                 filled = bar.move_to(width=bar.width * max(0.0, level))
                 self._bars += [(theme.LINE, bar), (theme.GOOD, filled)]
         if levels:
-            sources = [levels[link.source] for link in diagram.links]
+            sources = [levels.get(link.source, 0.0) for link in diagram.links]
             carried = np.abs(diagram.strengths**2 * diagram.leads_anywhere * sources)
             for index in carried.argsort()[-PULSING_LINKS:].tolist():
                 if (shade := round(_SHADES * carried.item(index) ** 0.5)) >= _FAINTEST_PULSE:
-                    colour = colour_of(diagram.links[index])
+                    link = diagram.links[index]
+                    colour = GAINED if link in diagram.gained else colour_of(link)
                     self._pulses.append((index, *_pulse(colour, shade, diagram.scale)))
 
-    def draw(self, surface: pygame.Surface, time_s: float = 0.0) -> None:
+    def draw(self, surface: pygame.Surface, time_s: float = 0.0, focus: Selection = None) -> None:
+        """The links of the `focus` are traced out."""
         dots = []
         for index, colour, dot in self._pulses:
             curve = self._diagram.curves[index]
@@ -77,6 +83,20 @@ class Activity:
             )
             x, y = curve[int(point)].lerp(curve[int(point) + 1], share)
             dots.append((dot, (x - dot.width / 2 + 0.5, y - dot.height / 2 + 0.5)))
+        if focus:
+            self._trace_out(surface, focus)
         surface.fblits(dots + self._diagram.plates + self._nodes)
         for colour, bar in self._bars:
             surface.fill(colour, bar)
+
+    def _trace_out(self, surface: pygame.Surface, focus: str | Link) -> None:
+        diagram = self._diagram
+        for index in diagram.links_of(focus):
+            link, (xs, ys) = diagram.links[index], np.array(diagram.curves[index]).T
+            colour = theme.blend(
+                LOST if link in diagram.lost else colour_of(link), theme.TEXT, 0.35
+            )
+            paint.stroke(surface, colour, xs, ys, 2.6 * diagram.scale)
+        if isinstance(focus, str):
+            radius = diagram.diameters[focus] / 2 + 2.5 * diagram.scale
+            pygame.draw.aacircle(surface, theme.WARNING, diagram.places[focus], radius)

@@ -1,10 +1,13 @@
 """A brain's layout fitted to a surface, and the parts of its picture that never move."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pygame
 
-from railsim.analysis.wiring.anatomy import label_of
+from railsim.analysis.wiring.anatomy import anatomy_of, label_of
 from railsim.analysis.wiring.layout import lay_out
+from railsim.analysis.wiring.rewiring import rewiring_between
 from railsim.driving.brain import Brain, Link
 from railsim.sim.compiler.records import Floats
 from railsim.ui import theme
@@ -14,11 +17,16 @@ from railsim.ui.views import paint
 
 EXCITES: Colour = theme.ACCENT
 INHIBITS: Colour = (255, 140, 90)
+GAINED: Colour = theme.GOOD
+LOST: Colour = (255, 84, 132)
 CURVE_POINTS = 25
 MOST_LINKS_DRAWN = 400
+MOST_LINKS_WITH_WEIGHTS = 40
+"""Past this, a link shows its weight only when it is picked out."""
 WEIGHT_CLEARANCE = 5
 Selection = str | Link | None
 
+_REACH_PX = 5
 _T = np.linspace(0.0, 1.0, CURVE_POINTS)[:, None]
 _BEZIER = np.hstack([(1 - _T) ** 3, 3 * _T * (1 - _T) ** 2, 3 * _T**2 * (1 - _T), _T**3])
 _BRIEFLY = {"Distance to ": "To ", "Emergency brake": "Emergency"}
@@ -28,16 +36,35 @@ def colour_of(link: Link) -> Colour:
     return EXCITES if link.weight >= 0 else INHIBITS
 
 
+class Contrast(NamedTuple):
+    """Another brain, against which the links gained and lost are marked."""
+
+    brain: Brain
+    word_for_lost: str = "lost"
+
+
 class Diagram:
-    def __init__(self, brain: Brain, size: tuple[int, int], scale: float) -> None:
-        self.brain, self.size, self.scale = brain, size, scale
+    def __init__(
+        self,
+        brain: Brain,
+        size: tuple[int, int],
+        scale: float,
+        contrast: Contrast | None = None,
+        keeps_rows: bool = False,
+    ) -> None:
+        """Unless it `keeps_rows`, unused sensors are left out where room is short."""
+        self.brain, self.size, self.scale, self.contrast = brain, size, scale, contrast
+        drawn, self.gained, self.lost = rewiring_between(
+            contrast.brain if contrast else brain, brain
+        )
         rows_px = max(1.0, size[1] - 30 * scale)
-        self.layout = lay_out(brain, rows_px / max(1, len(brain.sensors)) >= 15 * scale)
+        self.layout = lay_out(drawn, keeps_rows or rows_px >= 15 * scale * len(brain.sensors))
+        self.live = anatomy_of(brain).live_nodes
         nodes = self.layout.nodes
         row_px = rows_px / max(5, sum(node.kind == "sensor" for node in nodes.values()))
-        self.text_px = round(max(7, min(14 * scale, row_px / 1.12, size[0] / 31)))
+        self.text_px = round(max(7, min(14 * scale, row_px / 1.12, size[0] / 36)))
         self.node_px = round(max(5, min(0.8 * row_px, 1.15 * self.text_px)))
-        self._is_narrow = size[0] < 42 * self.text_px
+        self._is_narrow = size[0] < 48 * self.text_px
         left, right = (self._margin(kind) for kind in ("sensor", "output"))
         self.area = pygame.FRect(left, 7 * scale, max(10, size[0] - left - right), rows_px)
         corner, extent = np.array(self.area.topleft), np.array(self.area.size)
@@ -45,45 +72,72 @@ class Diagram:
             name: pygame.Vector2(*(corner + extent * (node.x, node.y)))
             for name, node in nodes.items()
         }
-        self.links = sorted(brain.links, key=lambda link: abs(link.weight))[-MOST_LINKS_DRAWN:]
+        self.links = sorted(drawn.links, key=lambda link: abs(link.weight))[-MOST_LINKS_DRAWN:]
         controls = np.array([self.layout.curve(link) for link in self.links]).reshape(-1, 4, 2)
-        curves = (corner + extent * (_BEZIER @ controls)).tolist()
-        self.curves = [[pygame.Vector2(point) for point in curve] for curve in curves]
+        self._points = corner + extent * (_BEZIER @ controls)
+        self.curves = [list(map(pygame.Vector2, curve)) for curve in self._points.tolist()]
         sizes = np.abs([link.weight for link in self.links])
         # The root keeps a light link visible beside one ten times its weight.
         self.strengths: Floats = np.sqrt(sizes / sizes.max(initial=1e-9))
-        self.leads_anywhere = np.array([nodes[link.target].is_live for link in self.links], bool)
+        self.leads_anywhere = np.array(
+            [link.target in self.live and link not in self.lost for link in self.links], bool
+        )
         self.plates: list[tuple[pygame.Surface, pygame.Rect]] = []  # words that go over links
-        crowding = min(1.0, 3.5 / max(1, len(brain.hidden)) ** 0.5)
+        crowding = min(1.0, 4 / max(1, len(drawn.hidden)) ** 0.5)
         shares = {"sensor": 1.0, "hidden": 1.25 * crowding, "output": 1.5}
         self.diameters = {
             name: max(4, round(self.node_px * shares[node.kind])) for name, node in nodes.items()
         }
 
+    def part_at(self, point: tuple[float, float]) -> Selection:
+        """The node at a point, or else the nearest link. A sensor's or output's name counts too."""
+        level_with = min(max(point[0], self.area.left), self.area.right), point[1]
+        gaps = {name: place.distance_to(level_with) for name, place in self.places.items()}
+        nearest = min(gaps, key=gaps.__getitem__)
+        if gaps[nearest] <= self.diameters[nearest] / 2 + 3 * self.scale:
+            return nearest
+        starts, steps = self._points[:, :-1] - point, np.diff(self._points, axis=1)
+        along = (-(starts * steps).sum(2) / ((steps**2).sum(2) + 1e-9)).clip(0, 1)
+        reaches = np.linalg.norm(starts + along[..., None] * steps, axis=2).min(1)
+        is_near = reaches.min(initial=np.inf) <= _REACH_PX * self.scale
+        return self.links[int(reaches.argmin())] if is_near else None
+
+    def links_of(self, part: Selection) -> list[int]:
+        """The indexes of a node's links, or of one link."""
+        if isinstance(part, Link):
+            return [index for index, link in enumerate(self.links) if link == part]
+        return [index for index, k in enumerate(self.links) if part in (k.source, k.target)]
+
     def paint(self, image: pygame.Surface, selected: Selection, brightness: float) -> None:
         """Links, names and the key. `plates` and nodes go over this, and over any pulses."""
-        chosen = [selected in (link, link.source, link.target) for link in self.links]
-        fineness = 2 if self.scale < 2.5 else 1
+        chosen = self.links_of(selected)
+        fineness = 2 if self.scale < 1.4 else 1
         large = pygame.Surface((image.width * fineness, image.height * fineness), 0, image)
         large.fill(theme.PANEL)
-        boldest_px = self.scale * min(3.2, 20 / max(1, len(self.links)) ** 0.5)
-        faintest = min(0.6, max(0.3, 18 / max(1, len(self.links))))
-        for index in np.argsort(chosen, kind="stable"):
+        boldest_px = self.scale * min(3.2, 17 / max(1, len(self.links)) ** 0.5)
+        faintest = min(0.6, max(0.25, 18 / max(1, len(self.links))))
+        marked = [i for i, k in enumerate(self.links) if k in self.gained or k in self.lost]
+        for index in sorted(range(len(self.links)), key=(chosen or marked).__contains__):
             link, strength = self.links[index], self.strengths[index]
-            share = brightness * (faintest + (1 - faintest) * strength)
+            colour, share = colour_of(link), brightness * (faintest + (1 - faintest) * strength)
+            width_px = max(0.7 * self.scale, boldest_px * strength)
             if selected is not None:
-                share = 1.0 if chosen[index] else 0.13
+                share = 1.0 if index in chosen else 0.13
+            elif index in marked:  # they stand out less as they crowd each other
+                colour = GAINED if link in self.gained else LOST
+                share = min(1.0, max(0.55, 3 / len(marked) ** 0.5))
+                width_px = max(width_px, 1.6 * share * self.scale)
             elif not self.leads_anywhere[index]:
                 share *= 0.5
-            width_px = max(1, round(fineness * max(0.7 * self.scale, boldest_px * strength)))
-            colour = theme.blend(theme.PANEL, colour_of(link), share)
-            self._paint_link(large, index, colour, width_px)
+            colour = theme.blend(theme.PANEL, colour, share)
+            self._paint_link(large, index, colour, max(1, round(fineness * width_px)))
         pygame.transform.smoothscale(large, image.get_size(), image)
         self.plates = []
         self._paint_names(image, selected)
         room_for = int(self.area.w * self.area.h / (105 * self.scale) ** 2)
-        strongest = np.flatnonzero(self.leads_anywhere)[::-1][:room_for]
-        self._place_weights((np.flatnonzero(chosen)[::-1] if selected else strongest).tolist())
+        room_for *= len(self.links) <= MOST_LINKS_WITH_WEIGHTS
+        strongest = np.flatnonzero(self.leads_anywhere)[::-1][:room_for].tolist()
+        self._place_weights(chosen[::-1] if selected else strongest)
         self._paint_key(image)
 
     def _name(self, name: str) -> str:
@@ -100,7 +154,7 @@ class Diagram:
     def _paint_link(self, large: pygame.Surface, index: int, colour: Colour, width_px: int) -> None:
         link, fineness = self.links[index], large.width / self.size[0]
         points = [point * fineness for point in self.curves[index]]
-        for step in range(0, CURVE_POINTS - 1, 2 if link.delayed else 1):
+        for step in range(0, CURVE_POINTS - 1, 2 if link.delayed or link in self.lost else 1):
             pygame.draw.aaline(large, colour, points[step], points[step + 1], width_px)
         middle = CURVE_POINTS // 2
         along = points[middle + 1] - points[middle]
@@ -110,11 +164,11 @@ class Diagram:
             pygame.draw.polygon(large, colour, head)
 
     def _paint_names(self, image: pygame.Surface, selected: Selection) -> None:
-        has_room = len(self.brain.hidden) * 150 * self.text_px**2 < 3 * self.area.w * self.area.h
+        has_room = len(self.brain.hidden) * 150 * self.text_px**2 < self.area.w * self.area.h
         for name, node in self.layout.nodes.items():
             (x, y), gap = self.places[name], self.diameters[name] / 2 + 3 * self.scale
             text, size = self._name(name), self.text_px
-            tone = theme.MUTED if node.is_live else theme.blend(theme.PANEL, theme.MUTED, 0.5)
+            tone = theme.MUTED if name in self.live else theme.blend(theme.PANEL, theme.MUTED, 0.5)
             tone = theme.TEXT if name == selected else tone
             if node.kind == "sensor":
                 draw_text(image, text, size, tone, midright=(x - gap, y))
@@ -144,7 +198,11 @@ class Diagram:
     def _paint_key(self, image: pygame.Surface) -> None:
         size, y = min(10 * self.scale, image.width / 32), image.height - 11 * self.scale
         entries = [("+ excites", EXCITES), ("− inhibits", INHIBITS)]
-        if any(link.delayed for link in self.links):
+        if self.gained:
+            entries.append((f"{len(self.gained)} gained", GAINED))
+        if self.lost and self.contrast:
+            entries.append((f"{len(self.lost)} {self.contrast.word_for_lost}", LOST))
+        if any(link.delayed for link in self.brain.links):
             entries.append(("dashed: a tick later", theme.MUTED))
         if hidden := len(self.brain.sensors.keys() - self.places.keys()):
             entries.append((f"{hidden} unused", theme.MUTED))
@@ -152,8 +210,6 @@ class Diagram:
         for text, colour in entries:
             x = draw_text(image, text, size, colour, midleft=(x, y)).right + size
         count = len(self.brain.links)
-        text = (
-            f"{count} links" if count == len(self.links) else f"{len(self.links)} of {count} links"
-        )
+        text = f"{MOST_LINKS_DRAWN} of " * (count > MOST_LINKS_DRAWN) + f"{count} links"
         if x + font(round(size)).size(text)[0] < image.width - 10 * self.scale:
             draw_text(image, text, size, theme.MUTED, midright=(image.width - 10 * self.scale, y))

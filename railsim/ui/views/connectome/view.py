@@ -1,25 +1,34 @@
 """Shows whichever brain is driving, or one at rest."""
 
+from collections.abc import Sequence
+
 import pygame
 
 from railsim.driving.brain import Brain
 from railsim.driving.drivers import NetworkDriver
 from railsim.sim.compiler.records import Table
 from railsim.ui import theme
+from railsim.ui.glossary import Explanation
 from railsim.ui.playback.moment import Moment
 from railsim.ui.text import draw_text
 from railsim.ui.views import paint
 from railsim.ui.views.connectome.activity import Activity
-from railsim.ui.views.connectome.diagram import Diagram, Selection
+from railsim.ui.views.connectome.diagram import Contrast, Diagram, Selection
+from railsim.ui.views.connectome.meanings import explain_part
 
 _TICKS_AHEAD = 512
 """Activity is worked out in blocks, since a recurrent network must relive the run to give any."""
 
 
 class ConnectomeView:
-    def __init__(self) -> None:
+    def __init__(self, keeps_rows: bool = False) -> None:
+        """With `keeps_rows`, even unused sensors are shown, however little room there is."""
+        self.contrast: Contrast | None = None
+        self.pointer = (-1, -1)  # in the window; the part under it is traced out
+        self._keeps_rows = keeps_rows
         self._picture = paint.CachedPicture()
         self._diagram: Diagram | None = None
+        self._place = pygame.Rect()
         self._block_of: Moment | None = None
         self._block_ticks = range(0)
         self._block: dict[str, Table] = {}
@@ -30,6 +39,7 @@ class ConnectomeView:
         driver = moment.driver
         is_person = moment.is_hand_driven or moment.next_state.by_person
         if not isinstance(driver, NetworkDriver):
+            self._diagram = None
             _explain_absence(surface, is_person, is_recording=driver is None)
         elif is_person:
             Activity(self._show(surface, driver.brain, None, 0.25), {}).draw(surface)
@@ -38,27 +48,37 @@ class ConnectomeView:
             paint.blit_at(surface, plate, center=surface.get_rect().center)
         else:
             diagram = self._show(surface, driver.brain, None, 0.55)
-            self._activity_at(moment, driver, diagram).draw(surface, moment.time_s)
+            activity = self._activity_at(moment, driver, diagram)
+            activity.draw(surface, moment.time_s, self.part_at(self.pointer))
 
     def draw_still(self, surface: pygame.Surface, brain: Brain, selected: Selection = None) -> None:
         """The wiring alone. The links of a selected node, or one link, stand out with weights."""
-        Activity(self._show(surface, brain, selected, 0.95), {}, selected).draw(surface)
+        activity = Activity(self._show(surface, brain, selected, 0.95), {}, selected)
+        activity.draw(surface, focus=self.part_at(self.pointer))
 
-    def node_at(self, point: tuple[float, float]) -> str | None:
-        """The node at a point of the last picture. A sensor's or an output's name counts too."""
-        if (diagram := self._diagram) is None:
+    def part_at(self, point: tuple[int, int]) -> Selection:
+        """The node or link that was last drawn at a point of the window."""
+        if self._diagram is None or not self._place.collidepoint(point):
             return None
-        x = min(max(point[0], diagram.area.left), diagram.area.right)
-        gaps = {name: place.distance_to((x, point[1])) for name, place in diagram.places.items()}
-        nearest = min(gaps, key=gaps.__getitem__)
-        return nearest if gaps[nearest] <= diagram.diameters[nearest] else None
+        return self._diagram.part_at((point[0] - self._place.x, point[1] - self._place.y))
+
+    def explanations_at(self, point: tuple[int, int]) -> Sequence[Explanation]:
+        if self._diagram is None or (part := self.part_at(point)) is None:
+            return ()
+        return [explain_part(self._diagram, part, self._activity.levels if self._activity else {})]
 
     def _show(
         self, surface: pygame.Surface, brain: Brain, selected: Selection, brightness: float
     ) -> Diagram:
+        self._place = surface.get_rect(topleft=surface.get_abs_offset())
         diagram, fit = self._diagram, (surface.get_size(), paint.scale_of(surface))
-        if diagram is None or diagram.brain is not brain or (diagram.size, diagram.scale) != fit:
-            diagram = self._diagram = Diagram(brain, *fit)
+        if not (
+            diagram
+            and diagram.brain is brain
+            and diagram.contrast is self.contrast
+            and (diagram.size, diagram.scale) == fit
+        ):
+            diagram = self._diagram = Diagram(brain, *fit, self.contrast, self._keeps_rows)
         key = diagram, selected, brightness
         self._picture.show(
             surface, key, lambda image, _: diagram.paint(image, selected, brightness)

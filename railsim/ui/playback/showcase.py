@@ -1,0 +1,182 @@
+"""Which of an evolution's champions is on show, at which spot, and who approaches it alongside."""
+
+from collections.abc import Callable, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from railsim.analysis.story.lineage import Breakthrough, Lineage
+from railsim.analysis.story.passages import Passage, Spot, highlights_of, passage_of
+from railsim.driving.drivers import NetworkDriver
+from railsim.driving.run import Run
+from railsim.storage.champion import Champion
+from railsim.ui.playback.moment import Moment
+
+PLAYING_S, RESTING_S = 8.0, 2.0
+ACT_S = PLAYING_S + RESTING_S
+"""One approach takes this long to show, however long it took to drive."""
+MOST_LANES = 8
+_SHORTEST_S, _LONGEST_WAIT_S = 10.0, 75.0  # of driving; others are waited for only so long
+
+
+class Entry(NamedTuple):
+    """Someone to show in a lane."""
+
+    label: str
+    driver: NetworkDriver
+    index: int | None = None  # among the champions
+    species: int | None = None
+
+
+class Lane(NamedTuple):
+    entry: Entry
+    passage: Passage
+
+
+class OnShow(NamedTuple):
+    index: int
+    champion: Champion
+    driver: NetworkDriver
+    run: Run
+
+
+class Showcase:
+    """Plays one act after another. An act is everyone's approach to one spot of one journey."""
+
+    def __init__(self, lineage: Lineage) -> None:
+        self.lineage = lineage
+        self.chosen: int | None = None  # none follows the newest champion
+        self.told: Breakthrough | None = None  # shown before and after, in turn
+        self.is_before = False
+        self.rivals_of: Callable[[Champion], Sequence[Entry]] = lambda _: ()  # else generations
+        self.shown: OnShow | None = None
+        self.error = ""
+        self.lanes: list[Lane] = []
+        self.line_ups = 0
+        self.spot = Spot("start", 0.0, "")
+        self.played_s = 0.0
+        self._seed = 0
+        self._cast: tuple[int, int] | None = None
+        self._waiting: list[Entry | int] = []  # for a lane; a number is a champion's index
+
+    @property
+    def index(self) -> int:
+        if self.told:
+            return self.told.after if not self.is_before else self.told.before or 0
+        return len(self.lineage.paths) - 1 if self.chosen is None else self.chosen
+
+    @property
+    def is_lining_up(self) -> bool:
+        return bool(self._waiting)
+
+    @property
+    def driven_s(self) -> float:
+        """How long ago each train entered the spot's span."""
+        others_s = max((lane.passage.duration_s for lane in self.lanes), default=0.0)
+        longest_s = max(_SHORTEST_S, self._passage.duration_s, min(others_s, _LONGEST_WAIT_S))
+        return longest_s * self.played_s / PLAYING_S
+
+    @property
+    def moment(self) -> Moment | None:
+        if not (shown := self.shown):
+            return None
+        trace, passage = shown.run.trace, self._passage
+        if len(passage.times_s):
+            last_s = passage.times_s[-1] if passage.ends_standing else trace[-1].time_s
+            time_s = min(passage.times_s[0] + self.driven_s, last_s)
+        else:  # it never gets there, so the cab shows what became of it
+            time_s = min(max(0.0, self._halted_s - _SHORTEST_S) + self.driven_s, trace[-1].time_s)
+        return Moment(shown.run.journey, trace, float(time_s), shown.driver)
+
+    def go_to(self, index: int) -> None:
+        """Reaching the newest champion goes back to following each new one."""
+        self.chosen = None if index >= len(self.lineage.paths) - 1 else max(0, index)
+        self.told = None
+        self.played_s = 0.0
+
+    def tell(self, breakthrough: Breakthrough, repeats: bool = True) -> None:
+        """Unless it `repeats`, the showcase then goes back to what it was doing."""
+        self.told, self.is_before = breakthrough, breakthrough.before is not None
+        self.chosen = breakthrough.after if repeats else self.chosen
+        self._repeats = repeats
+        self._seed, self.spot, self.played_s = breakthrough.seed, breakthrough.spot, 0.0
+        self._cast = None
+
+    def skip(self, step: int = 1) -> None:
+        """On to the next spot at which something happens to the champion, or back."""
+        if self.told:
+            self.go_to(self.index)
+        if self.shown:
+            spots = highlights_of(self.shown.run)
+            ahead = [s for s in spots[::step] if (s.position_m - self.spot.position_m) * step > 0]
+            self.spot, self.played_s = (ahead or spots[::step])[0], 0.0
+            self.line_up()
+
+    def line_up(self) -> None:
+        """Start filling the lanes afresh."""
+        self.lanes, self._waiting = [], []
+        self.line_ups += 1
+        if not (shown := self.shown):
+            return
+        self._passage = passage_of(shown.run, self.spot)
+        if rivals := self.rivals_of(shown.champion):
+            self.lanes = [Lane(Entry("Champion", shown.driver, shown.index), self._passage)]
+            self._waiting = list(rivals)
+        else:
+            self._waiting = list(self._generations())
+
+    def update(self, elapsed_s: float) -> None:
+        """Drives at most one run, so that no frame has to wait."""
+        self.played_s += elapsed_s
+        if self.played_s >= ACT_S:
+            self._end_act()
+        if self.lineage.paths and self._cast != (self.index, self._seed):
+            self._put_on_show()
+        elif self._waiting:
+            waiting = self._waiting.pop(0)
+            if entry := self._entry(waiting) if isinstance(waiting, int) else waiting:
+                run = entry.driver.drive(self.lineage.journey(self._seed))
+                self.lanes.append(Lane(entry, passage_of(run, self.spot)))
+        else:
+            self.lineage.measure_some()
+
+    def _end_act(self) -> None:
+        self.played_s = 0.0
+        if not self.told:
+            self.skip()
+        elif self.is_before or self._repeats:
+            self.is_before = not self.is_before and self.told.before is not None
+        else:
+            self.told = None
+
+    def _put_on_show(self) -> None:
+        is_same_journey = self._cast is not None and self._cast[1] == self._seed
+        index, seed = self._cast = self.index, self._seed
+        champion, self.shown, self.error = self.lineage.champion(index), None, ""
+        if isinstance(champion, Champion):
+            driver = champion.driver()
+            self.shown = OnShow(index, champion, driver, run := driver.drive(self.lineage.journey(seed)))
+            places_m = run.trace["position_m"]
+            self._halted_s = float(run.trace[int(places_m.argmax())].time_s)
+            self._passage = passage_of(run, self.spot)
+            if not (self.told or (self.spot.title and len(self._passage.times_s))):
+                spots = highlights_of(run)
+                self.spot, self.played_s = spots[-1 if self.spot.title else 0], 0.0
+            elif self.told and is_same_journey and not self.rivals_of(champion):
+                return  # before and after share their lanes
+        else:
+            self.error = str(champion)
+        self.line_up()
+
+    def _generations(self) -> list[int]:
+        """The first, the newest and those on show, and then others evenly between."""
+        last = len(self.lineage.paths) - 1
+        told = [self.told.before or 0, self.told.after] if self.told else [self.index]
+        between = np.linspace(0, last, MOST_LANES - len(told)).round().astype(int).tolist()
+        return sorted(islice(dict.fromkeys([*told, *between, *range(last)]), MOST_LANES))
+
+    def _entry(self, index: int) -> Entry | None:
+        if not isinstance(champion := self.lineage.champion(index), Champion):
+            return None
+        return Entry(f"Gen. {champion.generation or 0:,}", champion.driver(), index)

@@ -1,0 +1,58 @@
+"""What each part of a diagram is, in plain words."""
+
+from collections.abc import Iterable, Mapping
+
+from railsim.analysis.wiring.anatomy import label_of
+from railsim.sim.driver.outputs import Output
+from railsim.sim.driver.sensors import Sensor
+from railsim.driving.brain import Link
+from railsim.ui.glossary import TERMS, Explanation
+from railsim.ui.views.connectome.diagram import Diagram
+
+MOST_NAMED = 3
+
+
+def explain_part(diagram: Diagram, part: str | Link, levels: Mapping[str, float]) -> Explanation:
+    """`levels` are the nodes' values now, if the brain is at work."""
+    if isinstance(part, Link):
+        return _explain_link(diagram, part)
+    links = [link for link in reversed(diagram.links) if link not in diagram.lost]
+    brain = diagram.brain
+    into = [(label_of(brain, link.source), link.weight) for link in links if link.target == part]
+    onward = [(label_of(brain, link.target), link.weight) for link in links if link.source == part]
+    if part in brain.sensors:
+        meaning = f"A sensor. {Sensor[part].meaning}."
+    else:
+        meaning = f"{Output[part].meaning}." if part in brain.outputs else TERMS["Hidden node"]
+    sentences = [
+        meaning,
+        _listed("It is raised by", (name for name, weight in into if weight > 0)),
+        _listed("It is lowered by", (name for name, weight in into if weight < 0)),
+        _listed("It raises", (name for name, weight in onward if weight > 0)),
+        _listed("It lowers", (name for name, weight in onward if weight < 0)),
+        "" if part in diagram.live else "Nothing that this brain does depends on it.",
+        f"Its level now is {levels[part]:z.2f}." if part in levels else "",
+    ]
+    return Explanation(label_of(brain, part), " ".join(filter(None, sentences)))
+
+
+def _explain_link(diagram: Diagram, link: Link) -> Explanation:
+    source, target = (label_of(diagram.brain, end) for end in (link.source, link.target))
+    weight = f"{link.weight:+.2f}".replace("-", "−")
+    text = f"A link of weight {weight}: as {source} rises, it pushes {target} "
+    text += "up" if link.weight >= 0 else "down"
+    if link in diagram.lost and diagram.contrast:
+        text += f". It has been {diagram.contrast.word_for_lost}"
+    elif link.delayed:
+        text += " a tick later"
+    if link in diagram.gained:
+        text += ". It is new in this brain"
+    return Explanation(f"{source} → {target}", f"{text}.")
+
+
+def _listed(opening: str, names: Iterable[str]) -> str:
+    if not (words := list(names)):
+        return ""
+    if len(words) > MOST_NAMED + 1:
+        words[MOST_NAMED:] = [f"{len(words) - MOST_NAMED} more"]
+    return f"{opening} {' and '.join(filter(None, [', '.join(words[:-1]), words[-1]]))}."
