@@ -8,11 +8,10 @@ from functools import partial
 
 from benchmarks.app_rig import Rig
 from railsim.evolution.background import BackgroundEvolution
-from railsim.evolution.race import run_race
 from railsim.evolution.runs.planning import plan_run
 from railsim.evolution.trainer import Trainer
 from railsim.scenarios.experiments.experiment import load_experiment
-from railsim.storage.catalogue import BEST_CHAMPION, open_driver, open_journey
+from railsim.storage.catalogue import BEST_CHAMPION, open_driver
 from railsim.storage.library.edits import keep
 from railsim.ui.playback.replay import RunChoice
 from railsim.ui.screens.debrief import DebriefScreen
@@ -84,7 +83,6 @@ def evolve(rig: Rig, weather: str) -> GoTo:
     assert champion
     folder.save_champion(champion.model_copy(update={"generation": 2}))
     rig.app.evolution = evolution = BackgroundEvolution(folder)
-    evolution.race = run_race(trainer.population, experiment, open_journey(experiment, 0), 1)
     screen = rig.app.show("Evolve")
     screen.rebuild()
     first, frames = evolution.rows[0], iter(range(10**9))
@@ -99,7 +97,7 @@ def evolve(rig: Rig, weather: str) -> GoTo:
     evolution.poll = lambda: None if next(frames) % 6 else add_generation()  # type: ignore[method-assign]
     rig.frame()
     showcase = screen.dashboard.showcase
-    return lambda share: setattr(showcase, "time_s", share * showcase.moment.trace[-1].time_s)
+    return lambda _: showcase.skip()
 
 
 def library(rig: Rig, weather: str) -> GoTo:

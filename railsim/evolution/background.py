@@ -5,7 +5,6 @@ import ctypes
 import os
 import sys
 import threading
-import time
 from contextlib import suppress
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
@@ -18,7 +17,6 @@ from railsim.evolution.runs.folder import LogRow, RunFolder
 from railsim.evolution.trainer import Progress, Trainer
 from railsim.files.errors import UserError
 from railsim.processes.spawning import SPAWN, default_workers, live_as_child
-from railsim.storage.catalogue import open_journey
 
 STOP_GRACE_S = 3.0
 DIED = "The evolution process died. The run is saved, and can be continued."

@@ -2,16 +2,10 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from railsim.driving.brain import Brain
-from railsim.driving.incidents import ticks_where_it_rises
 from railsim.evolution.breeding.genes import brain_of
 from railsim.evolution.breeding.population import Population
 from railsim.scenarios.experiments.experiment import Experiment
-from railsim.scenarios.journey import Journey
-from railsim.sim.compiler.records import Floats, Table
-from railsim.sim.state import Outcome
 
 RACERS = 7
 MOST_LEADERS = 5

@@ -25,7 +25,7 @@ class Entry(NamedTuple):
 
     label: str
     driver: NetworkDriver
-    index: int | None = None  # among the champions
+    place: int | None = None  # among the champions
     species: int | None = None
 
 
@@ -35,7 +35,7 @@ class Lane(NamedTuple):
 
 
 class OnShow(NamedTuple):
-    index: int
+    place: int
     champion: Champion
     driver: NetworkDriver
     run: Run
@@ -121,7 +121,7 @@ class Showcase:
             return
         self._passage = passage_of(shown.run, self.spot)
         if rivals := self.rivals_of(shown.champion):
-            self.lanes = [Lane(Entry("Champion", shown.driver, shown.index), self._passage)]
+            self.lanes = [Lane(Entry("Champion", shown.driver, shown.place), self._passage)]
             self._waiting = list(rivals)
         else:
             self._waiting = list(self._generations())
@@ -156,7 +156,9 @@ class Showcase:
         champion, self.shown, self.error = self.lineage.champion(index), None, ""
         if isinstance(champion, Champion):
             driver = champion.driver()
-            self.shown = OnShow(index, champion, driver, run := driver.drive(self.lineage.journey(seed)))
+            self.shown = OnShow(
+                index, champion, driver, run := driver.drive(self.lineage.journey(seed))
+            )
             places_m = run.trace["position_m"]
             self._halted_s = float(run.trace[int(places_m.argmax())].time_s)
             self._passage = passage_of(run, self.spot)

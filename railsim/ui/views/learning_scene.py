@@ -29,7 +29,7 @@ class LearningScene:
         self.leaps = _leaps_of(lineage)
         self.duration_s = ACT_S * sum(1 + (leap.before is not None) for leap in self.leaps)
         self.showcase = Showcase(lineage)
-        self._view = ShowcaseView(self.showcase)
+        self.view = ShowcaseView(self.showcase)
         self._told_count = 0
         self.update(0.0)
 
@@ -45,13 +45,13 @@ class LearningScene:
         scale, rest = paint.scale_of(surface), surface.get_rect()
         surface.fill(theme.BACKGROUND)
         strip = cut_top(rest, round(44 * scale)).inflate(-2 * theme.GAP * scale, 0)
-        self._view.arrange(rest, round(6 * scale))
-        self._view.draw(surface)
+        self.view.arrange(rest, round(6 * scale))
+        self.view.draw(surface)
         if shown := self.showcase.shown:
             title = f"Generation {shown.champion.generation or 0:,}"
             size = theme.HEADING_SIZE * scale
             place = draw_text(surface, title, size, bold=True, midleft=strip.midleft)
-            caption = shortened(self._view.caption, 15 * scale, strip.right - place.right)
+            caption = shortened(self.view.caption, 15 * scale, strip.right - place.right)
             start = place.move(16 * scale, 1).midright
             draw_text(surface, caption, 15 * scale, theme.MUTED, midleft=start)
 

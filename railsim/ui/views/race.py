@@ -10,8 +10,8 @@ from railsim.analysis.story.passages import Passage, Spot
 from railsim.sim.railway.cab import HANDLE_NOTICED
 from railsim.sim.scenario import Aspect
 from railsim.ui import theme
-from railsim.ui.glossary import Explanation, explain, terms_in
-from railsim.ui.playback.showcase import MOST_LANES, PLAYING_S, Lane, Showcase
+from railsim.ui.glossary import Explanation, terms_in
+from railsim.ui.playback.showcase import PLAYING_S, Lane, Showcase
 from railsim.ui.text import draw_text, shortened
 from railsim.ui.theme import Colour
 from railsim.ui.views import paint
@@ -27,7 +27,11 @@ _SPECIES: tuple[Colour, ...] = (
     (220, 220, 130),
     (130, 155, 255),
 )
-_HANDLES = {1: ("throttle", (255, 170, 110)), 0: ("coasting", theme.GOOD), -1: ("brake", (130, 155, 255))}
+_HANDLES = {
+    1: ("throttle", (255, 170, 110)),
+    0: ("coasting", theme.GOOD),
+    -1: ("brake", (130, 155, 255)),
+}
 _TONES = {True: theme.GOOD, False: (255, 112, 112), None: theme.MUTED}
 _LANDMARKS = {
     "station": ("Stop board", theme.TEXT),
@@ -66,7 +70,7 @@ class RaceView:
         def paint_ground(image: pygame.Surface, _: float) -> None:
             _paint_heading(image, spot, x, scale)
             for row, lane in zip(rows, lanes, strict=True):
-                _paint_lane(image, row, lane, x, lane.entry.index == showcase.index, scale)
+                _paint_lane(image, row, lane, x, lane.entry.place == showcase.index, scale)
             self._landmark = _paint_landmark(image, spot, x, area, scale).move(offset)
             self._term = _LANDMARKS[spot.landmark][0]
             self._trails = {id(lane): _trail_of(lane.passage, x) for lane in lanes}
@@ -76,7 +80,9 @@ class RaceView:
         for row, lane in zip(rows, lanes, strict=True):
             passage, size = lane.passage, 11 * scale
             if len(passage.times_s):
-                self._draw_train(surface, row, lane, x, driven_s, lane.entry.index == showcase.index)
+                self._draw_train(
+                    surface, row, lane, x, driven_s, lane.entry.place == showcase.index
+                )
             is_settled = driven_s >= passage.duration_s - 1e-6
             text = passage.text if is_settled else "is still on its way" * is_over
             tone = _TONES[passage.is_good if is_settled else None]
@@ -91,7 +97,7 @@ class RaceView:
             return terms_in(self._term)
         if not (lane := self.lane_at(point)):
             return ()
-        if lane.entry.index is None:
+        if lane.entry.place is None:
             who = "One of the population when this champion was crowned."
         else:
             who = "The champion of that generation. Click to ride with it."

@@ -41,7 +41,9 @@ class ShowcaseView:
         self.race.draw(surface.subsurface(self.race_place), showcase)
         if told := showcase.told:
             scale = paint.scale_of(surface)
-            when, colour = ("Before", theme.WARNING) if showcase.is_before else ("After", theme.GOOD)
+            when, colour = (
+                ("Before", theme.WARNING) if showcase.is_before else ("After", theme.GOOD)
+            )
             when = "From the start" if told.before is None else when
             text = f"{when}: {told.milestone.title.lower()}"
             if showcase.is_before:
@@ -56,13 +58,13 @@ class ShowcaseView:
         self._shown, self.connectome.contrast = shown, None
         if shown:
             self.caption = describe(scorecard_of(shown.run.journey, shown.run.trace))
-            earlier = self.showcase.lineage.champion(shown.index - 1) if shown.index else None
+            earlier = self.showcase.lineage.champion(shown.place - 1) if shown.place else None
             if isinstance(earlier, Champion):
                 self.connectome.contrast = Contrast(earlier.brain)
 
 
 def describe(card: Scorecard) -> str:
-    """What a driver does on a journey, in a sentence. Beginners all score 0, so deeds come first."""
+    """What a driver does on a journey. Deeds tell beginners apart, who all score 0."""
     if card.distance_m < 10:
         return "On this journey it never gets going."
     deeds = [f"makes {card.stops_made} of {_count(card.stops_total, 'stop')}"]

@@ -35,9 +35,12 @@ class Explainer(Widget):
         self._window, self._finders = window, list(finders)
         self._moved_s: float | None = None  # a pointer that was merely left here asks nothing
 
+    def ask(self, finder: Finder) -> None:
+        self._finders.append(finder)
+
     def add(self, place: pygame.Rect, *explanations: Explanation) -> None:
         """Explain something that stays in one place."""
-        self._finders.append(lambda point: explanations if place.collidepoint(point) else ())
+        self.ask(lambda point: explanations if place.collidepoint(point) else ())
 
     def handle(self, event: pygame.Event) -> bool:
         if event.type == pygame.MOUSEMOTION:

@@ -13,10 +13,10 @@ from railsim.scenarios.experiments.evolution_settings import MAX_GENERATIONS
 from railsim.storage.champion import Champion
 from railsim.storage.library.edits import keep
 from railsim.ui import theme
-from railsim.ui.glossary import explain, terms_in
+from railsim.ui.glossary import explain
 from railsim.ui.playback.showcase import Entry, Showcase
 from railsim.ui.screen import Screen
-from railsim.ui.screens.evolution.progress_charts import ProgressCharts
+from railsim.ui.screens.evolution.progress_charts import SUBJECTS, ProgressCharts
 from railsim.ui.text import draw_text, shortened
 from railsim.ui.views.showcase import ShowcaseView
 from railsim.ui.widgets.base import draw_panel, is_click, is_key
@@ -72,15 +72,18 @@ class Dashboard:
         self._heading_place = bar.inflate(-px(16), 0)
         self._build_race_controls(cut_top(self.view.race_place.move(0, px(2)), px(26)))
         explainer.add(self._heading_place, explain("Champion"), explain("Fitness"))
-        for place, words in zip(self.chart_places, self._charts.subjects, strict=True):
-            explainer.add(place, *terms_in(words))
+        for place, subject in zip(self.chart_places, SUBJECTS, strict=True):
+            explainer.add(place, subject.explanation)
+        explainer.ask(self.view.explanations_at)
 
     def _build_race_controls(self, row: pygame.Rect) -> None:
         px, form = self._screen.px, self._screen.form
         for icon, tip, step in (("right", "Next spot", 1), ("left", "Previous spot", -1)):
             skip = partial(self.showcase.skip, step)
             form.button(cut_right(row, row.height, px(2)), "", skip, icon=icon, tip=tip)
-        self._rivals = form.button(cut_right(row, px(112)), "Population", self._swap_rivals, "quiet")
+        self._rivals = form.button(
+            cut_right(row, px(112)), "Population", self._swap_rivals, "quiet"
+        )
 
     def handle(self, event: pygame.Event) -> bool:
         if is_key(event, pygame.K_LEFT, pygame.K_RIGHT):
@@ -90,8 +93,8 @@ class Dashboard:
             self.showcase.skip(1 if event.key == pygame.K_PAGEDOWN else -1)
             return True
         lane = self.view.race.lane_at(event.pos) if is_click(event, self._panel) else None
-        if lane and lane.entry.index is not None:
-            self.showcase.go_to(lane.entry.index)
+        if lane and lane.entry.place is not None:
+            self.showcase.go_to(lane.entry.place)
             return True
         for chart, place in zip(self._charts.charts, self.chart_places, strict=True):
             if is_click(event, place) and self.evolution.champions:

@@ -26,12 +26,13 @@ def paint_introduction(
 ) -> None:
     image.fill(theme.BACKGROUND)
     draw_panel(image, image.get_rect(), scale)
-    rest = centred(image.get_rect(), round(image.width - 64 * scale), round(540 * scale))
+    rest = centred(image.get_rect(), round(image.width - 64 * scale), round(520 * scale))
+    rest.y -= round(26 * scale)  # for the button beneath
     title = "Breed a train driver"
     head = cut_top(rest, round(100 * scale))
     below = draw_text(image, title, theme.TITLE_SIZE * scale, bold=True, midtop=head.midtop)
     draw_text(image, _SUMMARY, 16 * scale, theme.MUTED, midtop=below.move(0, 8 * scale).midbottom)
-    foot = cut_bottom(rest, round(60 * scale))
+    foot = cut_bottom(rest, round(44 * scale))
     draw_text(
         image,
         _STARTING if is_starting else _INVITATION,

@@ -79,6 +79,8 @@ class SetupForm:
         self._fields: dict[str, TextField] = {}
 
     def workers(self) -> int:
+        if "Workers" not in self._fields:  # the form has yet to be shown
+            return background_workers()
         return self._fields["Workers"].whole_number(1, max(2, os.cpu_count() or 1))
 
     def plan(self) -> RunFolder:

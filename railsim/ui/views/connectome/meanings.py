@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 
 from railsim.analysis.wiring.anatomy import label_of
+from railsim.driving.brain import Link
 from railsim.sim.driver.outputs import Output
 from railsim.sim.driver.sensors import Sensor
-from railsim.driving.brain import Link
 from railsim.ui.glossary import TERMS, Explanation
 from railsim.ui.views.connectome.diagram import Diagram
 
