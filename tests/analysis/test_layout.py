@@ -7,6 +7,7 @@ from railway_kit import STANDARD_SENSORS
 
 from railsim.analysis.wiring.anatomy import label_of
 from railsim.analysis.wiring.layout import lay_out
+from railsim.analysis.wiring.rewiring import rewiring_between
 from railsim.driving.brain import Brain, Link, Node
 from railsim.sim.driver.outputs import Output
 from railsim.sim.driver.sensors import SENSOR_RANGES
@@ -41,18 +42,30 @@ def test_nodes_keep_apart_and_links_join_their_ends(hidden_count, link_count):
         assert (curve[0], curve[-1]) == (places[link.source], places[link.target])
 
 
-def test_sensors_are_ordered_so_that_links_do_not_cross():
+def test_sensor_rows_stay_in_place_whatever_the_links():
     links = [("current_speed", "attention", False), ("next_speed_limit", "throttle", False)]
-    nodes = lay_out(brain_of(links), with_unused_sensors=False).nodes
-    assert nodes["next_speed_limit"].y < nodes["current_speed"].y and "fatigue" not in nodes
+    wired, bare = (lay_out(brain_of(each)).nodes for each in (links, []))
+    assert wired == bare
+    assert "fatigue" not in lay_out(brain_of(links), with_unused_sensors=False).nodes
 
 
-def test_a_chain_runs_left_to_right_and_a_dead_end_is_marked():
+def test_a_chain_runs_left_to_right_and_a_hidden_node_sits_by_its_sensor():
     chain = ["stress", "a", "b", "brake"]
     links = [(*pair, False) for pair in pairwise(chain)]
-    nodes = lay_out(brain_of([*links, ("fatigue", "dead", False)], ["b", "dead", "a"])).nodes
+    links += [("next_speed_limit", "c", False), ("c", "throttle", False)]
+    nodes = lay_out(brain_of(links, ["b", "c", "a"])).nodes
     assert [nodes[name].x for name in chain] == sorted({nodes[name].x for name in chain})
-    assert nodes["stress"].is_live and not (nodes["dead"].is_live or nodes["fatigue"].is_live)
+    assert nodes["c"].y > 0.75
+
+
+def test_links_gained_and_lost_are_told_from_those_reweighted():
+    before = brain_of([("stress", "a", False), ("a", "b", False), ("b", "brake", False)], "ab")
+    after = brain_of([("stress", "a", False), ("b", "a", False), ("a", "brake", False)], "ab")
+    heavier = [link.model_copy(update={"weight": 3}) for link in after.links]
+    both, gained, lost = rewiring_between(before, after.model_copy(update={"links": heavier}))
+    assert {(k.source, k.target) for k in gained} == {("b", "a"), ("a", "brake")}
+    assert {(k.source, k.target) for k in lost} == {("a", "b"), ("b", "brake")}
+    assert lay_out(both).nodes["b"].x < lay_out(both).nodes["a"].x  # though a link was reversed
 
 
 def test_names_read_as_words():

@@ -53,7 +53,7 @@ def test_a_run_that_is_held_killed_and_continued_ends_like_an_unbroken_one(tiny_
     evolution.hold()
     evolution.start(1)
     try:
-        wait_until(lambda: evolution.races, evolution)
+        wait_until(lambda: evolution.rows, evolution)
         (trainer,) = set(trainers()) - others
         assert trainer.nice() != psutil.Process().nice() or os.nice(0) >= NICENESS
         evolution.pause()

@@ -1,9 +1,12 @@
 import time
 
+import numpy as np
 import pygame
 import pytest
+from built_brains import DRIVING, built
 from view_helpers import mask
 
+from railsim.analysis.story.passages import highlights_of
 from railsim.evolution.runs.folder import RunFolder, generation_of
 from railsim.evolution.runs.planning import plan_run
 from railsim.evolution.trainer import Trainer
@@ -11,6 +14,7 @@ from railsim.scenarios.experiments.experiment import load_experiment
 from railsim.storage.champion import Champion
 from railsim.storage.library.entry import champions_dir
 from railsim.ui import theme
+from railsim.ui.playback.showcase import ACT_S
 
 
 def wait_for_trainer(window, condition):
@@ -45,16 +49,20 @@ def test_a_run_is_started_paused_left_stopped_and_continued(window, tiny_experim
     window.click("Start")
     evolution = window.app.evolution
     assert (evolution.plan.seed, evolution.plan.experiment.name) == (2, "tiny")
-    wait_for_trainer(window, lambda: evolution.generation >= 3 and evolution.race)
+    wait_for_trainer(window, lambda: evolution.generation >= 3)
     window.click("Pause")
-    window.wait(0.5)
-    assert evolution.is_paused and screen.dashboard.showcase.path == evolution.champions[-1]
-    assert screen.dashboard.race.race.racers
+    window.wait(1, 0.02)
+    showcase = screen.dashboard.showcase
+    assert evolution.is_paused and showcase.shown.champion.generation in evolution.races
+    window.click("Population")
+    window.wait(0.5, 0.02)
+    assert [lane.entry.species is None for lane in showcase.lanes] == [True] + [False] * 7
     for place, colour in zip(
         screen.dashboard.chart_places, (theme.ACCENT, theme.GOOD, theme.RIVAL), strict=True
     ):
         assert mask(pixels_in(window, place)[:, 25:], colour, 60).any()
 
+    window.choose("Side", "New evolution")
     window.click("Start")
     assert "Stop the current evolution" in window.screen.title
     window.click("Cancel")
@@ -81,19 +89,16 @@ def test_an_earlier_run_opens_and_its_champions_can_be_stepped_through(window, f
     window.choose("Evolutions", finished.path.name, clicks=2)
     window.wait(0.3)
     dashboard, paths = screen.dashboard, finished.champion_paths()
-    assert window.screen is screen and dashboard.showcase.path == paths[-1]
+    showcase = dashboard.showcase
+    assert window.screen is screen and showcase.shown.champion == Champion.load(paths[-1])
     window.click("First champion")
-    assert dashboard.showcase.champion == Champion.load(paths[0])
+    assert showcase.shown.champion == Champion.load(paths[0])
     window.press("right")
-    assert dashboard.showcase.champion.generation == generation_of(paths[1])
+    assert showcase.shown.champion.generation == generation_of(paths[1])
     window.click("Keep")
     assert [Champion.load(path) for path in champions_dir().iterdir()] == [Champion.load(paths[1])]
     window.click(dashboard.chart_places[0].move(-3, 0).midright)
-    assert dashboard.showcase.path == paths[-1]
-
-    paths[0].write_text("{")
-    window.click("First champion")
-    assert "not valid JSON" in dashboard.showcase.caption
+    assert showcase.shown.champion == Champion.load(paths[-1])
 
     window.click("Continue")
     window.fill("How many more generations?", "lots")
@@ -102,6 +107,99 @@ def test_an_earlier_run_opens_and_its_champions_can_be_stepped_through(window, f
     window.fill("How many more generations?", "5")
     window.press("return")
     assert finished.plan().generations == 13 and window.app.evolution.is_running
+
+
+@pytest.fixture
+def story(window, short_experiment):
+    """The dashboard of an evolution whose champions stand, crash, are damaged, and drive."""
+    experiment = short_experiment.varied(evolution={"population": 10, "validation_routes": 1})
+    Trainer(folder := plan_run(experiment, 0, 1)).run(1)
+    brains = [built(), built(throttle={"bias": 5}), built(), built(**DRIVING)]
+    for generation, brain in enumerate(brains, 1):
+        champion = Champion(name="x", brain=brain, experiment=experiment, generation=generation)
+        folder.save_champion(champion)
+    folder.champion_paths()[2].write_text("{")
+    screen = window.show("Evolve")
+    window.drop(folder.path)
+    window.wait_until(lambda: screen.dashboard.lineage.is_measured, frame_s=0.001)
+    return screen.dashboard
+
+
+def open_milestone(window, title):
+    places = window.widget("Milestones").places
+    window.click(next(place for each, place in places.items() if each.title == title).center)
+    window.wait(0.2, 0.02)
+
+
+def test_a_milestone_plays_before_and_after_with_cab_race_and_brain_in_step(window, story):
+    showcase, view = story.showcase, story.view
+    open_milestone(window, "Stops at stations")
+    verdicts = []
+    for generation in (2, 4, 2):
+        window.wait(3)
+        shown, moment = showcase.shown, showcase.moment
+        assert (
+            shown.champion.generation == generation and moment.driver.brain == shown.champion.brain
+        )
+        (passage,) = (lane.passage for lane in showcase.lanes if lane.entry.place == shown.place)
+        driven_s = passage.times_s[0] + showcase.driven_s
+        in_lane_m = np.interp(driven_s, passage.times_s, passage.positions_m)
+        assert moment.position_m == pytest.approx(in_lane_m, abs=1)
+        verdicts.append(passage.is_good)
+        window.wait(ACT_S - 3)
+    assert verdicts == [False, True, False]
+    assert [lane.entry.label for lane in showcase.lanes] == ["Gen. 1", "Gen. 2", "Gen. 4"]
+    assert "stands still" in showcase.lanes[0].passage.text
+
+    window.click(view.race_place.move(20, 40).topleft)
+    assert showcase.shown.champion.generation == 1 and not showcase.told
+    assert showcase.spot.test == "start" and "never gets going" in view.caption
+    window.press("right")
+    assert "crashes after" in view.caption and "scores" not in view.caption
+    window.press("right")
+    assert "not valid JSON" in showcase.error
+
+
+def test_the_cab_skips_from_one_stop_or_red_to_the_next(window, story):
+    showcase, visited = story.showcase, []
+    spots = highlights_of(showcase.shown.run)
+    for _ in spots:
+        visited.append(showcase.spot)
+        assert abs(showcase.moment.position_m - showcase.spot.position_m) < 450
+        window.wait(ACT_S + 0.1)
+    assert visited == spots and {"stop", "red"} <= {spot.test for spot in spots}
+
+
+def test_a_milestone_is_announced_only_when_it_is_news(window, story):
+    evolution, showcase = story.evolution, story.showcase
+    assert not showcase.told
+    coasts = built(
+        **DRIVING | {"throttle": {"bias": -5, "speed_headroom": 8, "braking_demand": -16}}
+    )
+    newest = showcase.shown.champion.model_copy(update={"brain": coasts, "generation": 9})
+    evolution.champions.append(evolution.folder.save_champion(newest))
+    window.wait(1, 0.02)
+    assert showcase.told.after == 4 and showcase.shown.champion.generation == 4
+    window.wait(2 * ACT_S)
+    assert not showcase.told and showcase.shown.champion.generation == 9
+
+
+def test_a_championship_contested_afresh_is_said_to_be(window, story):
+    story.evolution.notice = "The championship is contested afresh."
+    window.wait(0.2)
+    assert any(getattr(w, "text", "") == story.evolution.notice for w in window.screen.form.widgets)
+
+
+def test_the_bundled_champions_story_needs_no_saves(window):
+    window.show("Evolve")
+    window.click("See how the champion learned")
+    scene, shown = window.screen.scene, []
+    for _ in range(round(scene.duration_s / ACT_S)):
+        window.wait(ACT_S / 2)
+        shown.append(scene.showcase.shown.place)
+        window.wait(ACT_S / 2 + 0.1)
+    assert shown == [i for leap in scene.leaps for i in (leap.before, leap.after) if i is not None]
+    assert mask(pixels_in(window, scene.view.race_place.move(window.screen.area.topleft)), theme.ACCENT).any()
 
 
 def test_the_form_plans_the_run_that_it_shows(window, fixtures_dir):

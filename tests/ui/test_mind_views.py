@@ -6,11 +6,13 @@ import pytest
 from view_helpers import brain_with, drawn, mask, moment_at, tick_before
 
 from railsim.driving.drivers import NetworkDriver
+from railsim.sim.driver.outputs import Output
+from railsim.sim.driver.sensors import Sensor
 from railsim.sim.scenario import Aspect
 from railsim.sim.state import Controls
 from railsim.ui import theme
-from railsim.ui.views.connectome import ConnectomeView
-from railsim.ui.views.connectome.diagram import EXCITES, INHIBITS, Diagram
+from railsim.ui.views.connectome import ConnectomeView, Contrast
+from railsim.ui.views.connectome.diagram import EXCITES, GAINED, INHIBITS, LOST, Diagram
 from railsim.ui.views.mind import MODELLED_NOTE, MindView, gauges_of
 
 SIZE = (340, 210)
@@ -80,11 +82,36 @@ def test_a_node_can_be_picked_and_its_links_stand_out():
     brain = brain_with(("fatigue", "brake", -2), ("aws_alert", "acknowledge_aws", 2))
     view, places = ConnectomeView(), Diagram(brain, (500, 300), 0.8).places
     assert mask(still(view, brain), EXCITES, 30).any()
-    assert view.node_at(places["brake"]) == "brake"
-    assert view.node_at((10, places["fatigue"].y)) == "fatigue"
-    assert view.node_at((250, 2)) is None
+    assert view.part_at(places["brake"]) == "brake"
+    assert view.part_at((10, places["fatigue"].y)) == "fatigue"
+    assert view.part_at(Diagram(brain, (500, 300), 0.8).curves[0][3]) == brain.links[0]
+    assert view.part_at((250, 2)) is None
     picked = still(view, brain, "brake")
     assert mask(picked, INHIBITS, 30).any() and not mask(picked, EXCITES, 60).any()
+
+
+def test_every_part_of_a_brain_explains_itself():
+    brain = brain_with(("fatigue", "h", -2), ("h", "brake", 1), hidden=["h"])
+    view, diagram = ConnectomeView(), Diagram(brain, (500, 300), 0.8)
+    still(view, brain)
+    texts = {name: view.explanations_at(at)[0].text for name, at in diagram.places.items()}
+    assert Sensor.fatigue.meaning in texts["fatigue"] and Output.brake.meaning in texts["brake"]
+    assert "It is lowered by Fatigue. It raises Brake." in texts["h"]
+    assert "Nothing that this brain does" in texts["aws_alert"]
+    (link,) = view.explanations_at(diagram.curves[1][12])
+    assert link.title == "Fatigue → h" and "−2.00" in link.text and "down" in link.text
+
+
+def test_links_gained_and_lost_are_marked_and_a_new_weight_is_not():
+    def marked(*links):
+        view = ConnectomeView()
+        view.contrast = Contrast(brain_with(("fatigue", "brake", 2), ("aws_alert", "throttle", 2)))
+        pixels = still(view, brain_with(("fatigue", "brake", 1), *links))
+        return [bool(mask(pixels, colour, 40).any()) for colour in (GAINED, LOST)]
+
+    assert marked(("aws_alert", "throttle", 3)) == [False, False]
+    assert marked() == [False, True]
+    assert marked(("aws_alert", "throttle", 3), ("aws_alert", "brake", 3)) == [True, False]
 
 
 def test_nodes_light_up_with_the_networks_own_values_also_after_a_seek(short_journey):

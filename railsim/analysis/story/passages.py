@@ -52,7 +52,6 @@ class Passage(NamedTuple):
     times_s: Floats  # empty if it never got there
     positions_m: Floats
     handles: Floats  # -1 in an emergency
-    ends_standing: bool = False
 
     @property
     def duration_s(self) -> float:
@@ -70,7 +69,7 @@ def passage_of(run: Run, spot: Spot) -> Passage:
     part = part[: last + 1 or None]
     handles = np.where(part["emergency_applied"], -1.0, part["throttle"] - part["brake"])
     places = part["time_s"].copy(), part["position_m"].copy()
-    return Passage(text, is_good, *places, handles, bool(part[-1].speed_mps == 0))
+    return Passage(text, is_good, *places, handles)
 
 
 def spots_for(test: Test, run: Run) -> list[Spot]:
@@ -83,7 +82,7 @@ def spots_for(test: Test, run: Run) -> list[Spot]:
         places_m = journey.signals["position_m"][numbers] - MAGNET_DISTANCE_M
         spots = [Spot(test, place_m, "The horn sounds") for place_m in places_m.tolist()]
     elif test == "limit":
-        ticks = ticks_where_it_rises(-trace["limit_mps"]) + _starts_of_speeding(trace)
+        ticks = ticks_where_it_rises(-trace["limit_mps"]) + _starts_of_speeding(trace)[:3]
         spots = [
             Spot(test, state.position_m, f"A limit of {state.limit_mps * KMH_PER_MPS:.0f} km/h")
             for state in trace[sorted(ticks)]

@@ -73,20 +73,24 @@ class Showcase:
     @property
     def driven_s(self) -> float:
         """How long ago each train entered the spot's span."""
+        return self._rate * self.played_s
+
+    @property
+    def _rate(self) -> float:
         others_s = max((lane.passage.duration_s for lane in self.lanes), default=0.0)
         longest_s = max(_SHORTEST_S, self._passage.duration_s, min(others_s, _LONGEST_WAIT_S))
-        return longest_s * self.played_s / PLAYING_S
+        return longest_s / PLAYING_S
 
     @property
     def moment(self) -> Moment | None:
+        """Once the matter is settled the cab goes on in real time, to let it sink in."""
         if not (shown := self.shown):
             return None
-        trace, passage = shown.run.trace, self._passage
-        if len(passage.times_s):
-            last_s = passage.times_s[-1] if passage.ends_standing else trace[-1].time_s
-            time_s = min(passage.times_s[0] + self.driven_s, last_s)
-        else:  # it never gets there, so the cab shows what became of it
-            time_s = min(max(0.0, self._halted_s - _SHORTEST_S) + self.driven_s, trace[-1].time_s)
+        trace, times_s = shown.run.trace, self._passage.times_s
+        # If it never gets to the spot, the cab shows what became of it.
+        first_s, last_s = times_s[[0, -1]] if len(times_s) else self._last_moves_s
+        beyond_s = max(0.0, first_s + self.driven_s - last_s) / self._rate
+        time_s = min(min(first_s + self.driven_s, last_s) + beyond_s, trace[-1].time_s)
         return Moment(shown.run.journey, trace, float(time_s), shown.driver)
 
     def go_to(self, index: int) -> None:
@@ -159,8 +163,8 @@ class Showcase:
             self.shown = OnShow(
                 index, champion, driver, run := driver.drive(self.lineage.journey(seed))
             )
-            places_m = run.trace["position_m"]
-            self._halted_s = float(run.trace[int(places_m.argmax())].time_s)
+            halted_s = float(run.trace[int(run.trace["position_m"].argmax())].time_s)
+            self._last_moves_s = max(0.0, halted_s - _LONGEST_WAIT_S / 2), halted_s
             self._passage = passage_of(run, self.spot)
             if not (self.told or (self.spot.title and len(self._passage.times_s))):
                 spots = highlights_of(run)

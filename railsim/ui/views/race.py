@@ -16,7 +16,7 @@ from railsim.ui.text import draw_text, shortened
 from railsim.ui.theme import Colour
 from railsim.ui.views import paint
 from railsim.ui.views.aspects import aspect_badge
-from railsim.ui.views.charts.axes import GRID, Axis, draw_legend
+from railsim.ui.views.charts.axes import GRID, Axis
 from railsim.ui.views.track.trains import OTHER_TRAIN, car_sprite
 
 _SPECIES: tuple[Colour, ...] = (
@@ -148,11 +148,11 @@ def _paint_heading(image: pygame.Surface, spot: Spot, x: Axis, scale: float) -> 
     place = draw_text(image, title, 13 * scale, bold=True, midleft=(8 * scale, 15 * scale))
     where = f"at km {spot.position_m / 1000:.1f}" if spot.position_m else ""
     draw_text(image, where, 11 * scale, theme.MUTED, midleft=place.move(7 * scale, 1).midright)
-    foot = pygame.FRect(0, image.height - _FOOT_PX * scale, image.width, _FOOT_PX * scale)
-    key = foot.move_to(left=-4 * scale, width=215 * scale)
-    draw_legend(image, _HANDLES.values(), key, scale)
-    length = f"{x.high - x.low:,.0f} m of line"
-    draw_text(image, length, 11 * scale, theme.MUTED, midright=foot.move(-8 * scale, 0).midright)
+    right, y = image.width - 4 * scale, image.height - _FOOT_PX / 2 * scale
+    for words, colour in reversed(_HANDLES.values()):
+        right = draw_text(image, words, 10 * scale, colour, midright=(right, y)).left - 8 * scale
+    length = f"{x.high - x.low:,.0f} m"
+    draw_text(image, length, 10 * scale, theme.MUTED, midleft=(8 * scale, y))
 
 
 def _paint_lane(

@@ -23,6 +23,7 @@ CURVE_POINTS = 25
 MOST_LINKS_DRAWN = 400
 MOST_LINKS_WITH_WEIGHTS = 40
 """Past this, a link shows its weight only when it is picked out."""
+FEW_LOST = 4
 WEIGHT_CLEARANCE = 5
 Selection = str | Link | None
 
@@ -126,7 +127,8 @@ class Diagram:
             elif index in marked:  # they stand out less as they crowd each other
                 colour = GAINED if link in self.gained else LOST
                 share = min(1.0, max(0.55, 3 / len(marked) ** 0.5))
-                width_px = max(width_px, 1.6 * share * self.scale)
+                width_px = 1.7 * share * self.scale
+                share *= 1.0 if link in self.gained or len(self.lost) <= FEW_LOST else 0.6
             elif not self.leads_anywhere[index]:
                 share *= 0.5
             colour = theme.blend(theme.PANEL, colour, share)
