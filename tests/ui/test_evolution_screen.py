@@ -199,7 +199,9 @@ def test_the_bundled_champions_story_needs_no_saves(window):
         shown.append(scene.showcase.shown.place)
         window.wait(ACT_S / 2 + 0.1)
     assert shown == [i for leap in scene.leaps for i in (leap.before, leap.after) if i is not None]
-    assert mask(pixels_in(window, scene.view.race_place.move(window.screen.area.topleft)), theme.ACCENT).any()
+    assert mask(
+        pixels_in(window, scene.view.race_place.move(window.screen.area.topleft)), theme.ACCENT
+    ).any()
 
 
 def test_the_form_plans_the_run_that_it_shows(window, fixtures_dir):
