@@ -3,6 +3,7 @@
 from railsim.api.calls import (
     Evaluation,
     evaluate,
+    least_energy,
     load_experiment,
     load_recording,
     record,
@@ -18,6 +19,7 @@ __all__ = [
     "Evaluation",
     "UserError",
     "evaluate",
+    "least_energy",
     "load_experiment",
     "load_recording",
     "record",

@@ -1,5 +1,6 @@
 """Checks what a caller passes, so that a wrong type is refused and never quietly misread."""
 
+import math
 from numbers import Real
 from os import PathLike
 
@@ -17,6 +18,12 @@ def whole_number(name: str, value: object, least: int = 0) -> int:
             return int(number)
         raise UserError(f"{name} must be at least {least}, not {number}")
     raise UserError(f"{name} must be a whole number, not {value!r:.60}")
+
+
+def seconds(name: str, value: object) -> float:
+    if isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value):
+        return float(value)
+    raise UserError(f"{name} must be a number of seconds, not {value!r:.60}")
 
 
 def experiment_of(given: Experiment | NameOrPath | None) -> Experiment:

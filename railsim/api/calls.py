@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from railsim.api.arguments import NameOrPath, experiment_of, whole_number
+from railsim.api.arguments import NameOrPath, experiment_of, seconds, whole_number
 from railsim.api.controller import Controller, ControllerDriver
 from railsim.api.evaluation import scorecards
 from railsim.driving.drivers import Driver
@@ -10,8 +10,11 @@ from railsim.driving.scorecard import Scorecard, Summary, summarise
 from railsim.paths import typed_path
 from railsim.scenarios.bundled import typed_name
 from railsim.scenarios.experiments.experiment import Experiment
+from railsim.scenarios.least_energy import LeastEnergyRun, least_energy_run
+from railsim.scenarios.routes.route import Route
 from railsim.scenarios.routes.route_file import load_route_file
 from railsim.scenarios.running_time import RunningTime, shortest_running_time
+from railsim.scenarios.train import Train
 from railsim.storage import catalogue, recording
 from railsim.storage.recording import Recording
 
@@ -30,11 +33,17 @@ def evaluate(
     route: NameOrPath | None = None,
     train: NameOrPath | None = None,
     weather: str | None = None,
+    least_energy: bool = False,
 ) -> Evaluation:
-    """Score a controller, a champion or `"reference"` on test routes, numbered from `seed`."""
+    """Score a controller, a champion or `"reference"` on test routes, numbered from `seed`.
+
+    With `least_energy`, each run also has its journey's `least_energy_kwh`.
+    """
     routes, seed = whole_number("routes", routes, least=1), whole_number("seed", seed)
     entered, railway = _enter(driver, experiment, route, train, weather)
-    cards = list(scorecards(entered, railway, range(seed, seed + routes)))
+    cards = list(
+        scorecards(entered, railway, range(seed, seed + routes), least_energy=least_energy)
+    )
     return Evaluation(summarise(cards), cards)
 
 
@@ -65,8 +74,19 @@ def load_recording(path: NameOrPath) -> Recording:
 
 def running_time(route: NameOrPath, train: NameOrPath | None = None) -> RunningTime:
     """The shortest time over a route file, without dwells."""
-    stock = experiment_of(None).overridden(train=train).train
-    return shortest_running_time(load_route_file(typed_path(route)).to_route(), stock)
+    return shortest_running_time(*_line_and_train(route, train))
+
+
+def least_energy(
+    route: NameOrPath, train: NameOrPath | None = None, *, time_s: float
+) -> LeastEnergyRun:
+    """The most economical run over a route file in `time_s` seconds, without dwells."""
+    return least_energy_run(*_line_and_train(route, train), seconds("time_s", time_s))
+
+
+def _line_and_train(route: NameOrPath, train: NameOrPath | None) -> tuple[Route, Train]:
+    line = load_route_file(typed_path(route)).to_route()
+    return line, experiment_of(None).overridden(train=train).train
 
 
 def _enter(

@@ -46,7 +46,7 @@ def print_table(title: str, rows: Iterable[Sequence[str]], headings: Sequence[st
     console().print(table)
 
 
-def print_summary(title: str, summary: "Summary") -> None:
+def print_summary(title: str, summary: "Summary", more: Iterable[Sequence[str]] = ()) -> None:
     error_m = summary.median_stop_error_m
     rows = [
         ("Test routes", f"{summary.routes:,}"),
@@ -61,7 +61,7 @@ def print_summary(title: str, summary: "Summary") -> None:
         ("Mean lateness at the end", f"{summary.mean_lateness_s / 60:+.1f} min"),
         ("Mean attention", f"{summary.mean_attention:.2f}"),
     ]
-    print_table(title, rows)
+    print_table(title, [*rows, *more])
 
 
 def with_progress(items: Iterable[Item], description: str, total: int) -> Iterable[Item]:
