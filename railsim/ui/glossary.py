@@ -40,7 +40,20 @@ TERMS = {
     "Coasting": "Rolling with neither throttle nor brake. A train loses little speed that way, "
     "so it saves energy.",
     "Speedometer": "The needle is the train's speed, and the number in the red ring is the limit.",
+    "Brake force": "How hard the brakes are really gripping. It lags behind the lever, because air "
+    "takes time to fill them.",
+    "Braking advice": "Green arrows show how much brake would stop the train in the right place.",
+    "Overspeed": "The train is going faster than the speed limit.",
+    "Doors": "They are open at a station, and the train cannot move until they close.",
+    "Next stop": "The next station, and the distance to the mark on its platform.",
     # The line.
+    "Lower limit": "The next drop in the speed limit. The train must have slowed before its board.",
+    "Failed magnet": "This magnet is broken, so no bell or horn warns of the signal after it.",
+    "Loop": "A second track beside the line, on which one train can be passed by another.",
+    "Junction": "A place where another line branches off.",
+    "Train ahead": "The train in front. Signals turn red behind it, which keeps trains apart.",
+    "Speed graph": "The blue line is the train's speed so far, under the steps of the limit.",
+    "Route map": "The whole journey, with a ring for each station and a dot for the train.",
     "Speed limit": "The fastest that the train may go here. A lower one holds from its board "
     "until the rear of the train has left it.",
     "Gradient": "How steeply the line climbs or falls. A train stops sooner uphill.",
@@ -63,7 +76,7 @@ TERMS = {
     # Results.
     "Score": "Points out of 100 for one run.",
     "Clean run": "Every stop made, with no red passed, no horn missed and no crash.",
-    "Ghost": "Another run on the same journey, shown as a see-through train.",
+    "Ghost": "Another run on the same journey, shown as a violet train.",
     "Reference driver": "A driver made of written rules, to measure the others against.",
     # Evolution.
     "Generation": "One round of evolution: every driver drives, and the best have offspring.",

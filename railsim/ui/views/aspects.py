@@ -24,6 +24,11 @@ def next_signal_shown(moment: Moment) -> int:
     return DARK if moment.journey.scenario.signals[state.signal_index].is_dark else state.aspect
 
 
+def terms_of(shown: int) -> list[str]:
+    """In the glossary."""
+    return [] if shown == UNSEEN else ["Dark signal" if shown == DARK else NAMES[shown]]
+
+
 @lru_cache(maxsize=128)
 def aspect_badge(aspect: int, size_px: int) -> pygame.Surface:
     """Red is a square, yellow a triangle, double yellow two triangles and green a disc."""

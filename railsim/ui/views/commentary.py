@@ -26,9 +26,13 @@ def draw_replay(
     views.draw(surface, moment)
     strip = views.caption.inflate(-2 * theme.GAP * scale, 0)
     news, colour = _news(replay, moment)
-    _draw_words(surface, strip, replay.name, theme.HEADING_SIZE * scale, theme.TEXT, 300 * scale)
-    _draw_words(surface, strip, replay.blurb, 14 * scale, theme.MUTED, 330 * scale, bold=False)
-    _draw_words(surface, strip, news, 16 * scale, colour, 370 * scale)
+    views.said = [
+        _draw_words(
+            surface, strip, replay.name, theme.HEADING_SIZE * scale, theme.TEXT, 300 * scale
+        ),
+        _draw_words(surface, strip, replay.blurb, 14 * scale, theme.MUTED, 330 * scale, bold=False),
+        _draw_words(surface, strip, news, 16 * scale, colour, 370 * scale),
+    ]
     where = shortened(replay.where, 14 * scale, strip.width)
     draw_text(surface, where, 14 * scale, theme.MUTED, midright=strip.midright)
 
@@ -41,11 +45,12 @@ def _draw_words(
     colour: theme.Colour,
     room_px: float,
     bold: bool = True,
-) -> None:
+) -> tuple[pygame.Rect, str]:
     """Draw at the left of a strip, and cut off the room taken."""
     words = shortened(words, size_px, room_px, bold)
     place = draw_text(surface, words, size_px, colour, bold=bold, midleft=strip.midleft)
     cut_left(strip, place.width, strip.height // 2)
+    return place, words
 
 
 def _news(replay: Replay, moment: Moment) -> tuple[str, theme.Colour]:

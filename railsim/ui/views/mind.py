@@ -9,6 +9,7 @@ from railsim.sim.compiler.records import Floats, Table
 from railsim.sim.driver.perception import NEVER_MISREAD_ATTENTION
 from railsim.sim.scenario import Rules
 from railsim.ui import theme
+from railsim.ui.glossary import Explanation, explain, terms_in
 from railsim.ui.playback.moment import Moment
 from railsim.ui.text import draw_text, label
 from railsim.ui.theme import Colour
@@ -18,6 +19,9 @@ from railsim.ui.views.paint import BODY_PX, SMALL_PX
 HISTORY_S = 120.0
 MODELLED_NOTE = "modelled from control activity"
 _STRESS: Colour = (255, 128, 104)
+
+Terms = tuple[pygame.FRect, list[str]]
+"""A place, and the terms in the glossary that explain it."""
 
 
 class Gauge(NamedTuple):
@@ -50,13 +54,26 @@ def _recent(moment: Moment) -> Table:
 class MindView:
     def __init__(self) -> None:
         self._picture = paint.CachedPicture()
+        self._offset = (0, 0)
+        self._terms: list[Terms] = []
 
     def draw(self, surface: pygame.Surface, moment: Moment) -> None:
+        def repaint(image: pygame.Surface, scale: float) -> None:
+            self._terms = _paint(image, scale, moment)
+
         key = moment.journey, moment.trace[moment.tick].tobytes(), moment.is_hand_driven
-        self._picture.show(surface, key, lambda image, scale: _paint(image, scale, moment))
+        self._picture.show(surface, key, repaint)
+        self._offset = surface.get_abs_offset()
+
+    def explanations_at(self, point: tuple[float, float]) -> list[Explanation]:
+        """Of whatever was last drawn at a point of the window."""
+        inside = pygame.Vector2(point) - self._offset
+        return [
+            explain(term) for at, terms in self._terms if at.collidepoint(inside) for term in terms
+        ]
 
 
-def _paint(image: pygame.Surface, scale: float, moment: Moment) -> None:
+def _paint(image: pygame.Surface, scale: float, moment: Moment) -> list[Terms]:
     gap = 8 * scale
     area = pygame.FRect(image.get_rect()).inflate(-2.5 * gap, -2 * gap)
     signals, gauges = area.copy(), area.copy()
@@ -70,7 +87,7 @@ def _paint(image: pygame.Surface, scale: float, moment: Moment) -> None:
         signals.height = min(max(0.3 * area.height, 44 * scale), 66 * scale)
         gauges.height -= signals.height + gap
         gauges.bottom = area.bottom
-    _draw_signals(image, signals, scale, moment)
+    terms = _draw_signals(image, signals, scale, moment)
 
     columns = 1 if gauges.height > 0.6 * gauges.width else 2
     columns = 4 if gauges.height < 62 * scale else columns
@@ -83,6 +100,8 @@ def _paint(image: pygame.Surface, scale: float, moment: Moment) -> None:
         plot = _draw_gauge(image, cell, scale, gauge, moment)
         if gauge.name == "Attention":
             _annotate_attention(image, plot, scale, gauge, moment)
+        terms.append((pygame.FRect(cell), [gauge.name]))
+    return terms
 
 
 def _xs(plot: pygame.Rect, count: int, moment: Moment) -> Floats:
@@ -134,13 +153,15 @@ def _annotate_attention(
             )
 
 
-def _draw_signals(image: pygame.Surface, area: pygame.FRect, scale: float, moment: Moment) -> None:
+def _draw_signals(
+    image: pygame.Surface, area: pygame.FRect, scale: float, moment: Moment
+) -> list[Terms]:
     state, shown = moment.state, aspects.next_signal_shown(moment)
     if state.signal_index >= len(moment.journey.signals):
         pygame.draw.rect(image, theme.RAISED, area, border_radius=round(6 * scale))
         text = "No more signals before the terminus"
         draw_text(image, text, 12 * scale, theme.MUTED, center=area.center)
-        return
+        return [(area, ["Terminus"])]
     is_lapse = state.signal_in_sight and state.perceived_aspect != state.aspect
     verb = "sees" if state.signal_in_sight else "expects"
     heading = f"You {verb[:-1]}" if moment.is_hand_driven else f"Driver {verb}"
@@ -154,6 +175,11 @@ def _draw_signals(image: pygame.Surface, area: pygame.FRect, scale: float, momen
     _draw_card(image, left, scale, "Signal shows", shown, is_alarming=False)
     right = left.move_to(right=area.right)
     _draw_card(image, right, scale, heading, state.perceived_aspect, is_lapse)
+    lapses = [each.title for each in terms_in(heading)]
+    return [
+        (left, ["Signal", *aspects.terms_of(shown)]),
+        (right, [*lapses, *aspects.terms_of(state.perceived_aspect)]),
+    ]
 
 
 def _draw_card(

@@ -1,10 +1,12 @@
 """The views of a run, arranged in panes."""
 
+from collections.abc import Sequence
 from itertools import cycle
 from typing import Literal
 
 import pygame
 
+from railsim.ui.glossary import Explanation, terms_in
 from railsim.ui.playback.moment import Moment
 from railsim.ui.views.cab import CabView
 from railsim.ui.views.connectome import ConnectomeView
@@ -61,6 +63,7 @@ class RunViews:
         }
         self.panes: Panes = {}
         self.caption = pygame.Rect()
+        self.said: list[tuple[pygame.Rect, str]] = []  # in the caption
         self.is_racing = False  # every frame brings a new tick
         self._turns = cycle(_TAKE_TURNS)
         self._last: Moment | None = None
@@ -84,6 +87,18 @@ class RunViews:
             else:
                 shown = last if last and may_rest and name == resting else moment
                 self._others[name].draw(surface.subsurface(pane), shown)
+
+    def explanations_at(self, point: tuple[int, int]) -> Sequence[Explanation]:
+        """Of whatever was last drawn at a point of the window."""
+        views: dict[str, CabView | TrackView | MindView] = {
+            "cab": self.cab,
+            "track": self.track,
+            "mind": self.mind,
+        }
+        for name, view in views.items():
+            if name in self.panes and self.panes[name].collidepoint(point):
+                return view.explanations_at(point)
+        return terms_in(" ".join(words for at, words in self.said if at.collidepoint(point)))
 
     def zoom(self, event: pygame.Event, pointer: tuple[int, int]) -> bool:
         """Take a turn of the wheel over the track view."""

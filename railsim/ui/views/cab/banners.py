@@ -1,5 +1,7 @@
 """What is written over the picture: alarms, so that none has to be heard, and aids."""
 
+import pygame
+
 from railsim.ui import theme
 from railsim.ui.text import draw_text, label
 from railsim.ui.views import aspects
@@ -11,6 +13,8 @@ from railsim.ui.views.world.signal_heads import Head, Sighting
 
 MIN_TEXT_PX, MIN_MARKER_PX = 10, 18
 LAMPS_BELOW_MARKER = 4
+
+Words = tuple[pygame.Rect, str]
 
 
 def alarms(readings: Readings) -> list[tuple[str, theme.Colour]]:
@@ -27,18 +31,20 @@ def alarms(readings: Readings) -> list[tuple[str, theme.Colour]]:
     return [(text, colour) for is_on, text, colour in candidates if is_on]
 
 
-def paint_banners(canvas: Canvas, readings: Readings, unit: float) -> None:
-    size_px = max(MIN_TEXT_PX, round(20 * unit))
+def paint_banners(canvas: Canvas, readings: Readings, unit: float) -> list[Words]:
+    size_px, written = max(MIN_TEXT_PX, round(20 * unit)), []
     for number, (text, colour) in enumerate(alarms(readings)):
         fill = colour if readings.is_flash_on else theme.blend(colour, (255, 255, 255), 0.35)
-        _pill(canvas, text, size_px * (2.6 + 2.4 * number), size_px, (WELL, fill))
+        written.append(_pill(canvas, text, size_px * (2.6 + 2.4 * number), size_px, (WELL, fill)))
     moment = readings.moment
     if moment.ghost_m is not None:
         lead_m = moment.ghost_m - moment.position_m
         text = f"Ghost {precise_distance(abs(lead_m))} {'ahead' if lead_m > 0 else 'behind'}"
         size_px = max(MIN_TEXT_PX, round(14 * unit))
         text = text if abs(lead_m) >= 0.5 else "Level with the ghost"
-        _pill(canvas, text, canvas.height - 1.6 * size_px, size_px, (theme.RIVAL, WELL))
+        y = canvas.height - 1.6 * size_px
+        written.append(_pill(canvas, text, y, size_px, (theme.RIVAL, WELL)))
+    return written
 
 
 def paint_signal_marker(canvas: Canvas, head: Head, sighting: Sighting, unit: float) -> None:
@@ -46,7 +52,7 @@ def paint_signal_marker(canvas: Canvas, head: Head, sighting: Sighting, unit: fl
     size_px = max(MIN_MARKER_PX, round(34 * unit))
     x, top = head.lamp(LAMPS_BELOW_MARKER)
     tip = (x, max(top - 0.3 * size_px, 2.0 * size_px))
-    badge = aspects.aspect_badge(aspects.DARK if sighting.is_dark else sighting.aspect, size_px)
+    badge = aspects.aspect_badge(sighting.shown, size_px)
     place = badge.get_rect(midbottom=(x, tip[1] - 0.45 * size_px))
     canvas.line(place.midbottom, tip, 0.45 * size_px, theme.TEXT, 0.0)
     canvas.box(place.inflate(size_px / 8, size_px / 8), 0.3 * size_px, theme.TEXT)
@@ -55,9 +61,10 @@ def paint_signal_marker(canvas: Canvas, head: Head, sighting: Sighting, unit: fl
 
 def _pill(
     canvas: Canvas, text: str, y: float, size_px: int, colours: tuple[theme.Colour, theme.Colour]
-) -> None:
+) -> Words:
     ink, fill = colours
     centre = (canvas.width / 2, y)
     place = label(text, size_px, ink, True).get_rect(center=centre)
     canvas.box(place.inflate(1.8 * size_px, 0.7 * size_px), size_px, fill, 0.95)
     draw_text(canvas.surface, text, size_px, ink, bold=True, center=centre)
+    return place.inflate(size_px, size_px), text

@@ -2,7 +2,7 @@
 
 from railsim.ui.playback.moment import Moment
 from railsim.ui.views.cab import windscreen
-from railsim.ui.views.cab.banners import paint_banners, paint_signal_marker
+from railsim.ui.views.cab.banners import Words, paint_banners, paint_signal_marker
 from railsim.ui.views.cab.desk.readings import Readings
 from railsim.ui.views.canvas import Canvas
 from railsim.ui.views.world.atmosphere import atmosphere_at
@@ -18,6 +18,7 @@ class Picture:
 
     def __init__(self, moment: Moment) -> None:
         self.journey = moment.journey
+        self.written: list[Words] = []  # in the last frame
         self._world = World(moment.journey)
         self._time_s = self._clock_s = moment.time_s
 
@@ -49,4 +50,4 @@ class Picture:
             paint_signal_marker(canvas, head, sighting, unit)
         if is_inside and (closed := windscreen.eyes_closed(moment)):
             windscreen.paint_eyelids(canvas, closed)
-        paint_banners(canvas, readings, unit)
+        self.written = paint_banners(canvas, readings, unit)

@@ -4,10 +4,12 @@ from collections.abc import Iterable
 
 import pygame
 
+from railsim.ui.glossary import Explanation, explain, terms_in
 from railsim.ui.playback.moment import Moment
 from railsim.ui.views.cab.desk.console import Console
 from railsim.ui.views.cab.desk.dials import speedometer_range_kmh
 from railsim.ui.views.cab.desk.readings import Readings
+from railsim.ui.views.cab.desk.terms import terms_at
 from railsim.ui.views.cab.layout import CONTROLS, Control, Layout
 from railsim.ui.views.cab.picture import Picture
 from railsim.ui.views.canvas import Canvas
@@ -22,6 +24,7 @@ class CabView:
         self._layout = Layout((MIN_SIDE_PX, MIN_SIDE_PX))
         self._offset = (0, 0)
         self._picture: Picture | None = None
+        self._readings: Readings | None = None
         self._fitted: tuple[Canvas, Canvas, Console] | None = None
 
     def draw(self, surface: pygame.Surface, moment: Moment, advice: float | None = None) -> None:
@@ -37,10 +40,22 @@ class CabView:
         whole, glass, console = self._fitted
         self._offset = surface.get_abs_offset()
 
-        readings = Readings(moment, advice, self._picture.clock_s(moment))
+        self._readings = readings = Readings(moment, advice, self._picture.clock_s(moment))
         self._picture.paint(glass, readings, self.camera, self._layout.unit)
         console.draw(readings)
         surface.blit(whole.surface)
+
+    def explanations_at(self, point: tuple[float, float]) -> list[Explanation]:
+        """Of whatever was last drawn at a point of the window."""
+        if not (self._picture and self._readings):
+            return []
+        inside = pygame.Vector2(point) - self._offset
+        for name, place in self._layout.places.items():
+            if place.collidepoint(inside):
+                x, y = (inside - place.topleft) / self._layout.unit
+                return [explain(term) for term in terms_at(name, (x, y), self._readings)]
+        written = self._picture.written
+        return terms_in(" ".join(words for place, words in written if place.collidepoint(inside)))
 
     def next_camera(self, cameras: Iterable[CameraName] = CAMERAS) -> None:
         names = list(cameras)

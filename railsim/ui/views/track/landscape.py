@@ -98,7 +98,6 @@ def draw_ground(scene: Scene) -> None:
     if journey.low_adhesion:
         for x, y in _regular_feet(scene, 2.0 ** math.ceil(math.log2(14 / scene.x.px_per_unit))):
             surface.fill(LEAVES, (x, y - scene.scale, 4 * scene.scale, 2.5 * scene.scale))
-    _draw_gradients(scene)
 
 
 def _regular_feet(scene: Scene, spacing_m: float) -> list[tuple[float, float]]:
@@ -123,7 +122,7 @@ def _draw_masts(scene: Scene) -> None:
     paint.stroke(scene.surface, colour, scene.rail_xs, scene.rail_ys - 0.88 * height, 1)
 
 
-def _draw_gradients(scene: Scene) -> None:
+def draw_gradients(scene: Scene, keep_clear: list[pygame.Rect]) -> None:
     starts_m, gradients = scene.moment.journey.route.gradients
     shown = scene.in_view(starts_m, 0.0)
     first = max(0, shown.start - 1)
@@ -136,4 +135,8 @@ def _draw_gradients(scene: Scene) -> None:
             text if abs(percent) >= 0.05 else "level", round(10 * scene.scale), theme.MUTED
         )
         x = (edges[index] + edges[index + 1]) / 2
-        paint.blit_at(scene.surface, words, midbottom=(x, scene.surface.height + scene.scale))
+        place = words.get_rect(midbottom=(x, scene.surface.height + scene.scale))
+        if (covered := place.collidelist(keep_clear)) >= 0:
+            place.left = keep_clear[covered].right + round(6 * scene.scale)
+        if place.right < edges[index + 1] and place.collidelist(keep_clear) < 0:
+            scene.surface.blit(words, place)

@@ -102,7 +102,8 @@ def signals_shown(scene: Scene, indexes: range) -> list[int]:
     return list(np.where(moment.journey.signals["is_dark"][part], aspects.DARK, true).tolist())
 
 
-def draw_signals(scene: Scene) -> None:
+def draw_signals(scene: Scene) -> list[pygame.Rect]:
+    """Returns where it wrote under the line."""
     signals = scene.moment.journey.signals
     indexes = scene.in_view(signals["position_m"], 250.0)
     part = signals[indexes.start : indexes.stop]
@@ -118,9 +119,19 @@ def draw_signals(scene: Scene) -> None:
         sprite = _signal(aspect, size_px, diverges and _is_known(scene, index))
         sprites.append((is_plain, sprite, (x - sprite.width / 2, y - sprite.height)))
     scene.surface.fblits([each[1:] for each in sorted(sprites, key=lambda each: -each[0])])
-    if MAGNET_DISTANCE_M * scene.x.px_per_unit > 30 * scene.scale:
-        for index in indexes:
-            _draw_equipment(scene, index)
+    if not shows_equipment(scene):
+        return []
+    return [label for index in indexes for label in _draw_equipment(scene, index)]
+
+
+def shows_equipment(scene: Scene) -> bool:
+    return MAGNET_DISTANCE_M * scene.x.px_per_unit > 30 * scene.scale
+
+
+def shows_failed(scene: Scene, index: int) -> bool:
+    moment = scene.moment
+    is_known = index < moment.state.magnet_index or not moment.is_hand_driven
+    return is_known and bool(moment.journey.signals[index].magnet_failed)
 
 
 @lru_cache(maxsize=64)
@@ -135,22 +146,20 @@ def _signal(aspect: int, size_px: int, has_route_indicator: bool) -> pygame.Surf
     return sprite
 
 
-def _draw_equipment(scene: Scene, index: int) -> None:
-    moment, scale = scene.moment, scene.scale
-    signal = moment.journey.signals[index]
-    is_close = scene.x.px_per_unit > 1.2 * scale
-    is_passed = index < moment.state.magnet_index
-    has_failed = signal.magnet_failed and (is_passed or not moment.is_hand_driven)
+def _draw_equipment(scene: Scene, index: int) -> list[pygame.Rect]:
+    surface, scale, signal = scene.surface, scene.scale, scene.moment.journey.signals[index]
+    is_close, has_failed = scene.x.px_per_unit > 1.2 * scale, shows_failed(scene, index)
     x, y = scene.foot(signal.position_m - MAGNET_DISTANCE_M)
-    colour = theme.DANGER if has_failed else theme.WARNING
-    scene.surface.fill(colour, (x, y + scale, 7 * scale, 3 * scale))
+    colour, labels = theme.DANGER if has_failed else theme.WARNING, []
+    surface.fill(colour, (x, y + scale, 7 * scale, 3 * scale))
     if has_failed or is_close:
-        text = "AWS failed" if has_failed else "AWS"
-        draw_text(scene.surface, text, 9 * scale, colour, midleft=(x + 10 * scale, y + 7 * scale))
-    if moment.setup.tpws:
+        text, place = "AWS failed" if has_failed else "AWS", (x + 10 * scale, y + 7 * scale)
+        labels.append(draw_text(surface, text, 9 * scale, colour, midleft=place))
+    if scene.moment.setup.tpws:
         x, y = scene.foot(signal.tpws_m)
         for bar in range(1, 4):
-            scene.surface.fill(theme.ACCENT, (x - 3 * bar * scale, y + scale, 2 * scale, 4 * scale))
+            surface.fill(theme.ACCENT, (x - 3 * bar * scale, y + scale, 2 * scale, 4 * scale))
         if is_close:
             place = x - 12 * scale, y + 7 * scale
-            draw_text(scene.surface, "TPWS", 9 * scale, theme.ACCENT, midright=place)
+            labels.append(draw_text(surface, "TPWS", 9 * scale, theme.ACCENT, midright=place))
+    return labels

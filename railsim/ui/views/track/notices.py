@@ -1,5 +1,7 @@
 """Plates in the top corners: a slippery rail, and trains that are out of the picture."""
 
+from typing import NamedTuple
+
 import pygame
 
 from railsim.ui import theme
@@ -11,7 +13,16 @@ from railsim.ui.views.track.scene import Scene
 from railsim.ui.views.track.trains import OTHER_TRAIN
 
 
-def notices_of(scene: Scene) -> list[tuple[pygame.Surface, pygame.Rect]]:
+class Notice(NamedTuple):
+    plate: pygame.Surface
+    place: pygame.Rect
+    term: str  # in the glossary
+
+
+_TERMS = {LEAVES: "Adhesion", OTHER_TRAIN: "Train ahead", theme.RIVAL: "Ghost"}
+
+
+def notices_of(scene: Scene) -> list[Notice]:
     moment, margin, size = scene.moment, 4 * scene.scale, round(10 * scene.scale)
     on_left: list[tuple[str, Colour]] = [("Low adhesion", LEAVES)] * moment.journey.low_adhesion
     on_right = []
@@ -28,7 +39,7 @@ def notices_of(scene: Scene) -> list[tuple[pygame.Surface, pygame.Rect]]:
     ):
         for text, colour in texts:
             plate = paint.chip(text, size, colour)
-            notices.append((plate, plate.get_rect(**{side: (x, margin)})))
+            notices.append(Notice(plate, plate.get_rect(**{side: (x, margin)}), _TERMS[colour]))
             x += inwards * (plate.width + margin)
     return notices
 

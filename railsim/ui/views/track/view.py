@@ -4,13 +4,15 @@ import numpy as np
 import pygame
 
 from railsim.ui import theme
+from railsim.ui.glossary import Explanation, explain
 from railsim.ui.playback.moment import Moment
 from railsim.ui.views import paint
 from railsim.ui.views.charts import speed_plot
 from railsim.ui.views.charts.axes import Axis
 from railsim.ui.views.track import landscape, lineside, trains
 from railsim.ui.views.track.notices import notices_of
-from railsim.ui.views.track.scene import scene_of
+from railsim.ui.views.track.scene import Scene, scene_of
+from railsim.ui.views.track.terms import terms_at
 from railsim.units import KMH_PER_MPS
 
 MIN_SPAN_M, DEFAULT_SPAN_M = 200.0, 2400.0
@@ -24,6 +26,7 @@ class TrackView:
     def __init__(self) -> None:
         self._span_m = self._wanted_span_m = DEFAULT_SPAN_M
         self._widest_m = np.inf
+        self._shown: tuple[Scene, int] | None = None  # with the row at which the chart ends
         self._overview, self._whole_limits = paint.CachedPicture(), paint.CachedPicture()
 
     def zoom_by(self, factor: float) -> None:
@@ -45,15 +48,29 @@ class TrackView:
         landscape.draw_ground(scene)
         lineside.draw_junctions(scene)
         notices = notices_of(scene)
-        lineside.draw_stations(scene, keep_clear=[place for _, place in notices])
-        surface.fblits(notices)
-        lineside.draw_signals(scene)
+        lineside.draw_stations(scene, keep_clear=[notice.place for notice in notices])
+        surface.fblits([notice[:2] for notice in notices])
+        landscape.draw_gradients(scene, keep_clear=lineside.draw_signals(scene))
         trains.draw_trains(scene)
         chart = surface.subsurface(0, scene_px, width, height - scene_px - overview_px)
         self._draw_chart(chart, moment, x, scale)
+        self._shown = scene, height - overview_px
         if overview_px:
             strip = surface.subsurface(0, height - overview_px, width, overview_px)
             self._draw_overview(strip, moment, x, scale)
+
+    def explanations_at(self, point: tuple[float, float]) -> list[Explanation]:
+        """Of whatever was last drawn at a point of the window."""
+        if not self._shown:
+            return []
+        scene, chart_end = self._shown
+        x, y = pygame.Vector2(point) - scene.surface.get_abs_offset()
+        if y >= scene.surface.height:
+            terms = ["Speed graph", "Speed limit"] if y < chart_end else ["Route map"]
+        else:
+            noticed = [each.term for each in notices_of(scene) if each.place.collidepoint(x, y)]
+            terms = noticed or terms_at(scene, (x, y))
+        return [explain(term) for term in terms]
 
     def _follow(self, moment: Moment, width: int, scale: float) -> Axis:
         length_m, train_m = (

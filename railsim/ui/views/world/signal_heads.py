@@ -6,6 +6,7 @@ from typing import NamedTuple
 from railsim.sim.scenario import Aspect
 from railsim.ui import theme
 from railsim.ui.playback.moment import Moment
+from railsim.ui.views import aspects
 from railsim.ui.views.canvas import Canvas, Point, Tone, towards
 from railsim.ui.views.world.camera import Camera
 from railsim.ui.views.world.models.lineside import (
@@ -36,6 +37,11 @@ class Sighting(NamedTuple):
     aspect: int
     is_dark: bool
     shows_route: bool
+
+    @property
+    def shown(self) -> int:
+        """As a badge would show it."""
+        return aspects.DARK if self.is_dark else self.aspect
 
 
 class Head(NamedTuple):

@@ -4,6 +4,7 @@ from railsim.sim.railway.stations import ACCEPTABLE_STOP_M, EXCELLENT_STOP_M, ON
 from railsim.sim.scenario import BUFFER_GAP_M, Aspect
 from railsim.sim.state import Outcome
 from railsim.ui import theme
+from railsim.ui.playback.moment import Moment
 from railsim.ui.text import lateness_text
 from railsim.ui.views.cab.desk.panel import BEZEL_FOOT, BEZEL_TOP, WELL, Panel, deferred
 from railsim.ui.views.cab.desk.readings import Readings
@@ -46,12 +47,23 @@ def display_face(panel: Panel) -> None:
     panel.line((LEFT, 102), (RIGHT, 102), 1, theme.LINE)
 
 
+def _stop_shown(moment: Moment) -> tuple[int, float, bool]:
+    """The station's number, how far beyond its board the train is, and whether it has called."""
+    state, stations = moment.state, moment.journey.stations
+    has_stopped = state.dwell_left_s > 0 or state.outcome == Outcome.ARRIVED.value
+    number = min(state.station_index - int(has_stopped), len(stations) - 1)
+    return number, moment.position_m - stations[number].stop_m, has_stopped
+
+
+def shows_ruler(readings: Readings) -> bool:
+    is_near = -_stop_shown(readings.moment)[1] < RULER_M
+    return readings.moment.aids.stop_gauge and is_near and readings.state.dwell_left_s == 0
+
+
 def display(panel: Panel, readings: Readings) -> None:
     moment, state = readings.moment, readings.state
     journey, count = moment.journey, len(readings.moment.journey.stations)
-    has_stopped = state.dwell_left_s > 0 or state.outcome == Outcome.ARRIVED.value
-    number = min(state.station_index - int(has_stopped), count - 1)
-    beyond_m = moment.position_m - journey.stations[number].stop_m
+    number, beyond_m, has_stopped = _stop_shown(moment)
 
     heading = f"{'STOP' if has_stopped else 'NEXT STOP'}  {number + 1} OF {count}"
     if state.dwell_left_s > 0:
@@ -67,7 +79,7 @@ def display(panel: Panel, readings: Readings) -> None:
     tone = theme.WARNING if state.lateness_s > ON_TIME_S else theme.GOOD
     panel.text(lateness_text(state.lateness_s), 17, tone, max_width=92, midright=(RIGHT, 80))
 
-    if moment.aids.stop_gauge and -beyond_m < RULER_M and state.dwell_left_s == 0:
+    if shows_ruler(readings):
         _stopping_ruler(panel, beyond_m)
     else:
         _signal(panel, readings)

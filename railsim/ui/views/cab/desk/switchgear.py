@@ -11,13 +11,14 @@ LEVERS: dict[Control, tuple[str, theme.Colour]] = {
     "brake": ("BRAKE", theme.WARNING),
 }
 LAMPS = {
-    "EMERGENCY": theme.DANGER,
-    "OVERSPEED": theme.DANGER,
-    "TPWS": theme.DANGER,
-    "VIGILANCE": theme.WARNING,
-    "LOW GRIP": theme.WARNING,
-    "DOORS": theme.ACCENT,
+    "EMERGENCY": (theme.DANGER, "Emergency brake"),
+    "OVERSPEED": (theme.DANGER, "Overspeed"),
+    "TPWS": (theme.DANGER, "TPWS"),
+    "VIGILANCE": (theme.WARNING, "Vigilance alarm"),
+    "LOW GRIP": (theme.WARNING, "Adhesion"),
+    "DOORS": (theme.ACCENT, "Doors"),
 }
+"""Each lamp's colour, and its term in the glossary."""
 PLUNGER = (42, 68)
 
 
@@ -70,9 +71,13 @@ def emergency(panel: Panel, readings: Readings) -> None:
     push_button(panel, PLUNGER, 26, theme.blend(theme.DANGER, WELL, 0.2), is_applied)
 
 
-def _lamp(panel: Panel, name: str, is_lit: bool) -> None:
+def lamp_box(name: str) -> tuple[int, int, int, int]:
     row, column = divmod(list(LAMPS).index(name), 2)
-    box, colour = (7 + 83 * column, 9 + 49 * row, 79, 44), LAMPS[name]
+    return 7 + 83 * column, 9 + 49 * row, 79, 44
+
+
+def _lamp(panel: Panel, name: str, is_lit: bool) -> None:
+    box, colour = lamp_box(name), LAMPS[name][0]
     if is_lit:
         panel.box(box, 6, theme.blend(colour, (255, 255, 255), 0.25), colour)
     else:
