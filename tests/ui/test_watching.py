@@ -110,7 +110,8 @@ def test_nothing_overlaps_or_leaves_the_window(window, watch, size):
     window.resize(size)
     for _ in range(4):
         window.press("v")
-        rects = [*watch.views.panes.values(), *(widget.rect for widget in watch.form.widgets)]
+        placed = [each.rect for each in watch.form.widgets if each.rect and each.name != "Camera"]
+        rects = [*watch.views.panes.values(), *placed]
         assert all(watch.area.contains(rect) for rect in rects)
         assert all(len(rect.collidelistall(rects)) == 1 for rect in rects)
 

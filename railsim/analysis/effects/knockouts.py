@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
+from railsim.analysis.effects.interventions import without_links
 from railsim.analysis.intervals import Estimate, mean_interval
 from railsim.analysis.wiring.anatomy import anatomy_of, link_name
 from railsim.driving.brain import Brain, Link, compile_brain
@@ -26,7 +27,9 @@ class Knockout(NamedTuple):
 def knock_out_each(brain: Brain, batch: Batch, means: Mapping[str, float]) -> list[Knockout]:
     """Every part with a path to an output, or the strongest of a huge brain, costliest first."""
     parts = list(_parts(brain))
-    variants = (_without(brain, links, levels) for _, _, links in parts for levels in ({}, means))
+    variants = (
+        without_links(brain, links, levels) for _, _, links in parts for levels in ({}, means)
+    )
     networks = [compile_brain(each)[0] for each in itertools.chain([brain], variants)]
     intact, *changed = score(final_states(batch, networks), batch.setups)
     knockouts = [
@@ -51,18 +54,3 @@ def _parts(brain: Brain) -> Iterator[tuple[Kind, str, list[Link]]]:
     nodes = [name for name in outgoing if name in brain.hidden]
     yield from (("node", name, outgoing[name]) for name in nodes[:MOST_OF_EACH_KIND])
     yield from (("link", link_name(link), [link]) for link in links[:MOST_OF_EACH_KIND])
-
-
-def _without(brain: Brain, links: list[Link], levels: Mapping[str, float]) -> Brain:
-    """The brain with some links gone, and their sources' `levels` folded into the biases."""
-    nodes = brain.outputs | brain.hidden
-    for link in links:
-        bias = nodes[link.target].bias + link.weight * levels.get(link.source, 0.0)
-        nodes[link.target] = nodes[link.target].model_copy(update={"bias": bias})
-    gone = set(map(id, links))
-    changes = {
-        "outputs": {name: nodes[name] for name in brain.outputs},
-        "hidden": {name: nodes[name] for name in brain.hidden},
-        "links": tuple(link for link in brain.links if id(link) not in gone),
-    }
-    return brain.model_copy(update=changes)

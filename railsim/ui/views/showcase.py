@@ -31,7 +31,7 @@ class ShowcaseView:
         self.race_place = cut_bottom(self.cab_place, round(_RACE_SHARE * area.height), gap)
 
     def draw(self, surface: pygame.Surface) -> None:
-        showcase = self.showcase
+        showcase, self._offset = self.showcase, surface.get_abs_offset()
         if showcase.shown is not self._shown:
             self._meet(showcase.shown)
         if not (moment := showcase.moment):
@@ -52,6 +52,8 @@ class ShowcaseView:
             surface.blit(plate, self.cab_place.move(8 * scale, 8 * scale))
 
     def explanations_at(self, point: tuple[int, int]) -> Sequence[Explanation]:
+        if self._shown and self.cab_place.move(self._offset).collidepoint(point):
+            return self.cab.explanations_at(point)
         return self.race.explanations_at(point) or self.connectome.explanations_at(point)
 
     def _meet(self, shown: OnShow | None) -> None:

@@ -32,6 +32,7 @@ class Explainer(Widget):
     def __init__(self, window: Clocked, *finders: Finder) -> None:
         super().__init__(pygame.Rect(), "Explanation")
         self.shown: Sequence[Explanation] = ()
+        self.spares = pygame.Rect()  # a picture that cards about it stand to the left of
         self._window, self._finders = window, list(finders)
         self._moved_s: float | None = None  # a pointer that was merely left here asks nothing
 
@@ -65,6 +66,8 @@ class Explainer(Widget):
             lines += [Line(title, 14, theme.ACCENT, True), Line(text, theme.SMALL_SIZE)]
         scale, (x, y) = self._window.scale, pointer
         across, dx = ("left", 14) if x < surface.width / 2 else ("right", -10)
+        if self.spares.collidepoint(pointer) and self.spares.left > _WIDTH * scale:
+            across, x, dx = "right", self.spares.left, -4
         down, dy = ("top", 18) if y < surface.height / 2 else ("bottom", -10)
         corner = {down + across: (x + dx * scale, y + dy * scale)}
         card = draw_card(surface, lines, _WIDTH, scale, **corner)

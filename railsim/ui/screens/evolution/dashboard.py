@@ -75,6 +75,7 @@ class Dashboard:
         for place, subject in zip(self.chart_places, SUBJECTS, strict=True):
             explainer.add(place, subject.explanation)
         explainer.ask(self.view.explanations_at)
+        explainer.spares = self.view.brain_place
 
     def _build_race_controls(self, row: pygame.Rect) -> None:
         px, form = self._screen.px, self._screen.form

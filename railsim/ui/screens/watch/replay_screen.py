@@ -5,11 +5,14 @@ from functools import partial
 
 import pygame
 
+from railsim.driving.drivers import NetworkDriver
 from railsim.ui import theme
 from railsim.ui.input.actions import Action
 from railsim.ui.playback.playhead import RATE_NAMES, Playhead, next_rate
 from railsim.ui.playback.replay import Replay
+from railsim.ui.playback.surgery import Surgery
 from railsim.ui.screen import Context, Screen
+from railsim.ui.screens.watch.surgery_controls import SurgeryControls
 from railsim.ui.screens.watch.timeline import Timeline
 from railsim.ui.screens.watch.video import VideoDialog
 from railsim.ui.text import draw_text, minutes_and_seconds
@@ -18,6 +21,7 @@ from railsim.ui.views.panes import ARRANGEMENTS, Arrangement, RunViews
 from railsim.ui.views.world.viewpoints import CAMERAS
 from railsim.ui.widgets.base import is_key
 from railsim.ui.widgets.buttons import Button
+from railsim.ui.widgets.explainer import Explainer
 from railsim.ui.widgets.layout import cut_bottom, cut_left, cut_right, cut_top
 
 SEEK_S = 10.0
@@ -29,8 +33,10 @@ class ReplayScreen(Screen):
         "A champion is a small neural network that nobody programmed. It was bred: many networks "
         "drove, the best had offspring with small changes, and so on for generations.\n\nIts brain "
         "shows sensors on the left and controls on the right. It reads signals only as well as its "
-        "attention allows, and attention tires it.\n\nOn the timeline, rings are stations, squares "
-        "are reds and triangles are incidents. The wheel zooms the track view."
+        "attention allows, and attention tires it. Click a link or node to cut it, and it drives "
+        "on against the ghost of its intact self.\n\nOn the timeline, rings are stations, squares "
+        "are reds and triangles are incidents. The wheel zooms the track view. Rest the pointer on "
+        "anything to have it explained."
     )
 
     def __init__(self, app: Context, replay: Replay, time_s: float = 0.0) -> None:
@@ -43,6 +49,15 @@ class ReplayScreen(Screen):
         self.replay = replay
         self.playhead = Playhead(replay.end_s)
         self.playhead.seek(time_s)
+        self.surgery = None
+        if replay.has_brain and isinstance(replay.driver, NetworkDriver):
+            self.surgery = Surgery(replay, replay.driver)
+        self.rebuild()
+
+    def _show_surgery(self, surgery: Surgery) -> None:
+        self.replay = surgery.replay
+        self.playhead.end_s = self.replay.end_s
+        self.playhead.seek(self.playhead.time_s)
         self.rebuild()
 
     def build(self) -> None:
@@ -55,6 +70,18 @@ class ReplayScreen(Screen):
         self._build_transport(row)
         self._build_offers(row)
         self._build_cameras()
+        explainer = Explainer(self.app)
+        if surgery := self.surgery:
+            show = partial(self._show_surgery, surgery)
+            controls = SurgeryControls(self, surgery, self.views, self.playhead, show)
+            explainer.ask(self.form.add(controls).explanations_at)
+        explainer.ask(self.views.explanations_at)
+        explainer.spares = self.views.panes.get("connectome", explainer.spares)
+        self.build_overlays()
+        self.form.add(explainer)
+
+    def build_overlays(self) -> None:
+        """Widgets that lie over the views."""
 
     def build_origin(self, place: pygame.Rect) -> None:
         """The buttons that lead to another run."""
@@ -126,7 +153,8 @@ class ReplayScreen(Screen):
 
     def shortcuts(self) -> Sequence[tuple[str, str]]:
         keys = self.app.keymap.shortcuts(*self._responses())
-        return [("Space", "Play or pause"), *keys, ("Home or End", "Start or end of the run")]
+        fixed = ("Home or End", "Start or end of the run"), ("Ctrl+Z", "Undo the last surgery")
+        return [("Space", "Play or pause"), *keys, *fixed]
 
     def take_over(self) -> None:
         """From the start, if there is nothing left to drive."""

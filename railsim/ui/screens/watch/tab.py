@@ -41,9 +41,8 @@ class WatchScreen(ReplayScreen):
             self.choose(self.app.choice.with_file(path))
         return True
 
-    def build(self) -> None:
-        super().build()
-        if self.replay.has_brain and not self.app.settings.has_seen_welcome:
+    def build_overlays(self) -> None:
+        if self.surgery and not self.surgery.can_undo and not self.app.settings.has_seen_welcome:
             self.form.add(Welcome(self.app, self.views.panes["cab"], self._dismiss_welcome))
 
     def build_origin(self, place: pygame.Rect) -> None:

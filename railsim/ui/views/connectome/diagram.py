@@ -116,7 +116,7 @@ class Diagram:
         large = pygame.Surface((image.width * fineness, image.height * fineness), 0, image)
         large.fill(theme.PANEL)
         boldest_px = self.scale * min(3.2, 17 / max(1, len(self.links)) ** 0.5)
-        faintest = min(0.6, max(0.25, 18 / max(1, len(self.links))))
+        faintest = min(0.6, max(0.36, 18 / max(1, len(self.links))))
         marked = [i for i, k in enumerate(self.links) if k in self.gained or k in self.lost]
         for index in sorted(range(len(self.links)), key=(chosen or marked).__contains__):
             link, strength = self.links[index], self.strengths[index]

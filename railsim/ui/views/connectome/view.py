@@ -47,7 +47,7 @@ class ConnectomeView:
             plate = paint.chip("Resting while a person drives", size, theme.TEXT, theme.RAISED)
             paint.blit_at(surface, plate, center=surface.get_rect().center)
         else:
-            diagram = self._show(surface, driver.brain, None, 0.55)
+            diagram = self._show(surface, driver.brain, None, 0.6)
             activity = self._activity_at(moment, driver, diagram)
             activity.draw(surface, moment.time_s, self.part_at(self.pointer))
 
