@@ -1,15 +1,16 @@
 """Two brains side by side, on the first one's railway and test routes."""
 
+import math
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from railsim.analysis.effects.what_if import WhatIf
+from railsim.analysis.effects.what_if import WhatIf, control_label
 from railsim.analysis.inspection import Inspection
 from railsim.analysis.intervals import Estimate, mean_interval
 from railsim.analysis.probes import PROBES
-from railsim.analysis.wiring.anatomy import link_name
+from railsim.analysis.wiring.anatomy import label_of, link_name
 from railsim.storage.champion import Champion
 
 
@@ -40,9 +41,12 @@ class Comparison:
         _ = self.rows(), self.verdict()
         return self
 
-    def weights(self) -> dict[str, tuple[float | None, float | None]]:
+    def weights(self, in_words: bool = False) -> dict[str, tuple[float | None, float | None]]:
         """Each link's weight in both, those that differ most first."""
-        one, two = ({link_name(k): k.weight for k in each.brain.links} for each in self.both)
+        one, two = (
+            {label_of(brain, k) if in_words else link_name(k): k.weight for k in brain.links}
+            for brain in (self.first.brain, self.second.brain)
+        )
         names = sorted(one | two, key=lambda name: -abs(one.get(name, 0) - two.get(name, 0)))
         return {name: (one.get(name), two.get(name)) for name in names}
 
@@ -52,12 +56,15 @@ class Comparison:
         return [(name, one.get(name, "–"), two.get(name, "–")) for name in one | two]
 
     def verdict(self) -> str:
-        gaps = ", ".join(
-            f"{name.replace('_', ' ')} {gap:.2f}" for name, gap in self.disagreement.items()
-        )
+        gain, sign = self.score_gain, math.copysign(1, self.score_gain.value)
+        low, high = (f"{end:z.1f}" for end in sorted((sign * gain.low, sign * gain.high)))
+        spread = "on every route" if low == high else f"on average (95% interval: {low} to {high})"
+        size = f"{abs(gain.value):.1f} points {'more' if sign > 0 else 'less'} than"
+        gaps = [f"{control_label(name)} {gap:.2f}" for name, gap in self.disagreement.items()]
         return (
-            f"The second scores {self.score_gain.text('+.1f')} against the first. "
-            f"Mean gap between their controls in the same situations: {gaps}."
+            f"The second scores {'the same as' if size.startswith('0.0') else size} the first "
+            f"{spread}. In the same situations, the mean gaps between their controls are: "
+            f"{', '.join(gaps)}."
         )
 
     def to_data(self) -> dict[str, Any]:

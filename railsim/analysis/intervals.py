@@ -23,11 +23,11 @@ class Estimate(NamedTuple):
         return {name: None if math.isnan(part) else part for name, part in self._asdict().items()}
 
     def text(self, form: str = ".1f") -> str:
-        """As in `4.2 (3.9 to 4.5)`."""
+        """As in `4.2 (3.9 to 4.5)`, or `4.2` if both ends of the interval would read the same."""
         if math.isnan(self.value):
             return "–"
-        interval = "" if math.isnan(self.low) else f" ({self.low:{form}} to {self.high:{form}})"
-        return f"{self.value:{form}}{interval}"
+        value, low, high = (format(part, form) for part in self[:3])
+        return value if low == high else f"{value} ({low} to {high})"
 
 
 def mean_interval(values: Iterable[float]) -> Estimate:

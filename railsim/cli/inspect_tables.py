@@ -1,9 +1,13 @@
 """What `railsim inspect` prints for people. `--json` has the rows that are left out here."""
 
+from functools import partial
+
 from railsim.analysis.comparison import Comparison
 from railsim.analysis.effects.response_curves import ResponseCurve
+from railsim.analysis.effects.what_if import control_label
 from railsim.analysis.inspection import Inspection
 from railsim.analysis.probes import PROBES
+from railsim.analysis.wiring.anatomy import label_of
 from railsim.cli.output import console, print_table
 
 MOST_ROWS = 12
@@ -11,15 +15,21 @@ _BARS = "▁▂▃▄▅▆▇█"
 
 
 def print_inspection(inspection: Inspection) -> None:
-    champion, anatomy = inspection.champion, inspection.anatomy
+    champion, label = inspection.champion, partial(label_of, inspection.brain)
     console().print(champion.name, style="bold")
     for line in filter(None, [champion.note, inspection.driving_text(), inspection.wiring_text()]):
         console().print(line)
-    console().print(f"Unused sensors: {', '.join(anatomy.unused_sensors) or 'none'}\n")
+    unused = ", ".join(map(label, inspection.anatomy.unused_sensors))
+    console().print(f"Unused sensors: {unused or 'none'}\n")
     _print_nodes(inspection, "Outputs", list(inspection.brain.outputs))
     _print_nodes(inspection, "Hidden nodes", list(inspection.brain.hidden))
     responses = [
-        (curve.sensor, curve.control, _sparkline(curve), f"{curve.swing:z.2f}")
+        (
+            label(curve.sensor),
+            control_label(curve.control),
+            _sparkline(curve),
+            f"{curve.swing:z.2f}",
+        )
         for curve in inspection.curves[:MOST_ROWS]
     ]
     if responses:
@@ -27,7 +37,9 @@ def print_inspection(inspection: Inspection) -> None:
         print_table("Strongest responses", responses, headings)
     for kind in ("sensor", "node", "link"):
         found = [each for each in inspection.knockouts if each.kind == kind]
-        rows = [(k.name, k.frozen.text("z.1f"), k.cut.text("z.1f")) for k in found[:MOST_ROWS]]
+        rows = [
+            (label(k.part), k.frozen.text("z.1f"), k.cut.text("z.1f")) for k in found[:MOST_ROWS]
+        ]
         if any(each.cut.value or each.frozen.value for each in found):
             title = f"Score lost without each {kind} ({len(rows)} costliest of {len(found)})"
             print_table(title, rows, (kind.title(), "Frozen at its mean", "Cut"))
@@ -45,7 +57,7 @@ def print_comparison(comparison: Comparison) -> None:
     print_table(title, comparison.rows(), ("", *names))
     differing = [
         (name, *("–" if weight is None else f"{weight:+.2f}" for weight in weights))
-        for name, weights in comparison.weights().items()
+        for name, weights in comparison.weights(in_words=True).items()
         if weights[0] != weights[1]
     ]
     if shown := differing[:MOST_ROWS]:
@@ -56,15 +68,16 @@ def print_comparison(comparison: Comparison) -> None:
 
 def _print_nodes(inspection: Inspection, title: str, names: list[str]) -> None:
     nodes, rows = inspection.brain.outputs | inspection.brain.hidden, []
+    label = partial(label_of, inspection.brain)
     for name in names:
         lowest, _, highest = inspection.activity[name]
         sources = [
-            f"{link.weight:+.2f} {link.source}{' (delayed)' if link.delayed else ''}"
+            f"{link.weight:+.2f} {label(link.source)}{' (delayed)' * link.delayed}"
             for link in inspection.anatomy.links_into[name]
         ]
         rows.append(
             (
-                name + " (vestigial)" * (name in inspection.anatomy.vestigial),
+                label(name) + " (vestigial)" * (name in inspection.anatomy.vestigial),
                 f"{nodes[name].activation} {nodes[name].bias:+.2f}",
                 f"{lowest:.2f} to {highest:.2f}",
                 "\n".join(sources) or "none",

@@ -8,7 +8,9 @@ from built_brains import DRIVING, built
 from matplotlib.image import imread
 from railway_kit import STANDARD_SENSORS
 
+from railsim.analysis.comparison import Comparison
 from railsim.analysis.inspection import Inspection
+from railsim.analysis.intervals import mean_interval
 from railsim.analysis.published import open_brain
 from railsim.analysis.wiring.anatomy import anatomy_of
 from railsim.analysis.wiring.pruning import pruned
@@ -120,8 +122,24 @@ def test_comparison_shows_what_differs(cli, champion, champion_file, tmp_path):
     deaf = built(**DRIVING | {"acknowledge_aws": {"bias": -1}})
     champion.model_copy(update={"brain": deaf}).save(tmp_path / "deaf.json")
     out = cli("inspect", champion_file, "--routes", 2, "--compare", tmp_path / "deaf.json").out
-    assert "The second scores -" in out
+    assert "points less than the first" in out and "AWS horn → AWS button" in out
+    assert "aws" not in out and "_" not in out
     assert all(word in next(n for n in out.splitlines() if "reflex" in n) for word in ("yes", "no"))
+
+
+@pytest.mark.parametrize(
+    ("gains", "words"),
+    [
+        ([-100, -100, -100], "100.0 points less than the first on every route."),
+        ([0, 0], "the same as the first on every route."),
+        ([-9, -10, -11], "10.0 points less than the first on average (95% interval: 7.5 to 12.5)"),
+        ([1, 2, 3], "2.0 points more than the first on average (95% interval: -0.5 to 4.5)"),
+    ],
+)
+def test_a_comparison_is_put_in_plain_words(gains, words, champion):
+    comparison = Comparison(Inspection(champion), champion)
+    comparison.score_gain, comparison.disagreement = mean_interval(gains), {"acknowledge_aws": 0.5}
+    assert words in comparison.verdict() and "AWS button 0.50" in comparison.verdict()
 
 
 def test_bad_input_is_named_and_loses_nothing(cli, champion_file, tmp_path):

@@ -59,4 +59,5 @@ def test_intervals_agree_with_scipy():
 def test_too_few_samples_give_no_interval():
     assert mean_interval([]).text() == share_interval(0, 0).text() == "–"
     assert mean_interval([2]).text() == "2.0"
-    assert mean_interval([4, 4]).text() == "4.0 (4.0 to 4.0)"
+    assert mean_interval([4, 4]).text() == mean_interval([4, 4.001, 4]).text() == "4.0"
+    assert mean_interval([1, 2, 3]).text() == "2.0 (-0.5 to 4.5)"

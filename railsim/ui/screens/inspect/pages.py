@@ -1,5 +1,6 @@
 """The pages of the inspect screen. Each keeps its tables, and so their scroll, across rebuilds."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import pygame
@@ -9,7 +10,9 @@ from railsim.analysis.effects.what_if import control_label
 from railsim.analysis.inspection import Inspection
 from railsim.analysis.probes import PROBES
 from railsim.driving.brain import Link
+from railsim.sim.driver.sensors import Sensor
 from railsim.ui import theme
+from railsim.ui.glossary import Explanation
 from railsim.ui.screen import Screen
 from railsim.ui.screens.inspect import tables
 from railsim.ui.text import draw_paragraph, draw_text, shortened
@@ -50,7 +53,11 @@ class Page:
             if part := self.connectome.part_at(position):
                 self.select(part)
 
+    def explanations_at(self, point: tuple[int, int]) -> Sequence[Explanation]:
+        return self.connectome.explanations_at(point)
+
     def draw(self, surface: pygame.Surface) -> None:
+        self.connectome.pointer = self.screen.app.pointer
         self.draw_picture(surface)
         if self.note:
             area, size_px = self._note_area, self.screen.px(theme.SMALL_SIZE)
@@ -112,6 +119,9 @@ class ComparePage(Page):
         self.table, self.note = tables.comparison_table(comparison.rows()), comparison.verdict()
         self._panes = [(each, ConnectomeView()) for each in comparison.both]
 
+    def explanations_at(self, point: tuple[int, int]) -> Sequence[Explanation]:
+        return [found for _, view in self._panes for found in view.explanations_at(point)]
+
     def draw_picture(self, surface: pygame.Surface) -> None:
         px, rest = self.screen.px, self.picture.copy()
         height, size_px = (rest.height - px(6)) // 2, px(theme.SMALL_SIZE)
@@ -146,6 +156,13 @@ class ResponsePage(Page):
         height = (rest.height - gap * (down - 1)) // down
         self._panes = [
             pane for _ in range(down) for pane in columns(cut_top(rest, height, gap), across, gap)
+        ]
+
+    def explanations_at(self, point: tuple[int, int]) -> Sequence[Explanation]:
+        return [
+            Explanation(Sensor[curve.sensor].label, f"{Sensor[curve.sensor].meaning}.")
+            for (_, curve), pane in zip(self._charts, self._panes, strict=False)
+            if pane.collidepoint(point)
         ]
 
     def draw_picture(self, surface: pygame.Surface) -> None:

@@ -21,6 +21,7 @@ from railsim.ui.screens.inspect import pages
 from railsim.ui.screens.inspect.background import BackgroundCalls, draw_diagram
 from railsim.ui.text import draw_text
 from railsim.ui.widgets.base import draw_panel, is_click
+from railsim.ui.widgets.explainer import Explainer
 from railsim.ui.widgets.layout import cut_left, cut_right, cut_top
 
 _PAGES = ("Wiring", "Responses", "Knockouts", "Behaviours", "Compare")
@@ -98,6 +99,7 @@ class InspectScreen(Screen):
         self._body = rest
         if page := self.pages.get(self.page_name):
             page.build(rest)
+            form.add(Explainer(self.app, page.explanations_at))
 
     def handle(self, event: pygame.Event) -> bool:
         if is_click(event, self._body) and (page := self.pages.get(self.page_name)):
