@@ -9,6 +9,7 @@ import numpy as np
 import numpy.typing as npt
 
 from railsim.api.arguments import NameOrPath, experiment_of, text, whole_number
+from railsim.api.frames import VIEWS, Camera, Frame, View
 from railsim.driving.run import Run
 from railsim.driving.score import score_items
 from railsim.driving.scorecard import scorecard_of
@@ -24,12 +25,15 @@ from railsim.storage.recording import Recording, recording_of
 
 ENVIRONMENT_ID = "railsim/Railway-v0"
 ROUTE_COUNT = 2**31
+FRAME_SIDES_PX = range(64, 4097)
 
 Action = npt.NDArray[np.float32]
 
 
 class RailwayEnv(gymnasium.Env[Readings, Action]):
     """Observations are a network's sensors, actions its outputs, and rewards changes in score."""
+
+    metadata = {"render_modes": ["rgb_array"], "render_fps": 20}  # noqa: RUF012 - Gymnasium's way
 
     def __init__(
         self,
@@ -39,16 +43,27 @@ class RailwayEnv(gymnasium.Env[Readings, Action]):
         route: NameOrPath | None = None,
         train: NameOrPath | None = None,
         weather: str | None = None,
-        render_mode: None = None,
+        render_mode: str | None = None,
+        view: View = "cab",
+        width: int = 640,
+        height: int = 360,
     ) -> None:
         if purpose not in PURPOSES:
             raise UserError(unknown("purpose", str(purpose), PURPOSES))
-        if render_mode is not None:
-            raise UserError("the environment draws nothing; save its recording() and replay that")
+        if render_mode not in (None, *self.metadata["render_modes"]):
+            raise UserError(unknown("render_mode", str(render_mode), self.metadata["render_modes"]))
+        if view not in VIEWS:
+            raise UserError(unknown("view", str(view), VIEWS))
+        size = whole_number("width", width), whole_number("height", height)
+        if not all(side in FRAME_SIDES_PX for side in size):
+            sides = f"{FRAME_SIDES_PX[0]} to {FRAME_SIDES_PX[-1]}"
+            raise UserError(f"width and height must be from {sides}, not {width} and {height}")
         base = experiment_of(experiment)
         self.experiment = base.overridden(route=route, train=train, weather=weather)
         refuse_unworkable(self.experiment)
         self.purpose = purpose
+        self.render_mode = render_mode
+        self._camera = Camera(self.experiment, view, size)
         self._ranges = self.experiment.network.sensor_ranges()
         self.sensor_names = tuple(self._ranges)
         self.observation_space = gymnasium.spaces.Box(0, 1, (len(self._ranges),), np.float32)
@@ -80,6 +95,10 @@ class RailwayEnv(gymnasium.Env[Readings, Action]):
         timed_out = state["outcome"] == Outcome.OUT_OF_TIME
         info = {"scorecard": scorecard_of(run.journey, run.trace).model_dump()}
         return sensed.readings(), reward, not timed_out, timed_out, info
+
+    def render(self) -> Frame | None:
+        """The train as it is now. It needs no display."""
+        return self._camera.frame_of(self._started().run) if self.render_mode else None
 
     def recording(self, driver: str = "agent") -> Recording:
         """The episode so far. Save it, and `railsim replay` plays it."""

@@ -1,5 +1,8 @@
 import copy
 import pickle
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -29,7 +32,7 @@ def play(environment, policy, seed):
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("experiment", ["railsim", "night-shift", "rail-002"])
 def test_gymnasiums_own_checks_pass(experiment):
-    env_checker.check_env(make(experiment=experiment).unwrapped)
+    env_checker.check_env(make(experiment=experiment, render_mode="rgb_array").unwrapped)
 
 
 def test_a_champion_gets_the_same_scorecard_as_in_evaluate():
@@ -75,6 +78,9 @@ def test_only_the_time_limit_truncates(max_ticks, outcome):
 def test_mistakes_are_named():
     with pytest.raises(api.UserError, match="did you mean 'test'"):
         make(purpose="tests")
+    for wrong in ({"view": "brain"}, {"width": 10**6}, {"height": "tall"}):
+        with pytest.raises(api.UserError, match=next(iter(wrong))):
+            make(**wrong)
     with pytest.raises(api.UserError, match="not a network"):
         ChampionPolicy("reference")
     environment = make().unwrapped
@@ -105,3 +111,29 @@ def test_a_copy_goes_on_exactly_as_the_original_does(short_experiment, fixtures_
     twins = twin_of((environment, policy))
     original = finish(environment, policy, observation)
     assert finish(*twins, observation) == original and original["distance_m"] > 100
+
+
+@pytest.mark.parametrize("view", ["cab", "outside", "track"])
+def test_frames_show_the_episode_as_it_goes(short_experiment, view):
+    settings = {"view": view, "width": 320, "height": 200, "weather": "clear"}
+    environment = make(experiment=short_experiment, render_mode="rgb_array", **settings)
+    environment.reset(seed=0)
+    first = environment.render()
+    for _ in range(60):
+        environment.step(np.array([1, 0, 0, 0, 1], np.float32))
+    later, of_copy = environment.render(), copy.deepcopy(environment).render()
+    assert (first.shape, first.dtype) == ((200, 320, 3), np.uint8)
+    assert len(np.unique(later.reshape(-1, 3), axis=0)) > 50
+    of_copy_differs, moved = (np.abs(x - later.astype(int)).mean() for x in (of_copy, first))
+    assert of_copy_differs < moved / 3  # a copy's sky is fresher
+    environment.reset(seed=1)
+    assert (environment.render() != first).any(axis=2).mean() > 0.02
+
+
+def test_an_environment_that_is_not_drawn_does_not_load_the_window():
+    script = (
+        "import sys, gymnasium; "
+        "e = gymnasium.make('railsim.api.gym:railsim/Railway-v0', render_mode='rgb_array'); "
+        "e.reset(); sys.exit('pygame' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True, cwd=Path(__file__).parents[2])

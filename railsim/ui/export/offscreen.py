@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Literal
 
+import numpy as np
+import numpy.typing as npt
 import pygame
 
 from railsim.ui import theme
@@ -38,6 +40,12 @@ def picture_of(draw: DrawAt, size: tuple[int, int], time_s: float) -> pygame.Sur
     surface = pygame.Surface(size, depth=32)
     draw(surface, time_s)
     return surface
+
+
+def pixels_of(picture: pygame.Surface) -> npt.NDArray[np.uint8]:
+    """Rows of red, green and blue."""
+    content = bytearray(pygame.image.tobytes(picture, "RGB"))
+    return np.frombuffer(content, np.uint8).reshape(picture.height, picture.width, 3)
 
 
 def _arrange(views: RunViews, view: Arrangement, area: pygame.Rect) -> None:
