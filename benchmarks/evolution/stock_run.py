@@ -58,7 +58,7 @@ def _ticks_driven(scenarios: list[Scenario], genome: Any, _config: Any) -> int:
         state = _plain(new_record(State))
         start(scenario, state)
         while state.outcome == Outcome.RUNNING:
-            sensors.read(scenario.setup, lineside_at(scenario, state), state, readings)
+            sensors.read(scenario.setup, lineside_at(scenario, state), state, readings, 0)
             pairs = zip(readings, ranges, strict=False)
             scaled = [min(1.0, max(0.0, (x - low) / (high - low))) for x, (low, high) in pairs]
             throttle, brake, emergency, acknowledge, attention = network.activate(scaled)

@@ -14,6 +14,7 @@ from railsim.scenarios.experiments.evolution_settings import (
     SensorName,
     SensorRange,
 )
+from railsim.scenarios.experiments.limits import Limits
 from railsim.sim.driver.outputs import Output
 from railsim.sim.driver.sensors import Sensor
 from railsim.sim.network.activations import Activation
@@ -51,6 +52,7 @@ class Brain(Checked):
     outputs: dict[OutputName, Node]
     hidden: dict[NodeName, Node] = Field(default_factory=dict, max_length=MAX_NODES)
     links: tuple[Link, ...] = Field(max_length=MAX_LINKS)
+    limits: Limits | None = None  # they hold in any experiment
 
     @model_validator(mode="after")
     def _is_well_formed(self) -> Self:

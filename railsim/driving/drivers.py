@@ -7,11 +7,13 @@ import numpy as np
 
 from railsim.driving.brain import Brain, compile_brain
 from railsim.driving.run import Run
+from railsim.scenarios.experiments.limits import with_limits
 from railsim.scenarios.journey import Journey
 from railsim.sim.compiler.records import Table
 from railsim.sim.episode import recall
 from railsim.sim.network.evaluator import new_values
 from railsim.sim.network.wiring import wire, wire_inputs
+from railsim.sim.scenario import Scenario
 from railsim.sim.state import Controls
 
 
@@ -29,11 +31,13 @@ class Driver(ABC):
 
 
 class ReferenceDriver(Driver):
+    """It has the limits of the journey's experiment, and without any it has a braking computer."""
+
     name = "reference"
 
     def finish(self, run: Run) -> None:
         no_network, _ = wire(wire_inputs({}), {}, {})
-        run.finish_compiled(no_network, new_values(no_network))
+        run.finish_compiled(no_network, new_values(no_network), run.journey.scenario)
 
 
 class NetworkDriver(Driver):
@@ -44,18 +48,22 @@ class NetworkDriver(Driver):
 
     def finish(self, run: Run) -> None:
         values, _ = self._recall(run.journey, run.trace[:-1], 0)
-        run.finish_compiled(self.network, values)
+        run.finish_compiled(self.network, values, self._as_met(run.journey))
 
     def activity(self, journey: Journey, trace: Table, last: int = 1) -> dict[str, Table]:
         """Each sensor's and node's values as the network meets the `last` states of a trace."""
         _, rows = self._recall(journey, trace, min(last, len(trace)))
         return {name: rows[:, row] for name, row in self.rows.items()}
 
+    def _as_met(self, journey: Journey) -> Scenario:
+        """The scenario with this driver's own limits, in place of the experiment's."""
+        return with_limits(journey.scenario, self.brain.limits)
+
     def _recall(self, journey: Journey, trace: Table, kept: int) -> tuple[Table, Table]:
         values = new_values(self.network)
         rows = np.zeros((kept, self.network.row_count), np.float32)
         remembered = trace if self.network.is_recurrent else trace[len(trace) - kept :]
-        recall(journey.scenario, remembered, self.network, values, rows)
+        recall(self._as_met(journey), remembered, self.network, values, rows)
         return values, rows
 
 

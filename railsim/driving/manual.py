@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from railsim.sim.compiler.kernel import uncompiled
+from railsim.sim.railway.cab import is_held
 from railsim.sim.state import Controls, State
 
 NOTCHES = 10
@@ -53,6 +55,11 @@ class Desk:
         desk = cls()
         desk.set_handle(float(state.throttle - state.brake))
         return desk
+
+    def obey_interlock(self, state: State) -> None:
+        """An emergency application or a station stop puts the handle to full brake."""
+        if uncompiled(is_held)(state):
+            self.set_handle(-1.0)
 
     def take(self) -> Controls:
         """The controls for the tick that starts now."""

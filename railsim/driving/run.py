@@ -10,6 +10,7 @@ from railsim.sim.compiler.records import Table, dtype_of, new_table
 from railsim.sim.driver.outputs import Output
 from railsim.sim.episode import drive_on
 from railsim.sim.network.evaluator import Network
+from railsim.sim.scenario import Scenario
 from railsim.sim.state import Controls, Outcome, State
 from railsim.sim.step import start, step
 
@@ -59,8 +60,8 @@ class Run:
         self.tick += 1
         step(self.journey.scenario, self.states[self.tick], Controls(*exactly_typed(controls)))
 
-    def finish_compiled(self, network: Network, values: Table) -> None:
-        self.tick = drive_on(self.journey.scenario, network, values, self.states, self.tick)
+    def finish_compiled(self, network: Network, values: Table, scenario: Scenario) -> None:
+        self.tick = drive_on(scenario, network, values, self.states, self.tick)
 
     def branch(self, tick: int) -> "Run":
         """A new run that shares this one's past up to `tick`, for another driver to go on with."""

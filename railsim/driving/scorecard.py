@@ -13,8 +13,8 @@ from railsim.scenarios.journey import Journey
 from railsim.sim.compiler.records import Table
 from railsim.sim.scenario import SCORE_VERSION, Rules
 from railsim.sim.state import Outcome
+from railsim.units import JOULES_PER_KWH
 
-JOULES_PER_KWH = 3.6e6
 JERK_SPAN_S = 0.5
 """Power is cut at once, so jerk measured over one tick would grow as the tick shrank."""
 _TALLIES = (

@@ -134,7 +134,11 @@ class Trainer:
         return [open_journey(self.experiment, seed) for seed in range(INTERIM_TEST_ROUTES)]
 
     def _save_champion(self, leader: Leader, test_routes: int) -> Path:
-        brain = brain_of(leader.genes.genes(self.experiment.network), self.experiment.network)
+        brain = brain_of(
+            leader.genes.genes(self.experiment.network),
+            self.experiment.network,
+            self.experiment.driver.limits,
+        )
         driver = NetworkDriver(brain)
         further = range(INTERIM_TEST_ROUTES, test_routes)
         journeys = self._test_journeys + [open_journey(self.experiment, seed) for seed in further]

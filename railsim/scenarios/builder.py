@@ -8,15 +8,16 @@ import numpy as np
 
 from railsim.files.errors import UserError, blaming
 from railsim.scenarios.experiments.experiment import Experiment
+from railsim.scenarios.experiments.limits import setup_fields
 from railsim.scenarios.experiments.settings import WEATHERS, Weather
 from railsim.scenarios.journey import MAX_TICKS, Journey
 from railsim.scenarios.planning import gradients, physics, timing
-from railsim.scenarios.planning.junctions import place_junctions, with_diverging_limits
+from railsim.scenarios.planning.junctions import diverging_limits, place_junctions
 from railsim.scenarios.planning.sections import lay_sections, work_at_jpkg
 from railsim.scenarios.planning.signalling import build_signals, place_signals
 from railsim.scenarios.planning.traffic import NO_TRAIN_AHEAD, with_train_ahead
 from railsim.scenarios.routes.generator import generate_route
-from railsim.scenarios.routes.route import Route
+from railsim.scenarios.routes.route import Restriction, Route
 from railsim.scenarios.routes.station_names import station_names
 from railsim.sim.compiler.records import Floats, Table, new_record, new_table
 from railsim.sim.scenario import (
@@ -28,12 +29,14 @@ from railsim.sim.scenario import (
     Setup,
     Station,
 )
+from railsim.units import KMH_PER_MPS
 
 Purpose = Literal["training", "validation", "test"]
 """Part of every seed, so the three kinds of route cannot overlap."""
 PURPOSES: tuple[Purpose, ...] = get_args(Purpose)
 
 SIGHTING_M: dict[Weather, float] = {"clear": 800.0, "rain": 400.0, "fog": 180.0}
+TERMINUS_APPROACH_M = 200.0
 TRAIN_AHEAD_MARGIN = 0.05
 TRAIN_AHEAD_SLACK_S = (10.0, 50.0)
 TIME_LIMIT_FACTOR, TIME_LIMIT_GRACE_S = 2.0, 300.0
@@ -42,7 +45,7 @@ SAMPLE_SEEDS = range(20)
 
 
 def make_route(experiment: Experiment, seed: int, purpose: Purpose = "test") -> Route:
-    """A journey's route, without the limits that its junctions add."""
+    """A journey's route, without the limits that its junctions and terminus add."""
     slopes = make_journey(experiment, seed, purpose).route.gradients
     return replace(_drawn_route(experiment, seed, purpose), gradients=slopes)
 
@@ -53,8 +56,10 @@ def make_journey(experiment: Experiment, seed: int, purpose: Purpose = "test") -
     try:
         return _journey_on(route, experiment, seed, purpose)
     except gradients.ImpossibleLineError:
-        if experiment.line:  # its hills stay, but a junction's limit may have spoiled a run-up
-            experiment = experiment.varied(signalling={"junctions_per_50_km": 0})
+        if experiment.line:  # its hills stay, but an added limit may have spoiled a run-up
+            experiment = experiment.varied(
+                signalling={"junctions_per_50_km": 0, "terminus_limit_kmh": 0}
+            )
         else:
             route = gradients.eased(route, experiment.train, _worst_adhesion_mps2(experiment))
     return _journey_on(route, experiment, seed, purpose)
@@ -105,8 +110,12 @@ def _journey_on(route: Route, experiment: Experiment, seed: int, purpose: Purpos
     sections = lay_sections(route, setup, top_mps)
     signals_m = place_signals(experiment, setup, traction_mps2, sections, route.stops_m, random)
     junctions = place_junctions(experiment.signalling.junctions_per_50_km, route, signals_m, random)
-    if junctions:
-        route = with_diverging_limits(route, junctions)
+    restrictions = diverging_limits(junctions)
+    if terminus_kmh := experiment.signalling.terminus_limit_kmh:
+        from_m = route.length_m - TERMINUS_APPROACH_M
+        restrictions.append(Restriction(from_m, FAR_M, terminus_kmh / KMH_PER_MPS))
+    if restrictions:
+        route = route.restricted(restrictions)
         sections = lay_sections(route, setup, top_mps)
     gradients.refuse_impossible(
         setup, traction_mps2, sections, route.stops_m, experiment.train.name, route.name
@@ -163,6 +172,7 @@ def _setup(experiment: Experiment, route: Route, weather: Weather, random: Rando
         tpws=experiment.signalling.tpws,
         vigilance_device=experiment.signalling.vigilance_device,
         score_version=Rules.RAIL_002 if world.rules == "rail-002" else SCORE_VERSION,
+        **setup_fields(driver.limits),
     )
 
 
@@ -210,6 +220,7 @@ def _schedule(scenario: Scenario, stops_m: Floats) -> tuple[Floats, Floats]:
     unheld = timing.fastest_run(setup, traction_mps2, sections, stops_m)
     timing.write_timetable(sections, stops_m, unheld, due_s)
     stations["due_s"][:-1] = due_s + setup.dwell_s * np.arange(len(stops_m))
+    setup.flat_out_jpkg = timing.traction_work_jpkg(setup, sections, fastest)
     setup.timetable_s = stations["due_s"][-2]
     waits_s = np.concatenate([np.full(len(stops_m), setup.dwell_s), held["hold_s"]])
     return fastest.positions_m, timing.with_waits_s(fastest, stands_m, waits_s)

@@ -1,3 +1,3 @@
 """The compiled railway. Everything here is SI, and runs under Numba."""
 
-PHYSICS_VERSION = 2
+PHYSICS_VERSION = 3

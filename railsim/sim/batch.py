@@ -22,6 +22,7 @@ from railsim.sim.network.evaluator import (
     evaluate_node,
     every_lane,
     forget,
+    last_input,
     new_values,
     remember,
     scale_inputs,
@@ -89,7 +90,7 @@ def _drive_all(
     linesides = side_by_side(lineside_at(scenario_at(batch, 0), finals[0, 0]))
     seats = side_by_side(_Seat(0, 0, 0.0, 0.0, 0.0))
     started = busy = 0  # `busy` has a bit for each lane with a run in it
-    seated_count, has_changed = 0, True
+    seated_count, has_changed, last_sensor = 0, True, last_input(networks.inputs)
     while busy or started < finals.size:
         while busy != _ALL_LANES and started < finals.size:
             lane = lowest_lane(~busy)
@@ -107,7 +108,7 @@ def _drive_all(
         if has_changed:
             seated_count = _list_networks(seats, busy, seated)
 
-        sensors.read(setups, linesides, states, values)
+        sensors.read(setups, linesides, states, values, last_sensor)
         _think(networks, values, seats, seated[:seated_count])
         seats.from_m = states.position_m
         controls = controls_of(values, every_lane)

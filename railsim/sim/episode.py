@@ -4,9 +4,16 @@ from typing import Any
 
 from railsim.sim.compiler.kernel import entry_point
 from railsim.sim.compiler.records import Table
-from railsim.sim.driver import reference, sensors
+from railsim.sim.driver import equal_reference, reference, sensors
 from railsim.sim.driver.outputs import controls_of
-from railsim.sim.network.evaluator import Network, first_lane, forget, propagate, scale_inputs
+from railsim.sim.network.evaluator import (
+    Network,
+    first_lane,
+    forget,
+    last_input,
+    propagate,
+    scale_inputs,
+)
 from railsim.sim.railway.lineside import lineside_at
 from railsim.sim.scenario import Scenario
 from railsim.sim.state import Controls, Outcome, State
@@ -16,7 +23,9 @@ from railsim.sim.step import step
 @entry_point
 def think(scenario: Scenario, state: State, network: Network, values: Table) -> Controls:
     """One tick of a network in the first lane."""
-    sensors.read(scenario.setup, lineside_at(scenario, state), state, values)
+    sensors.read(
+        scenario.setup, lineside_at(scenario, state), state, values, last_input(network.inputs)
+    )
     scale_inputs(network.inputs, values)
     propagate(network, values)
     return controls_of(values, first_lane)
@@ -44,10 +53,12 @@ def drive_on(scenario: Scenario, network: Network, values: Table, trace: Table, 
         trace[tick + 1] = trace[tick]
         tick += 1
         state = trace[tick]
-        if len(network.nodes) == 0:
-            controls = reference.decide(scenario, state)
-        else:
+        if len(network.nodes) > 0:
             controls = think(scenario, state, network, values)
+        elif scenario.setup.has_limits:
+            controls = equal_reference.decide(scenario, state, values, equal_reference.HABITS)
+        else:
+            controls = reference.decide(scenario, state)
         step(scenario, state, controls)
     return tick
 

@@ -15,6 +15,8 @@ class Stream(IntEnum):
     MICROSLEEP = 1
     MICROSLEEP_LENGTH = 2
     FUMBLE = 3
+    JUDGING = 4
+    REACTION = 5
 
 
 @kernel

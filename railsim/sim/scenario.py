@@ -27,6 +27,7 @@ class Rules(IntEnum):
 
     RAIL_002 = 0  # which also brings that paper's penalties into the step
     FIRST_RELEASE = 1
+    WITH_ECONOMY = 2
 
 
 SCORE_VERSION = max(Rules).value
@@ -43,6 +44,7 @@ class Setup:
     dwell_s: float
     aws_window_s: float  # to answer the horn
     timetable_s: float
+    flat_out_jpkg: float  # the traction work of the fastest run, which economy is judged against
     # Forces are per kilogram of inertia, rotating parts included.
     train_length_m: float
     inertia_kg: float
@@ -50,7 +52,8 @@ class Setup:
     davis_a_mps2: float
     davis_b_per_s: float
     davis_c_per_m: float
-    service_brake_mps2: float
+    rated_brake_mps2: float
+    service_brake_mps2: float  # as far as the rail allows
     emergency_brake_mps2: float
     build_up_per_s: float
     adhesion_mps2: float
@@ -67,6 +70,16 @@ class Setup:
     tpws: bool
     vigilance_device: bool
     score_version: int = Rules.FIRST_RELEASE.value
+    # A person's limits, as `Limits` explains them. A network drives with its own in their place.
+    has_limits: bool
+    look_every_s: float
+    misreading: float
+    judging_error: float
+    reaction_s: float
+    slowing: float
+    stress_effect: float
+    notches: int
+    notches_per_s: float
 
 
 class Section:
@@ -86,6 +99,12 @@ class Section:
     target_m: float
     target_mps: float
     target_work_jpkg: float
+    # What a driver knows of the route: the next lower limit, and the next that is lower still.
+    lower_m: float
+    lower_mps: float
+    lower_still_m: float
+    lower_still_mps: float
+    gradient_ahead: float
     # The timetable, less dwells.
     due_s: float
     pace_s_per_m: float

@@ -42,6 +42,7 @@ class State:
     acceleration_mps2: float
     traction_level: float
     traction_mps2: float
+    force_mps2: float  # traction less braking
     brake_level: float
     emergency_applied: bool
     section_index: int
@@ -82,7 +83,20 @@ class State:
     workload: float
     sleepiness_kss: float
     asleep_until_s: float
+    # A driver with a person's limits. It believes `perceived_aspect`.
+    urge_to_look: float  # it looks at 1
+    looked_s: float
+    misjudgement: float  # the share by which distances seem longer than they are
+    reaction_s: float  # how long a decision now takes to reach the hands, on average
+    decided_handle: float  # from full brake at -1 to full throttle at 1
+    decided_handle_due_s: float
+    aimed_handle: float  # the last decision that has reached the hand
+    decided_buttons: float  # 1 for the AWS button, plus 2 for the emergency brake
+    decided_buttons_due_s: float
+    aimed_buttons: float
     # Tallies.
+    looks: int
+    failed_looks: int
     signals_passed_at_danger: int
     reds_approached: int
     bells: int
@@ -100,9 +114,14 @@ class State:
     handle_travel: float  # from coast to full power is 1
     stop_error_sum_m: float
     near_stop_credit: float  # for stations overrun slowly
-    punctuality_credit: float
+    punctuality_credit: float  # under the first release's rules, and Rail-002's
+    timekeeping_credit: float
     overspeed_s: float
     overspeed_m: float  # distance gained by running over the limit
+    overspeed_m2ps: float  # the square of the excess, summed over time
+    worst_overspeed_mps: float
+    energy_jpkg: float  # traction work at the wheel
+    force_changes_mps2: float  # every change in traction or braking on the move, added up
     attention_sum: float
     closest_call: float  # the largest share of service braking ever needed to stop at a red
     penalty_points: float

@@ -7,7 +7,7 @@ for all its lanes at once. `meet_lineside` has work on one tick in ten, and goes
 from railsim.sim.compiler.kernel import entry_point, kernel
 from railsim.sim.compiler.lanes import lane_bits
 from railsim.sim.compiler.records import Floats
-from railsim.sim.driver import human_factors, perception, sleep
+from railsim.sim.driver import hands, human_factors, perception, sleep
 from railsim.sim.railway import aws, braking, cab, ending, motion, protection, signals, stations
 from railsim.sim.railway.lineside import Lineside, lineside_at
 from railsim.sim.scenario import Aspect, Scenario, Setup
@@ -22,7 +22,7 @@ def start(scenario: Scenario, state: State) -> None:
     state.tripped_signal = -1
     state.expected_aspect = Aspect.RED.value
     state.red_seen_s = -scenario.setup.timetable_s
-    state.brake_level = 1.0
+    state.brake_level = state.urge_to_look = 1.0
     motion.enter_section(scenario, state)
     signals.update(scenario, state)
     sleep.update_sleepiness(scenario.setup, state)
@@ -45,7 +45,10 @@ def step(scenario: Scenario, state: State, controls: Controls) -> None:
 def move(
     setup: Setup, here: Lineside, state: State, controls: Controls, curves_mps2: Floats, curve: int
 ) -> None:
-    cab.take_controls(setup, state, controls)
+    if lane_bits(setup.has_limits):
+        cab.take_controls(setup, state, hands.carry_out(setup, state, controls))
+    else:
+        cab.take_controls(setup, state, controls)
     aws.respond(setup, state)
     available_mps2 = motion.full_traction_mps2(setup, curves_mps2, state.speed_mps, curve)
     motion.advance(setup, here, state, available_mps2)

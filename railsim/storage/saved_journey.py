@@ -9,6 +9,7 @@ from pydantic import Field, create_model
 from railsim.files.checking import Checked
 from railsim.scenarios.experiments.settings import Weather, with_aws_window
 from railsim.scenarios.journey import MAX_TICKS, Journey, Junction
+from railsim.scenarios.planning.sections import add_route_knowledge
 from railsim.scenarios.routes.route import MAX_LENGTH_KM, Profile, Route
 from railsim.sim.compiler.records import Table, dtype_of, new_record, new_table
 from railsim.sim.scenario import (
@@ -92,6 +93,9 @@ def restore_journey(saved: SavedJourney) -> Journey:
     )
     if not _is_drivable(journey):
         raise ValueError("its line is incomplete")
+    if "lower_m" not in vars(saved)["sections"]:  # saved before there were drivers on equal terms
+        add_route_knowledge(journey.scenario.sections)
+        setup.rated_brake_mps2 = setup.service_brake_mps2
     return journey
 
 

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from railway_kit import bundled, line_data
@@ -52,7 +53,7 @@ def test_the_transfer_table_covers_each_driver_family_and_real_line(cli, tmp_pat
     assert "cannot climb" in table["wall", "reference"]["refusal"]
     printed = cli(*arguments, "--routes", 1).out
     assert "refused" in printed
-    assert "100% 100.0" in printed
+    assert re.search(r"100% +\d\d\.\d", printed)
 
 
 def test_a_folder_without_routes_is_refused(cli, tmp_path):

@@ -96,7 +96,9 @@ def relatives_of(brain, count):
         yield NetworkDriver(Brain.model_validate(data))
 
 
-@pytest.mark.parametrize("name", ["railsim", "night-shift", "rail-003b", "rail-002"])
+@pytest.mark.parametrize(
+    "name", ["railsim", "night-shift", "night-shift-human", "rail-003b", "rail-002"]
+)
 def test_a_batch_ends_every_run_in_the_very_state_that_it_reaches_alone(name):
     experiment = load_experiment(name).varied(
         route={"length_km": 12, "stations": 2}, world={"max_ticks": 0}
@@ -105,7 +107,8 @@ def test_a_batch_ends_every_run_in_the_very_state_that_it_reaches_alone(name):
         open_journey(experiment.overridden(train=train), seed)
         for seed, train in enumerate(["commuter", "railcar", "express", "commuter", "commuter"])
     ]
-    drivers = list(relatives_of(open_driver("champion").driver.brain, 12))
+    brain = open_driver("champion").driver.brain
+    drivers = list(relatives_of(brain.model_copy(update={"limits": experiment.driver.limits}), 12))
     batch = batch_of([journey.scenario for journey in journeys])
     finals = final_states(batch, [driver.network for driver in drivers])
     alone = [[driver.drive(journey).state.item() for journey in journeys] for driver in drivers]

@@ -25,6 +25,8 @@ CASES = {
     "night": ("reference", "night-shift", {}),
     "asleep": (FROZEN_CHAMPION, "night-shift", {"driver": {"pinned_attention": 0.3}}),
     "rail-002": (FROZEN_CHAMPION, "rail-002", {}),
+    "human": ("reference", "human", {}),
+    "tired human": ("reference", "night-shift-human", {"driver": {"pinned_attention": 0.3}}),
     "rail-003b": ("reference", "rail-003b", {}),
 }
 

@@ -130,7 +130,7 @@ def test_the_vigilance_alarm_is_answered_by_the_button_or_the_handle(idling, ans
 def test_seven_seconds_without_an_answer_stop_the_train(idling):
     assert not hold(idling, COAST, 7).emergency_applied
     assert hold(idling, COAST, 0.5).emergency_applied
-    assert card_of(idling).items["interventions"] == -10
+    assert card_of(idling).vigilance_trips == 1
 
 
 def test_the_vigilance_device_rests_while_the_train_stands():

@@ -121,13 +121,14 @@ def test_workload_rises_with_what_is_in_play():
     assert quiet == 0 < warned < foggy < at_the_magnet(Aspect.YELLOW, "fog", busy) <= 1
 
 
-@pytest.mark.parametrize(("clock_h", "awake_h"), [(9, 2), (16.8, 10), (4, 20)])
+@pytest.mark.parametrize(("clock_h", "awake_h"), [(7, 0.5), (9, 2), (16.8, 10), (4, 20)])
 def test_sleepiness_follows_the_three_process_model(clock_h, awake_h):
     s = 2.4 + (14 - 2.4) * math.exp(-0.0353 * awake_h)
     c = 2.5 * math.cos(2 * math.pi * (clock_h - 16.8) / 24)
     u = -0.5 + 0.5 * math.cos(2 * math.pi * (clock_h - 19.8) / 12)
+    w = -5.72 * math.exp(-1.51 * awake_h)
     journey = empty_line(world={"clock_h": [clock_h] * 2, "awake_h": [awake_h] * 2})
-    assert Run(journey).state.sleepiness_kss == pytest.approx(10.6 - 0.6 * (s + c + u))
+    assert Run(journey).state.sleepiness_kss == pytest.approx(10.6 - 0.6 * (s + c + u + w))
 
 
 def test_the_small_hours_after_a_day_awake_are_sleepiest():

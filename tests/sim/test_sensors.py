@@ -32,7 +32,7 @@ def situation():
     hold(run, COAST, 0.5)
     state = run.state
     state.position_m, state.fatigue, state.stress, state.sleepiness_kss = 100, 0.3, 0.2, 6
-    state.lateness_s, state.alertness = 12, 0.8
+    state.lateness_s, state.alertness, state.throttle, state.brake = 12, 0.8, 0.1, 0.4
     return readings_of(run)
 
 
@@ -57,6 +57,20 @@ KNOWN = {
     "next_speed_limit": 10,
     "distance_to_next_stop": 900 / 4000,
     "attention": 0.8,
+    "stop_urgency": 15**2 / 2 / 900 / 0.75,
+    "signal_urgency": 15**2 / 2 / 125 / 0.75,
+    "limit_urgency": (15**2 - 10**2) / 2 / 400 / 0.75,
+    "later_limit_urgency": (15**2 - 5**2) / 2 / 600 / 0.75,
+    "stop_nearness": 500 / 1400,
+    "signal_nearness": 500 / 625,
+    "limit_nearness": 500 / 900,
+    "later_limit_nearness": 500 / 1100,
+    "gradient_ahead": (0.01 * 200 - 0.02 * 300) / 500,
+    "own_handle": -0.3,
+    "acceleration": -0.0981,
+    "brake_rating": 0.75,
+    "rail_grip": 1,
+    "sunflower": 0,
 }
 
 
@@ -69,6 +83,19 @@ def test_at_station_is_on_while_the_doors_are_open():
     run = rolling(empty_line(), 0.0)
     run.state.dwell_left_s = 3
     assert readings_of(run)["at_station"] == pytest.approx(1, abs=1e-3)
+
+
+def test_the_sunflower_shows_an_answered_horn():
+    run = rolling(with_signal(empty_line(), 0, best_aspect=Aspect.YELLOW), 10.0)
+    hold_until(run, COAST, lambda state: state.position_m > 100)
+    assert readings_of(run)["sunflower"] == pytest.approx(1, abs=1e-3)
+
+
+def test_urgency_is_against_the_rated_brake_however_slippery_the_rail():
+    readings = readings_of(rolling(empty_line(faults={"low_adhesion_chance": 1}), 30.0))
+    assert readings["rail_grip"] == pytest.approx(0.55 / 0.75, abs=1e-3)
+    assert readings["signal_urgency"] == pytest.approx(2, abs=1e-3)
+    assert readings["stop_urgency"] == pytest.approx(30**2 / 2 / 10_000 / 0.75, abs=1e-3)
 
 
 def test_the_closest_call_is_the_share_of_the_brake_needed_to_stop_at_a_red():

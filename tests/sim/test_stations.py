@@ -80,7 +80,9 @@ def test_lateness_grows_by_the_second_and_costs_punctuality():
     run = Run(empty_line())
     assert hold(run, BRAKE, 110).lateness_s == pytest.approx(110)
     REFERENCE.finish(run)
-    assert 25 < card_of(run).items["punctuality"] < 35
+    delay = (run.state.time_s - run.journey.stations[0].due_s) / 120
+    assert 0.5 < delay < 1
+    assert card_of(run).items["punctuality"] == pytest.approx(30 / (1 + 0.4 * delay + delay**2))
 
 
 def test_two_idle_minutes_end_the_run():

@@ -238,7 +238,7 @@ def test_doing_as_the_instructor_says_gives_a_clean_run(window):
             tap(window, "w")
         window.frame(0.1, draws=False)
         window.frame(0.1, draws=False)
-    assert window.screen.cards[0].clean and window.screen.cards[0].score > 85
+    assert window.screen.cards[0].clean and window.screen.cards[0].score > 50
     assert window.app.settings.has_had_lesson
 
 

@@ -112,4 +112,7 @@ def _finished_runs(study_dir: Path, arm: Arm) -> list[StoredRun]:
 def _unevolved(experiment: Experiment, seed: int) -> list[Brain]:
     """The first members of a run's first generation."""
     population = Population(experiment.varied(evolution={"population": UNEVOLVED_PER_RUN}), seed)
-    return [brain_of(genome.genes, experiment.network) for genome in population.genomes]
+    return [
+        brain_of(genome.genes, experiment.network, experiment.driver.limits)
+        for genome in population.genomes
+    ]

@@ -9,6 +9,7 @@ from random import Random
 
 from railsim.driving.brain import Brain, Link, Node
 from railsim.scenarios.experiments.evolution_settings import NeatSettings, NetworkSettings
+from railsim.scenarios.experiments.limits import Limits
 from railsim.sim.driver.outputs import Output
 from railsim.sim.driver.sensors import Sensor
 from railsim.sim.network.activations import Activation
@@ -65,7 +66,7 @@ def name_of(node: int) -> str:
     return _NAMES[node] if node < FIRST_HIDDEN_ROW else f"h{node - FIRST_HIDDEN_ROW}"
 
 
-def brain_of(genes: Genes, network: NetworkSettings) -> Brain:
+def brain_of(genes: Genes, network: NetworkSettings, limits: Limits | None = None) -> Brain:
     nodes, links = genes
     described = {
         name_of(node): Node(bias=bias, activation=Activation(activation).name)
@@ -73,6 +74,7 @@ def brain_of(genes: Genes, network: NetworkSettings) -> Brain:
     }
     return Brain(
         sensors=network.sensor_ranges(),
+        limits=limits,
         outputs={name: node for name, node in described.items() if name in Output.__members__},
         hidden={name: node for name, node in described.items() if name not in Output.__members__},
         links=tuple(

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import AfterValidator, Field, model_validator
 
 from railsim.files.checking import AnyCase, Checked
+from railsim.scenarios.experiments.limits import Limits
 from railsim.scenarios.routes.route import MAX_LENGTH_KM, MIN_LENGTH_KM
 from railsim.scenarios.train import MAX_SPEED_KMH
 
@@ -14,6 +15,7 @@ WeatherChoice = Annotated[Literal["clear", "rain", "fog", "mixed"], AnyCase]
 Share = Annotated[float, Field(ge=0, le=1)]
 
 MIN_MEAN_LEG_KM = 0.5
+MIN_LIMIT_KMH = 10
 
 
 def _low_then_high(pair: tuple[float, float]) -> tuple[float, float]:
@@ -52,7 +54,9 @@ class WorldSettings(Checked):
 class RouteSettings(Checked):
     length_km: float = Field(ge=MIN_LENGTH_KM, le=MAX_LENGTH_KM)
     stations: int = Field(ge=1, le=2000)
-    limits_kmh: tuple[Annotated[float, Field(ge=10, le=MAX_SPEED_KMH)], ...] = Field(min_length=1)
+    limits_kmh: tuple[Annotated[float, Field(ge=MIN_LIMIT_KMH, le=MAX_SPEED_KMH)], ...] = Field(
+        min_length=1
+    )
     zone_km: Annotated[tuple[_ZoneLength, _ZoneLength], AfterValidator(_low_then_high)]
     max_gradient_permil: float = Field(ge=0, le=100)
 
@@ -84,6 +88,13 @@ class SignallingSettings(Checked):
     trains_ahead: tuple[str | HeldDriver, ...] = Field(max_length=8)
     tpws: bool
     vigilance_device: bool
+    terminus_limit_kmh: float = Field(0, ge=0, le=MAX_SPEED_KMH)
+
+    @model_validator(mode="after")
+    def _terminus_can_be_reached(self) -> Self:
+        if 0 < self.terminus_limit_kmh < MIN_LIMIT_KMH:
+            raise ValueError(f"terminus_limit_kmh must be at least {MIN_LIMIT_KMH}, or 0 for none")
+        return self
 
 
 class DriverSettings(Checked):
@@ -92,6 +103,7 @@ class DriverSettings(Checked):
     pinned_attention: Share | None = None
     circadian_fatigue: bool
     microsleeps: bool
+    limits: Limits | None = None
 
 
 class FaultSettings(Checked):

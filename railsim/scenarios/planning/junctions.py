@@ -1,12 +1,9 @@
 """Junctions and passing loops: points just beyond a signal, and a lower speed when diverging."""
 
-from dataclasses import replace
 from random import Random
 
-import numpy as np
-
 from railsim.scenarios.journey import Junction
-from railsim.scenarios.routes.route import Profile, Route
+from railsim.scenarios.routes.route import Restriction, Route
 from railsim.sim.compiler.records import Floats
 from railsim.units import KMH_PER_MPS
 
@@ -33,14 +30,11 @@ def place_junctions(
     return tuple(sorted(chosen))
 
 
-def with_diverging_limits(route: Route, junctions: tuple[Junction, ...]) -> Route:
-    taken = [junction for junction in junctions if junction.diverges]
-    ends_m = [end_m for junction in taken for end_m in (junction.start_m, junction.end_m)]
-    positions_m = np.union1d(route.limits_mps.positions_m, ends_m)
-    limits_mps = route.limits_mps.step_at(positions_m)
-    for junction in taken:
-        over_points = (junction.start_m <= positions_m) & (positions_m < junction.end_m)
-        speed_mps = (LOOP_KMH if junction.is_loop else JUNCTION_KMH) / KMH_PER_MPS
-        limits_mps[over_points] = np.minimum(limits_mps[over_points], speed_mps)
-    changes = np.append(True, np.diff(limits_mps) != 0)
-    return replace(route, limits_mps=Profile(positions_m[changes], limits_mps[changes]))
+def diverging_limits(junctions: tuple[Junction, ...]) -> list[Restriction]:
+    return [
+        Restriction(
+            each.start_m, each.end_m, (LOOP_KMH if each.is_loop else JUNCTION_KMH) / KMH_PER_MPS
+        )
+        for each in junctions
+        if each.diverges
+    ]

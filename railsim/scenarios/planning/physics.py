@@ -23,6 +23,7 @@ def fit_train(setup: Setup, train: Train, adhesion_mps2: float) -> Floats:
     setup.davis_a_mps2 = train.davis_a_n / inertia_kg
     setup.davis_b_per_s = train.davis_b_n_per_mps / inertia_kg
     setup.davis_c_per_m = train.davis_c_n_per_mps2 / inertia_kg
+    setup.rated_brake_mps2 = train.service_brake_mps2
     setup.service_brake_mps2 = service_mps2
     setup.emergency_brake_mps2 = service_mps2 * train.emergency_brake_factor
     setup.build_up_per_s = 1 / train.build_up_s

@@ -7,6 +7,7 @@ from railsim.sim.compiler.records import Floats, Table, new_table
 from railsim.sim.scenario import FAR_M, Section, Setup
 
 MAX_SECTION_M = 400.0
+KNOWN_GRADIENT_M = 500.0
 TYPICAL_BRAKING = 0.7
 """The share of service braking at which lower limits ahead are ranked by urgency."""
 
@@ -35,7 +36,7 @@ def lay_sections(route: Route, setup: Setup, top_speed_mps: float) -> Table:
     next_change = np.minimum(
         changes.searchsorted(np.arange(len(starts_m)), "right"), len(changes) - 1
     )
-    return new_table(
+    sections = new_table(
         Section,
         len(starts_m),
         start_m=starts_m,
@@ -50,6 +51,39 @@ def lay_sections(route: Route, setup: Setup, top_speed_mps: float) -> Table:
         target_mps=np.append(limits_mps, top_speed_mps)[target],
         target_work_jpkg=np.append(work_jpkg, FAR_M)[target],
     )
+    add_route_knowledge(sections)
+    return sections
+
+
+def add_route_knowledge(sections: Table) -> None:
+    """Fill in what a driver on equal terms knows of the line ahead, from the other columns."""
+    starts_m, limits_mps = sections["start_m"], sections["limit_mps"]
+    is_zone_start = np.append(True, limits_mps[1:] != limits_mps[:-1])
+    zone_m, zone_mps = (
+        np.append(starts_m[is_zone_start], FAR_M),
+        np.append(limits_mps[is_zone_start], 0.0),
+    )
+    next_lower = _next_lower(zone_mps.tolist())
+    lower = next_lower[np.cumsum(is_zone_start) - 1]
+    zone_mps[-1] = FAR_M  # where none is left, the limit ahead is above any speed
+    sections["lower_m"], sections["lower_mps"] = zone_m[lower], zone_mps[lower]
+    later = next_lower[lower]
+    sections["lower_still_m"], sections["lower_still_mps"] = zone_m[later], zone_mps[later]
+    from_m = np.append((starts_m[:-1] + starts_m[1:]) / 2, starts_m[-1] - 1)
+    to_m = np.minimum(from_m + KNOWN_GRADIENT_M, starts_m[-1])
+    low_m, high_m = np.interp([from_m, to_m], starts_m, sections["height_m"])
+    sections["gradient_ahead"] = (high_m - low_m) / np.maximum(to_m - from_m, 1e-3)
+
+
+def _next_lower(values: list[float]) -> Table:
+    """For each value, where the first later one that is lower stands. The last is the lowest."""
+    found = [len(values) - 1] * len(values)
+    for index in range(len(values) - 2, -1, -1):
+        later = index + 1
+        while later < len(values) - 1 and values[later] >= values[index]:
+            later = found[later]
+        found[index] = later
+    return np.array(found)
 
 
 def work_at_jpkg(sections: Table, positions_m: Floats) -> Floats:

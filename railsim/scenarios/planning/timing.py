@@ -1,15 +1,18 @@
 """The physical minimum running time, and the timetable made from it."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from railsim.sim.compiler.kernel import uncompiled
 from railsim.sim.compiler.records import Floats, Table
 from railsim.sim.railway.envelope import fit_fastest_speeds
+from railsim.sim.railway.motion import drag_mps2
 from railsim.sim.scenario import Setup
 
 TIMETABLE_MARGIN = 0.07
 PLANNING_STEP_M = 50.0
+_drag_mps2: Any = uncompiled(drag_mps2)
 
 
 class FastestRun(NamedTuple):
@@ -51,6 +54,13 @@ def fastest_run(
     fit_fastest_speeds(setup, traction_mps2, steps_m, gradients, braking_mps2, speeds_mps)
     step_times_s = 2 * steps_m / (speeds_mps[:-1] + speeds_mps[1:])
     return FastestRun(positions_m, speeds_mps, np.concatenate(([0.0], np.cumsum(step_times_s))))
+
+
+def traction_work_jpkg(setup: Setup, sections: Table, run: FastestRun) -> float:
+    speeds_mps, steps_m = run.speeds_mps, np.diff(run.positions_m)
+    rises_m = np.diff(np.interp(run.positions_m, sections["start_m"], sections["height_m"]))
+    against_mps2 = _drag_mps2(setup, (speeds_mps[:-1] + speeds_mps[1:]) / 2, rises_m / steps_m)
+    return float(np.maximum(np.diff(speeds_mps**2) / 2 + against_mps2 * steps_m, 0.0).sum())
 
 
 def with_waits_s(run: FastestRun, stands_m: Floats, waits_s: Floats) -> Floats:

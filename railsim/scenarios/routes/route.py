@@ -1,6 +1,7 @@
 """The shape of a line, whether generated or read from a file."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,12 @@ class Profile(NamedTuple):
         return self.values[np.maximum(self.positions_m.searchsorted(positions_m, "right") - 1, 0)]
 
 
+class Restriction(NamedTuple):
+    start_m: float
+    end_m: float
+    limit_mps: float
+
+
 @dataclass(frozen=True)
 class Route:
     name: str
@@ -34,6 +41,17 @@ class Route:
     @property
     def length_m(self) -> float:
         return float(self.stops_m[-1])
+
+    def restricted(self, restrictions: Sequence[Restriction]) -> "Route":
+        """A copy whose limits are no higher than these."""
+        ends_m = [end_m for each in restrictions for end_m in each[:2] if end_m < self.length_m]
+        positions_m = np.union1d(self.limits_mps.positions_m, ends_m)
+        limits_mps = self.limits_mps.step_at(positions_m)
+        for start_m, end_m, limit_mps in restrictions:
+            within = (start_m <= positions_m) & (positions_m < end_m)
+            limits_mps[within] = np.minimum(limits_mps[within], limit_mps)
+        changes = np.append(True, np.diff(limits_mps) != 0)
+        return replace(self, limits_mps=Profile(positions_m[changes], limits_mps[changes]))
 
 
 def profile_of(points: list[tuple[float, float]]) -> Profile:

@@ -41,6 +41,11 @@ def kernel(function: Function) -> Function:
     return cast(Function, compiler(function))
 
 
+def uncompiled(function: Function) -> Function:
+    """A kernel that calls no other, for Python to call. It then takes whole arrays too."""
+    return cast(Function, getattr(function, "py_func", function))
+
+
 def macro(function: Function) -> Function:
     """Paste a function into its callers before typing: Numba cannot return a tuple of records."""
     return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))

@@ -3,6 +3,7 @@
 Each Python body says what happens to one run, and the function above it emits the machine code.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -10,6 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core.cgutils import get_or_insert_function
 
 from railsim.sim.compiler.lane_types import LANES, Vector, common_type, define, store_whole
 from railsim.sim.compiler.records import Table
@@ -83,6 +85,18 @@ def _emit_converted(context: Any, builder: Any, signature: Any, values: Any) -> 
 def converted(number: Any, target: Any) -> Any:
     """The number as a NumPy type. Fractions are cut off."""
     return target(number)
+
+
+def _emit_square_root(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    kind = values[0].type
+    name = f"llvm.sqrt.v{LANES}f64" if isinstance(kind, ir.VectorType) else "llvm.sqrt.f64"
+    root = get_or_insert_function(builder.module, ir.FunctionType(kind, [kind]), name)
+    return builder.call(root, values)
+
+
+@_compiled(lambda _, kind: kind, _emit_square_root)
+def square_root(number: float) -> float:
+    return math.sqrt(number)
 
 
 def _emit_as_float32(context: Any, builder: Any, signature: Any, values: Any) -> Any:

@@ -1,7 +1,7 @@
 """Fatigue, attention, stress and workload."""
 
 from railsim.sim.compiler.kernel import clamp, kernel
-from railsim.sim.compiler.lanes import negated, where
+from railsim.sim.compiler.lanes import lane_bits, negated, where
 from railsim.sim.railway.lineside import Lineside
 from railsim.sim.scenario import Aspect, Setup
 from railsim.sim.state import State
@@ -20,6 +20,11 @@ STRESS_DECAY_PER_S = 1 / 240
 STRESS_PER_S_PER_LATE_S = STRESS_DECAY_PER_S / 60
 """Stress grows once the train is a minute late."""
 IN_PLAY_M = 500.0
+BEST_STRESS, AROUSAL_GAIN = 0.25, 0.4
+"""Attention is 5% sharper at the best stress, and 40% duller at full stress."""
+SLEEPY_KSS = (4.0, 8.0)
+OVERLOADED = (0.4, 0.9)
+"""Reactions begin to slow at the first of each pair, and are at their slowest by the second."""
 
 
 @kernel
@@ -35,6 +40,9 @@ def update_attention(setup: Setup, state: State) -> None:
 
     dulling = where(costs, COSTED_FATIGUE_DULLING, FREE_FATIGUE_DULLING) * state.fatigue
     dulled = state.attention * (1.0 - dulling - FAMILIARITY_DULLING * setup.familiarity)
+    if lane_bits(setup.has_limits):
+        arousal = state.stress * (1.0 - state.stress / (2.0 * BEST_STRESS))
+        dulled = clamp(dulled * (1.0 + setup.stress_effect * AROUSAL_GAIN * arousal), 0.0, 1.0)
     dulled = where(state.time_s < state.asleep_until_s, 0.0, dulled)
     state.effective_attention = where(setup.attention_gate & negated(state.by_person), dulled, 1.0)
     state.attention_sum += state.attention
@@ -56,3 +64,11 @@ def update_pressure(setup: Setup, here: Lineside, state: State) -> None:
         + 0.25 * state.horn
         + 0.15 * (1.0 - setup.visibility)
     )
+    if lane_bits(setup.has_limits):
+        burden = _beyond(state.sleepiness_kss, SLEEPY_KSS) + _beyond(state.workload, OVERLOADED)
+        state.reaction_s = setup.reaction_s * (1.0 + setup.slowing * min(burden, 1.0))
+
+
+@kernel
+def _beyond(level: float, span: tuple[float, float]) -> float:
+    return max(level - span[0], 0.0) * (1.0 / (span[1] - span[0]))

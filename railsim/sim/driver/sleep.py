@@ -25,7 +25,8 @@ def sleepiness_kss(clock_h: float, awake_h: float) -> float:
     homeostatic = 2.4 + (RESTED_ALERTNESS - 2.4) * math.exp(-0.0353 * awake_h)
     circadian = 2.5 * math.cos(2 * math.pi * (clock_h - 16.8) / 24)
     ultradian = -0.5 + 0.5 * math.cos(2 * math.pi * (clock_h - 19.8) / 12)
-    return clamp(10.6 - 0.6 * (homeostatic + circadian + ultradian), 1.0, 9.0)
+    inertia = -5.72 * math.exp(-1.51 * awake_h)
+    return clamp(10.6 - 0.6 * (homeostatic + circadian + ultradian + inertia), 1.0, 9.0)
 
 
 @kernel

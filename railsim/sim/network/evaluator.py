@@ -52,6 +52,14 @@ def forget(values: Table, lane: int = 0) -> None:
 
 
 @kernel
+def last_input(inputs: Table) -> int:
+    last = 0
+    for index in range(len(inputs)):
+        last = max(last, int(inputs[index].row))
+    return last
+
+
+@kernel
 def scale_inputs(inputs: Table, values: Table) -> None:
     for index in range(len(inputs)):
         sensor = inputs[index]

@@ -40,3 +40,4 @@ def pass_magnet(scenario: Scenario, state: State) -> None:
         state.horns += 1
         state.horn = True
         state.horn_tick = state.tick
+        state.urge_to_look = 1.0

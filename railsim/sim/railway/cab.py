@@ -19,6 +19,10 @@ def take_controls(setup: Setup, state: State, controls: Controls) -> None:
     state.asleep_until_s = where(controls.by_person, 0.0, state.asleep_until_s)
     handle_before = state.throttle - state.brake
     _move_hands(state, controls)
+    is_locked = (setup.has_limits | controls.by_person) & is_held(state)
+    if lane_bits(is_locked):  # the interlock: nobody restarts without acting
+        state.throttle = where(is_locked, 0.0, state.throttle)
+        state.brake = where(is_locked, 1.0, state.brake)
 
     handle = state.throttle - state.brake
     state.handle_travel += magnitude(handle - handle_before)
@@ -26,6 +30,12 @@ def take_controls(setup: Setup, state: State, controls: Controls) -> None:
     state.worked_handle = where(worked, handle, state.worked_handle)
     state.controls_worked_s = where(worked, state.time_s, state.controls_worked_s)
     state.idle_ticks += magnitude(handle) < HANDLE_NOTICED
+
+
+@kernel
+def is_held(state: State) -> bool:
+    """Whether the brakes are on whatever the handle says."""
+    return state.emergency_applied | (state.dwell_left_s > 0.0)
 
 
 @kernel

@@ -18,6 +18,11 @@ class Lineside(NamedTuple):
     target_m: float
     target_mps: float
     target_work_jpkg: float
+    lower_m: float
+    lower_mps: float
+    lower_still_m: float
+    lower_still_mps: float
+    gradient_ahead: float
     due_s: float
     pace_s_per_m: float
     # The next signal and the next station.
@@ -42,6 +47,11 @@ def lineside_at(scenario: Scenario, state: State) -> Lineside:
         target_m=section.target_m,
         target_mps=section.target_mps,
         target_work_jpkg=section.target_work_jpkg,
+        lower_m=section.lower_m,
+        lower_mps=section.lower_mps,
+        lower_still_m=section.lower_still_m,
+        lower_still_mps=section.lower_still_mps,
+        gradient_ahead=section.gradient_ahead,
         due_s=section.due_s,
         pace_s_per_m=section.pace_s_per_m,
         signal_m=signal.position_m,

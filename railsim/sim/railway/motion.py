@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from railsim.sim.compiler.kernel import clamp, kernel
-from railsim.sim.compiler.lanes import converted, look_up, where
+from railsim.sim.compiler.kernel import clamp, kernel, magnitude
+from railsim.sim.compiler.lanes import converted, lane_bits, look_up, where
 from railsim.sim.compiler.records import Floats
+from railsim.sim.railway.cab import is_held
 from railsim.sim.railway.lineside import Lineside
 from railsim.sim.scenario import Scenario, Setup
 from railsim.sim.state import State
@@ -39,7 +40,12 @@ def advance(setup: Setup, here: Lineside, state: State, available_mps2: float) -
     brake_mps2 = _build_up(setup, state)
     speed_mps = state.speed_mps
     state.traction_mps2 = state.traction_level * available_mps2
-    net_mps2 = state.traction_mps2 - brake_mps2 - drag_mps2(setup, speed_mps, here.gradient)
+    force_mps2 = state.traction_mps2 - brake_mps2
+    state.force_changes_mps2 += where(
+        speed_mps > 0.0, magnitude(force_mps2 - state.force_mps2), 0.0
+    )
+    state.force_mps2 = force_mps2
+    net_mps2 = force_mps2 - drag_mps2(setup, speed_mps, here.gradient)
     net_mps2 = where(state.dwell_left_s > 0.0, 0.0, net_mps2)
 
     # Brakes hold and never push, and the train does not roll back.
@@ -47,7 +53,9 @@ def advance(setup: Setup, here: Lineside, state: State, available_mps2: float) -
     is_moving = new_speed_mps > 0.0
     run_m = 0.5 * (speed_mps + new_speed_mps) * setup.tick_s
     run_to_stand_m = -0.5 * speed_mps * speed_mps / where(net_mps2 < 0.0, net_mps2, -1.0)
-    state.position_m += where(is_moving, run_m, run_to_stand_m)
+    run_m = where(is_moving, run_m, run_to_stand_m)
+    state.position_m += run_m
+    state.energy_jpkg += state.traction_mps2 * run_m
     state.speed_mps = where(is_moving, new_speed_mps, 0.0)
     state.acceleration_mps2 = where(is_moving, net_mps2, -speed_mps / setup.tick_s)
     state.emergency_applied &= is_moving | (state.tripped_signal >= 0)
@@ -58,8 +66,7 @@ def advance(setup: Setup, here: Lineside, state: State, available_mps2: float) -
 @kernel
 def _build_up(setup: Setup, state: State) -> float:
     """Move traction and brakes towards the combined handle, and return the braking given."""
-    is_held = state.emergency_applied | (state.dwell_left_s > 0.0)
-    handle = where(is_held, -1.0, state.throttle - state.brake)
+    handle = where(is_held(state), -1.0, state.throttle - state.brake)
     change = setup.build_up_per_s * setup.tick_s
     state.traction_level = clamp(handle, 0.0, state.traction_level + change)
     wanted_brake = clamp(-handle, 0.0, state.brake_level + change)
@@ -78,6 +85,10 @@ def enter_section(scenario: Scenario, state: State) -> None:
 @kernel
 def watch_limit(setup: Setup, state: State) -> None:
     excess_mps = state.speed_mps - state.limit_mps
-    over_s = where(excess_mps > OVERSPEED_TOLERANCE_MPS, setup.tick_s, 0.0)
-    state.overspeed_s += over_s
-    state.overspeed_m += excess_mps * over_s
+    is_over = excess_mps > OVERSPEED_TOLERANCE_MPS
+    if lane_bits(is_over):
+        over_s = where(is_over, setup.tick_s, 0.0)
+        state.overspeed_s += over_s
+        state.overspeed_m += excess_mps * over_s
+        state.overspeed_m2ps += excess_mps * excess_mps * over_s
+        state.worst_overspeed_mps = max(state.worst_overspeed_mps, where(is_over, excess_mps, 0.0))

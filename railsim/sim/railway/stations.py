@@ -11,6 +11,9 @@ ACCEPTABLE_STOP_M = 5.0
 POOR_STOP_M = 10.0
 ON_TIME_S = 30.0
 HOPELESSLY_LATE_S = 300.0
+VERY_LATE_S = 120.0
+STOP_GAUGE_M = 140.0
+"""From here the distance to the stop board is shown exactly."""
 NEAR_STOP_MPS = 6.0
 """Overrunning a station at this speed is counted as half a stop by evolution."""
 
@@ -60,6 +63,8 @@ def _call(scenario: Scenario, state: State, error_m: float) -> None:
     state.punctuality_credit += clamp(
         (HOPELESSLY_LATE_S - late_s) / (HOPELESSLY_LATE_S - ON_TIME_S), 0.0, 1.0
     )
+    delay = max(0.0, late_s) / VERY_LATE_S
+    state.timekeeping_credit += 1.0 / (1.0 + 0.4 * delay + delay * delay)
     state.stops_made += 1
     state.stops_excellent += abs(error_m) <= EXCELLENT_STOP_M
     state.stops_acceptable += EXCELLENT_STOP_M < abs(error_m) <= ACCEPTABLE_STOP_M
