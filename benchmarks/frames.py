@@ -1,13 +1,18 @@
 """Times every screen's frames in each weather, and the frame rate beside a real evolution.
 
 The limits: a 95th percentile of 11 ms at 720p and 16 ms at 1080p on the costliest screen, and
-60 frames a second at 720p while evolving on default settings.
+60 frames a second at 720p while evolving on default settings. With --beside, the costliest screen
+must also be within 1.2 times that of another checkout.
 """
 
 import argparse
+import json
+import os
+import subprocess
 import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,6 +22,7 @@ from benchmarks.app_rig import Rig, open_rig, report
 SIZES = {"1280x720": (1280, 720), "1920x1080": (1920, 1080)}
 LIMITS_MS = {"1280x720": 11.0, "1920x1080": 16.0}
 LEAST_FPS = 59.0
+MOST_TIMES_THE_OTHER = 1.2
 FRAMES_PER_PLACE = 20
 GETTING_READY_S = 300
 
@@ -90,6 +96,20 @@ def rate_while_evolving(duration_s: float) -> dict[str, Any]:
         return figures | {"fps": min(figures[name]["fps"] for name in ("Evolve", "Watch"))}
 
 
+def beside(checkout: Path, figures: dict[str, Any], options: list[str]) -> dict[str, Any]:
+    """Runs another checkout's own benchmark, and gives this one's times as multiples of its."""
+    command = [sys.executable, "-m", "benchmarks.frames", "--json", "--evolve-s", "0", *options]
+    environment = os.environ | {"PYTHONPATH": str(checkout.resolve())}
+    other = json.loads(subprocess.check_output(command, cwd=checkout, env=environment))
+    return {
+        "p95_ms": other["p95_ms"],
+        "ratio": {
+            size: round(figures["p95_ms"][size] / other["p95_ms"][size], 2) for size in SIZES
+        },
+        "screens": other["screens"],
+    }
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--json", action="store_true")
@@ -97,7 +117,10 @@ def main() -> None:
     parser.add_argument("--only", default="", help="screens whose name contains this")
     parser.add_argument("--evolve-s", type=float, default=6, help="on each screen; 0 skips it")
     parser.add_argument("--cpu", action="store_true", help="CPU time, for a busy machine")
+    parser.add_argument("--beside", type=Path, metavar="CHECKOUT", help="compare with this one")
     arguments = parser.parse_args()
+    if arguments.beside and not (arguments.beside / "benchmarks" / "frames.py").is_file():
+        parser.error(f"{arguments.beside} is not a checkout of railsim")
     clock = time.process_time if arguments.cpu else time.perf_counter
     screens = {size: time_screens(size, arguments.only, arguments.places, clock) for size in SIZES}
     if not all(screens.values()):
@@ -108,6 +131,10 @@ def main() -> None:
         "clock": "cpu" if arguments.cpu else "wall",
     }
     meets_limits = all(figures["p95_ms"][size] <= LIMITS_MS[size] for size in SIZES)
+    if arguments.beside:
+        options = ["--places", str(arguments.places), "--only", arguments.only]
+        figures["beside"] = beside(arguments.beside, figures, options + ["--cpu"] * arguments.cpu)
+        meets_limits &= max(figures["beside"]["ratio"].values()) <= MOST_TIMES_THE_OTHER
     if arguments.evolve_s:
         figures["while_evolving"] = rate_while_evolving(arguments.evolve_s)
         meets_limits &= figures["while_evolving"]["fps"] >= LEAST_FPS
