@@ -103,7 +103,7 @@ def _lineside(land: Landscape, moment: Moment, focal_px: float, is_race: bool) -
         x_m, y_m = RACE_PLACES_M[0] if is_race else PLATFORM_PLACE_M
     front_m = min(front_m, eye_m - CUT_AT_M)  # the last camera has no next one to cut to
     subject = Subject(front_m, land.sidings.path_m(front_m), 2.2, 0.5, 0.56)
-    zoom = math.hypot(1.0, (eye_m - front_m) / 30)
+    zoom = math.hypot(1.0, (eye_m - front_m) / 40)
     x_m += (x_m < 0) * land.sidings.verge_m(eye_m)
     return Viewpoint(
         eye_m, x_m, y_m, focal_px, -1, zoom, subject=subject, extra_sight_m=MAX_EXTRA_SIGHT_M
