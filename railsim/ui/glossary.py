@@ -43,6 +43,8 @@ TERMS = {
     "Brake force": "How hard the brakes are really gripping. It lags behind the lever, because air "
     "takes time to fill them.",
     "Braking advice": "Green arrows show how much brake would stop the train in the right place.",
+    "Lever pointers": "White pointers show what the driver is asking for. The lever shows what the "
+    "train gets, which is throttle less brake, once the hand has moved.",
     "Overspeed": "The train is going faster than the speed limit.",
     "Doors": "They are open at a station, and the train cannot move until they close.",
     "Next stop": "The next station, and the distance to the mark on its platform.",
@@ -72,6 +74,11 @@ TERMS = {
     "Stress": "It jumps at an incident, grows while the train is late, and fades with time.",
     "Workload": "How much the driver has to deal with at once: signals, the horn, a stop, fog.",
     "Sleepiness": "The need for sleep, which depends on the hour and on the time spent awake.",
+    "Look": "Like a person, this driver glances at the signal only now and then. A white dot is a "
+    "look, and a red dot is one that failed and saw only what was expected.",
+    "Belief": "What the driver thinks that the next signal shows. It lasts until the next look.",
+    "Reaction time": "The delay between deciding and doing. The white line is the decision, and "
+    "the blue throttle and yellow brake follow it. Sleepiness and overload lengthen the delay.",
     "Microsleep": "A few seconds of sleep at the controls.",
     # Results.
     "Score": "Points out of 100 for one run.",

@@ -13,7 +13,7 @@ from railsim.sim.state import Controls
 from railsim.ui import theme
 from railsim.ui.views.connectome import ConnectomeView, Contrast
 from railsim.ui.views.connectome.diagram import EXCITES, GAINED, INHIBITS, LOST, Diagram
-from railsim.ui.views.mind import MODELLED_NOTE, MindView, gauges_of
+from railsim.ui.views.mind.view import MODELLED_NOTE, MindView, gauges_of
 
 SIZE = (340, 210)
 TRUE, PERCEIVED = np.s_[:170, :62], np.s_[170:, :62]

@@ -49,6 +49,25 @@ class Moment:
         return self.hands is not None
 
     @cached_property
+    def has_limits(self) -> bool:
+        """Whether a program with a person's eyes and hands is driving."""
+        is_person = self.is_hand_driven or self.next_state.by_person
+        return not is_person and bool(self.trace[-1]["looks"] > self.trace[0]["looks"])
+
+    @cached_property
+    def is_misread(self) -> bool:
+        """The driver has looked at the signal and got it wrong, rather than not yet looked."""
+        state = self.state
+        if not state.signal_in_sight or state.perceived_aspect == state.aspect:
+            return False
+        if not self.has_limits:
+            return True
+        look = round(state.looked_s / self.setup.tick_s)
+        then, before = self.trace[look], self.trace[max(0, look - 1)]
+        is_same = (then["signal_index"], then["aspect"]) == (state.signal_index, state.aspect)
+        return bool(is_same and then["failed_looks"] > before["failed_looks"])
+
+    @cached_property
     def setup(self) -> Setup:
         setup: Setup = _copy_of(self.journey.scenario.setup)
         return setup

@@ -1,7 +1,10 @@
 """A running commentary, for someone who has never been in a cab."""
 
+import numpy as np
 import pygame
 
+from railsim.sim.compiler.records import Table
+from railsim.sim.railway.cab import HANDLE_NOTICED
 from railsim.sim.scenario import Aspect
 from railsim.sim.state import Outcome
 from railsim.ui import theme
@@ -16,6 +19,8 @@ INCIDENT_TOLD_S = 6.0
 STEADY_S = 4.0
 """Handles are averaged over this long, so that a fidgety driver does not make the words flicker."""
 STOPPING_MPS2 = 0.3
+GLANCE_S = 1.5
+ROLLING_MPS, SPARE_S = 3.0, 10.0
 
 
 def draw_replay(
@@ -25,7 +30,7 @@ def draw_replay(
     moment = replay.moment(time_s)
     views.draw(surface, moment)
     strip = views.caption.inflate(-2 * theme.GAP * scale, 0)
-    news, colour = _news(replay, moment)
+    news, colour = news_of(replay, moment)
     views.said = [
         _draw_words(
             surface, strip, replay.name, theme.HEADING_SIZE * scale, theme.TEXT, 300 * scale
@@ -53,7 +58,7 @@ def _draw_words(
     return place, words
 
 
-def _news(replay: Replay, moment: Moment) -> tuple[str, theme.Colour]:
+def news_of(replay: Replay, moment: Moment) -> tuple[str, theme.Colour]:
     state = moment.state
     if moment.time_s >= replay.end_s:
         has_arrived = state.outcome == Outcome.ARRIVED.value
@@ -62,7 +67,29 @@ def _news(replay: Replay, moment: Moment) -> tuple[str, theme.Colour]:
     for incident in reversed(replay.incidents):
         if 0 <= moment.time_s - replay.time_of(incident.tick) < INCIDENT_TOLD_S:
             return incident.text, theme.DANGER
+    if mistake := _mistake(moment):
+        return mistake, theme.WARNING
     return _doing(moment), theme.ACCENT
+
+
+def _mistake(moment: Moment) -> str:
+    """A belief that is more hopeful than the signal, once it has outlasted an ordinary glance."""
+    recent = _last(moment, GLANCE_S)
+    is_hopeful = recent["signal_in_sight"] & (recent["perceived_aspect"] > recent["aspect"])
+    if not (moment.has_limits and is_hopeful.all()):
+        return ""
+    state = moment.state
+    true, believed = (
+        theme.ASPECT_NAMES[each].lower() for each in (state.aspect, state.perceived_aspect)
+    )
+    if moment.is_misread:
+        return f"Misread: it takes {true} for {believed}"
+    return f"The signal is {true}, but it has not looked"
+
+
+def _last(moment: Moment, duration_s: float) -> Table:
+    first = max(0, moment.tick - round(duration_s / moment.setup.tick_s))
+    return moment.trace[first : moment.tick + 1]
 
 
 def _doing(moment: Moment) -> str:
@@ -74,12 +101,24 @@ def _doing(moment: Moment) -> str:
     if state.speed_mps == 0 and (is_red or state.tripped_signal >= 0):
         return "Waiting for the signal to clear"
     if state.horn:
-        return "Horn: the signal is not green"
+        return (
+            "Horn: it looks up, and must answer"
+            if moment.has_limits
+            else "Horn: the signal is not green"
+        )
     if is_red:
         return "Red ahead: the train must stop"
     to_stop_m = journey.scenario.stations[state.station_index].stop_m - state.position_m
-    first = max(0, moment.tick - round(STEADY_S / journey.scenario.setup.tick_s))
-    gain_mps2 = moment.trace["acceleration_mps2"][first : moment.tick + 1].mean()
+    recent = _last(moment, STEADY_S)
+    gain_mps2 = recent["acceleration_mps2"].mean()
+    if (
+        state.speed_mps > ROLLING_MPS
+        and np.abs(recent["throttle"] - recent["brake"]).mean() < HANDLE_NOTICED
+    ):
+        is_early = state.lateness_s < -SPARE_S
+        return (
+            "Coasting: it is early, so it saves energy" if is_early else "Coasting, to save energy"
+        )
     if gain_mps2 < -0.1 and state.speed_mps**2 > 2 * STOPPING_MPS2 * to_stop_m:
         return f"Braking for {journey.station_names[state.station_index]}"
     if state.signal_in_sight and state.aspect != Aspect.GREEN:
@@ -88,5 +127,5 @@ def _doing(moment: Moment) -> str:
         return "Slowing down"
     if state.speed_mps == 0:
         return "Standing"
-    doing = "Speeding up" if gain_mps2 > 0.15 else "Running"
-    return f"{doing}, limit {state.limit_mps * KMH_PER_MPS:.0f} km/h"
+    pace = "Speeding up" if gain_mps2 > 0.15 else "Running"
+    return f"{pace}, limit {state.limit_mps * KMH_PER_MPS:.0f} km/h"

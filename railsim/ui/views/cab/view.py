@@ -40,7 +40,8 @@ class CabView:
         whole, glass, console = self._fitted
         self._offset = surface.get_abs_offset()
 
-        self._readings = readings = Readings(moment, advice, self._picture.clock_s(moment))
+        readings = Readings(moment, advice, self._picture.clock_s(moment), self._readings)
+        self._readings = readings
         self._picture.paint(glass, readings, self.camera, self._layout.unit)
         console.draw(readings)
         surface.blit(whole.surface)

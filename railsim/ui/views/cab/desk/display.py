@@ -1,6 +1,12 @@
 """The screen on the desk: the next stop, the clock, and the next signal."""
 
-from railsim.sim.railway.stations import ACCEPTABLE_STOP_M, EXCELLENT_STOP_M, ON_TIME_S, POOR_STOP_M
+from railsim.sim.railway.stations import (
+    ACCEPTABLE_STOP_M,
+    EXCELLENT_STOP_M,
+    ON_TIME_S,
+    POOR_STOP_M,
+    STOP_GAUGE_M,
+)
 from railsim.sim.scenario import BUFFER_GAP_M, Aspect
 from railsim.sim.state import Outcome
 from railsim.ui import theme
@@ -12,8 +18,6 @@ from railsim.ui.views.world.signal_heads import Head, Sighting, paint_lights
 from railsim.units import KMH_PER_MPS
 
 LEFT, RIGHT = 16, 284
-PLATFORM_APPROACH_M = 140.0
-"""From here the distance is given to a tenth of a metre."""
 RULER_M = 60.0
 LIMIT_NOTICE_M = 1500.0
 STOP_BANDS = (
@@ -28,7 +32,7 @@ def precise_distance(distance_m: float) -> str:
 
 
 def stop_text(beyond_m: float, has_stopped: bool) -> str:
-    if -beyond_m > PLATFORM_APPROACH_M:
+    if -beyond_m > STOP_GAUGE_M:
         return precise_distance(-beyond_m)
     side = " over" if beyond_m >= 0.05 else " short" if has_stopped and beyond_m <= -0.05 else ""
     return f"{abs(beyond_m):.1f} m{side}"
@@ -38,7 +42,7 @@ def rough_stop_text(beyond_m: float, has_stopped: bool) -> str:
     """Without the gauge, only what knowing the route would tell."""
     if has_stopped:
         return "Stopped"
-    return "Platform" if -beyond_m < PLATFORM_APPROACH_M else f"{-beyond_m / 1000:.1f} km"
+    return "Platform" if -beyond_m < STOP_GAUGE_M else f"{-beyond_m / 1000:.1f} km"
 
 
 def display_face(panel: Panel) -> None:

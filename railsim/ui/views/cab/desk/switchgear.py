@@ -48,6 +48,12 @@ def lever(panel: Panel, readings: Readings, lever: Control) -> None:
     panel.box((middle - 24, y - 9, 48, 17), 7, theme.LINE, theme.RAISED)
     shown = colour if setting else theme.MUTED
     panel.text(f"{setting:.0%}" if setting else "OFF", 12, shown, center=(middle, y - 0.5))
+    if readings.asked and (asked := round(getattr(readings.asked, lever), 2)):
+        asked_y = _lever_y(lever, asked)
+        for side in (-1, 1):
+            panel.line(
+                (middle + 36 * side, asked_y), (middle + 29 * side, asked_y), 8, theme.TEXT, 0
+            )
     if lever == "brake" and readings.advice:
         y = _lever_y(lever, min(1.0, readings.advice))
         tone = theme.GOOD if readings.advice < 1 else theme.DANGER

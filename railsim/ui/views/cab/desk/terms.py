@@ -5,7 +5,7 @@ from pygame import FRect
 from railsim.ui.views import aspects
 from railsim.ui.views.cab.desk.display import shows_ruler
 from railsim.ui.views.cab.desk.readings import Readings
-from railsim.ui.views.cab.desk.switchgear import LAMPS, lamp_box
+from railsim.ui.views.cab.desk.switchgear import LAMPS, LEVERS, lamp_box
 
 _INSTRUMENTS = {
     "emergency": ["Emergency brake"],
@@ -25,7 +25,9 @@ def terms_at(instrument: str, point: tuple[float, float], readings: Readings) ->
         return ["Sunflower", "AWS"] if y < 84 else ["AWS", "Horn"]
     if instrument != "display":
         is_advised = instrument == "brake" and readings.advice is not None
-        return _INSTRUMENTS[instrument] + ["Braking advice"] * is_advised
+        has_pointers = instrument in LEVERS and readings.asked is not None
+        marks = ["Braking advice"] * is_advised + ["Lever pointers"] * has_pointers
+        return _INSTRUMENTS[instrument] + marks
     if y < 102:
         at_left = "Dwell" if readings.state.dwell_left_s > 0 and y < 30 else "Next stop"
         return [at_left if x < 190 else "Timetable"]

@@ -14,6 +14,7 @@ from railsim.ui.playback.moment import Moment
 from railsim.ui.text import draw_text, label
 from railsim.ui.theme import Colour
 from railsim.ui.views import aspects, paint
+from railsim.ui.views.mind.eyes_and_hands import draw_hands, draw_looks
 from railsim.ui.views.paint import BODY_PX, SMALL_PX
 
 HISTORY_S = 120.0
@@ -61,7 +62,11 @@ class MindView:
         def repaint(image: pygame.Surface, scale: float) -> None:
             self._terms = _paint(image, scale, moment)
 
-        key = moment.journey, moment.trace[moment.tick].tobytes(), moment.is_hand_driven
+        key = (
+            moment.journey,
+            moment.trace[moment.tick : moment.tick + 2].tobytes(),
+            moment.is_hand_driven,
+        )
         self._picture.show(surface, key, repaint)
         self._offset = surface.get_abs_offset()
 
@@ -84,10 +89,22 @@ def _paint(image: pygame.Surface, scale: float, moment: Moment) -> list[Terms]:
         gauges.width -= signals.width + 2 * gap
         gauges.right = area.right
     else:
-        signals.height = min(max(0.3 * area.height, 44 * scale), 66 * scale)
+        share = 0.2 if moment.has_limits else 0.3
+        signals.height = min(max(share * area.height, 44 * scale), 66 * scale)
         gauges.height -= signals.height + gap
         gauges.bottom = area.bottom
     terms = _draw_signals(image, signals, scale, moment)
+    if moment.has_limits and gauges.height > 60 * scale:
+        height = min(0.7 * gauges.height, 120 * scale)
+        looks = pygame.Rect(gauges.topleft, (gauges.width, 0.3 * height))
+        hands = pygame.Rect(looks.move(0, gap / 2).bottomleft, (gauges.width, 0.7 * height - gap))
+        draw_looks(image, looks, scale, moment)
+        draw_hands(image, hands, scale, moment)
+        terms += [
+            (pygame.FRect(looks), ["Look", "Belief"]),
+            (pygame.FRect(hands), ["Reaction time"]),
+        ]
+        gauges.top, gauges.height = gauges.top + height, gauges.height - height
 
     columns = 1 if gauges.height > 0.6 * gauges.width else 2
     columns = 4 if gauges.height < 62 * scale else columns
@@ -115,6 +132,7 @@ def _draw_gauge(
 ) -> pygame.Rect:
     """A heading, the history, and a bar of the present level. Returns the history's place."""
     level, size = float(gauge.history[-1]), 12 * scale
+    size = min(size, cell.width / 7.4)
     name = draw_text(image, gauge.name, size, theme.MUTED, topleft=cell.topleft)
     draw_text(image, f"{level:.0%}", size, theme.TEXT, bold=True, topright=cell.topright)
     bar = pygame.Rect(0, name.bottom + scale, 6 * scale, max(4, cell.bottom - name.bottom - scale))
@@ -141,7 +159,7 @@ def _annotate_attention(
         words = label(gauge.note, size, theme.TEXT)
         image.fill(theme.BACKGROUND, words.get_rect(midbottom=plot.midbottom).inflate(size / 2, 0))
         paint.blit_at(image, words, midbottom=plot.midbottom)
-    elif moment.setup.attention_gate:
+    elif moment.setup.attention_gate and not moment.has_limits:
         y = plot.bottom - 1.5 - NEVER_MISREAD_ATTENTION * (plot.height - 3)
         for x in range(plot.left, plot.right - 2, round(7 * scale)):
             image.fill(theme.MUTED, (x, y, 2 * scale, 1))
@@ -162,20 +180,24 @@ def _draw_signals(
         text = "No more signals before the terminus"
         draw_text(image, text, 12 * scale, theme.MUTED, center=area.center)
         return [(area, ["Terminus"])]
-    is_lapse = state.signal_in_sight and state.perceived_aspect != state.aspect
-    verb = "sees" if state.signal_in_sight else "expects"
+    # A look that leaves a driver more wary than it need be is no cause for alarm.
+    is_wary = moment.has_limits and state.perceived_aspect < state.aspect
+    is_lapse = moment.is_misread and not is_wary
+    verb = "expects" if not state.signal_in_sight else "believes" if moment.has_limits else "sees"
     heading = f"You {verb[:-1]}" if moment.is_hand_driven else f"Driver {verb}"
     if state.time_s < state.asleep_until_s:
         heading, is_lapse = "Microsleep!", True
     elif is_lapse:
         heading = "Misread as"
+    elif state.signal_in_sight and state.perceived_aspect != state.aspect:
+        heading = "Still expects" if moment.is_misread else "Not looked yet"
     elif shown == aspects.DARK and state.signal_in_sight:
         heading = "Treated as"
     left = pygame.FRect(area.topleft, (area.width / 2 - 3 * scale, area.height))
     _draw_card(image, left, scale, "Signal shows", shown, is_alarming=False)
     right = left.move_to(right=area.right)
     _draw_card(image, right, scale, heading, state.perceived_aspect, is_lapse)
-    lapses = [each.title for each in terms_in(heading)]
+    lapses = [each.title for each in terms_in(heading)] or ["Belief"]
     return [
         (left, ["Signal", *aspects.terms_of(shown)]),
         (right, [*lapses, *aspects.terms_of(state.perceived_aspect)]),
