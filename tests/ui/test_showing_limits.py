@@ -75,7 +75,9 @@ def test_only_a_driver_with_limits_has_looks_and_hands_shown(human_run):
         drawn(view := MindView(), moment, size=(380, 200))
         return {each.title for y in range(200) for each in view.explanations_at((100, y))}
 
-    unlimited = NetworkDriver(brain_with(("speed_headroom", "throttle", 2))).drive(human_run.journey)
+    unlimited = NetworkDriver(brain_with(("speed_headroom", "throttle", 2))).drive(
+        human_run.journey
+    )
     assert {"Look", "Reaction time"} <= terms(moment_at(human_run, 50))
     assert "Look" not in terms(moment_at(unlimited, 50))
     assert "Look" not in terms(moment_at(human_run, 50, hands=Controls()))
@@ -92,7 +94,9 @@ def test_the_commentary_says_coasting_only_of_a_train_that_coasts(human_run):
     trace = human_run.trace
     ticks = [tick for tick in range(0, human_run.tick, 3) if "Coasting" in said(human_run, tick)]
     assert ticks and (trace["speed_mps"][ticks] > 0).all()
-    assert max(np.abs(trace["throttle"] - trace["brake"])[t - 8 : t + 1].mean() for t in ticks) < 0.05
+    assert (
+        max(np.abs(trace["throttle"] - trace["brake"])[t - 8 : t + 1].mean() for t in ticks) < 0.05
+    )
 
 
 def test_at_a_pause_the_desk_shows_the_tick_that_the_brain_shows(short_journey):
@@ -105,7 +109,9 @@ def test_at_a_pause_the_desk_shows_the_tick_that_the_brain_shows(short_journey):
     moment = replace(moment, time_s=float(run.trace[tick].time_s) + 0.01)
     paused = Readings(moment, None, 0.0, Readings(moment, None, 0.0, before))
     assert paused.asked[:2] == pytest.approx((throttle, brake), abs=1e-6)
-    assert paused.controls.throttle - paused.controls.brake == pytest.approx(throttle - brake, abs=1e-6)
+    assert paused.controls.throttle - paused.controls.brake == pytest.approx(
+        throttle - brake, abs=1e-6
+    )
 
 
 def test_the_desk_never_shows_throttle_with_the_doors_open():
