@@ -3,6 +3,7 @@
 from railsim.api.calls import (
     Evaluation,
     evaluate,
+    export_brain,
     least_energy,
     load_experiment,
     load_recording,
@@ -19,6 +20,7 @@ __all__ = [
     "Evaluation",
     "UserError",
     "evaluate",
+    "export_brain",
     "least_energy",
     "load_experiment",
     "load_recording",

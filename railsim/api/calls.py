@@ -1,12 +1,16 @@
 """What the commands do, as functions."""
 
+import json
 from typing import NamedTuple
 
+from railsim.analysis.published import open_brain
 from railsim.api.arguments import NameOrPath, experiment_of, seconds, whole_number
 from railsim.api.controller import Controller, ControllerDriver
 from railsim.api.evaluation import scorecards
 from railsim.driving.drivers import Driver
 from railsim.driving.scorecard import Scorecard, Summary, summarise
+from railsim.files.errors import blaming
+from railsim.files.writing import write_atomically
 from railsim.paths import typed_path
 from railsim.scenarios.bundled import typed_name
 from railsim.scenarios.experiments.experiment import Experiment
@@ -16,6 +20,7 @@ from railsim.scenarios.routes.route_file import load_route_file
 from railsim.scenarios.running_time import RunningTime, shortest_running_time
 from railsim.scenarios.train import Train
 from railsim.storage import catalogue, recording
+from railsim.storage.neat_format import neat_data_from
 from railsim.storage.recording import Recording
 
 
@@ -70,6 +75,14 @@ def load_experiment(name_or_path: NameOrPath | None = None) -> Experiment:
 
 def load_recording(path: NameOrPath) -> Recording:
     return recording.load_recording(typed_path(path))
+
+
+def export_brain(driver: NameOrPath, path: NameOrPath) -> None:
+    """Write a champion's network in neat-python's JSON format, which is also a driver."""
+    champion = open_brain(typed_name("champion", driver))
+    with blaming(f"'{champion.name}' cannot be exported"):
+        data = neat_data_from(champion.to_data())
+    write_atomically(typed_path(path), json.dumps(data, indent=2) + "\n")
 
 
 def running_time(route: NameOrPath, train: NameOrPath | None = None) -> RunningTime:

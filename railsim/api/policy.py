@@ -21,7 +21,10 @@ class ChampionPolicy:
         if not isinstance(driver, NetworkDriver):
             raise UserError(f"'{driver.name}' is not a network, so it cannot drive by sensors")
         sensors = driver.brain.sensors
-        self.experiment = experiment.varied(network={"sensors": list(sensors), "ranges": sensors})
+        self.experiment = experiment.varied(
+            network={"sensors": list(sensors), "ranges": sensors},
+            driver={"limits": driver.brain.limits},
+        )
         self._network = driver.network
         self._sensor_rows = np.array([driver.rows[name] for name in sensors])
         self._values = new_values(self._network)

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from railsim.files.errors import UserError
 from railsim.paths import SAVES_VARIABLE, typed_path
 from railsim.scenarios import MAX_SEED
 
@@ -38,6 +39,11 @@ def path_argument(metavar: str, help_text: str) -> Any:
 def name_option(metavar: str, help_text: str) -> Any:
     """For a bundled name or a file."""
     return typer.Option(metavar=metavar, help=help_text, callback=_refuse_blank)
+
+
+def refuse_existing(out: Path, overwrite: bool) -> None:
+    if out.exists() and not overwrite:
+        raise UserError(f"{out} exists already; choose another --out, or add --overwrite")
 
 
 def _check_weather(weather: str | None) -> str | None:
@@ -75,6 +81,7 @@ LslOption = Annotated[
         "--lsl", help="Send trials over Lab Streaming Layer, announced to this machine or network."
     ),
 ]
+OverwriteOption = Annotated[bool, typer.Option("--overwrite", help="Replace the file.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 SavesDirOption = Annotated[
     Path | None, path_option("DIR", "Where saves go.", callback=_use_saves_dir)

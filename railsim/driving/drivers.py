@@ -15,6 +15,7 @@ from railsim.sim.network.evaluator import new_values
 from railsim.sim.network.wiring import wire, wire_inputs
 from railsim.sim.scenario import Scenario
 from railsim.sim.state import Controls
+from railsim.sim.step import start
 
 
 class Driver(ABC):
@@ -47,8 +48,12 @@ class NetworkDriver(Driver):
         self.network, self.rows = compile_brain(brain)
 
     def finish(self, run: Run) -> None:
+        scenario = self._as_met(run.journey)
+        if not run.tick:  # the first look is taken with this driver's own eyes
+            run.states[0] = 0
+            start(scenario, run.states[0])
         values, _ = self._recall(run.journey, run.trace[:-1], 0)
-        run.finish_compiled(self.network, values, self._as_met(run.journey))
+        run.finish_compiled(self.network, values, scenario)
 
     def activity(self, journey: Journey, trace: Table, last: int = 1) -> dict[str, Table]:
         """Each sensor's and node's values as the network meets the `last` states of a trace."""

@@ -1,6 +1,7 @@
 """Champion files."""
 
 from datetime import UTC, datetime
+from typing import Any, Self
 
 from pydantic import AwareDatetime, Field
 
@@ -11,6 +12,7 @@ from railsim.files.versioned import Document
 from railsim.scenarios import GENERATOR_VERSION
 from railsim.scenarios.experiments.experiment import Experiment
 from railsim.sim import PHYSICS_VERSION
+from railsim.storage.neat_format import champion_data_from, is_neat_network
 
 
 def now() -> datetime:
@@ -33,6 +35,12 @@ class Champion(Document):
     generator_version: int = GENERATOR_VERSION
     brain: Brain
     experiment: Experiment
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any], source: object) -> Self:
+        """A network in neat-python's format is read as a champion too."""
+        is_foreign = is_neat_network(data)
+        return super().from_data(champion_data_from(data, source) if is_foreign else data, source)
 
     def driver(self) -> NetworkDriver:
         return NetworkDriver(self.brain, self.name)

@@ -1,4 +1,5 @@
 import copy
+import json
 import pickle
 import subprocess
 import sys
@@ -30,7 +31,7 @@ def play(environment, policy, seed):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("experiment", ["railsim", "night-shift", "rail-002"])
+@pytest.mark.parametrize("experiment", ["railsim", "human", "night-shift-human", "rail-002"])
 def test_gymnasiums_own_checks_pass(experiment):
     env_checker.check_env(make(experiment=experiment, render_mode="rgb_array").unwrapped)
 
@@ -104,7 +105,8 @@ def test_a_copy_goes_on_exactly_as_the_original_does(short_experiment, fixtures_
         raise AssertionError("the episode never ends")
 
     policy = ChampionPolicy(fixtures_dir / "champion-v1.json")
-    environment = make(experiment=short_experiment.varied(network=policy.experiment.network))
+    settings = {"network": policy.experiment.network, "driver": {"limits": {"reaction_s": 1}}}
+    environment = make(experiment=short_experiment.varied(**settings))
     observation, _ = environment.reset(seed=np.int64(1))
     for _ in range(50):
         observation = environment.step(policy(observation))[0]
@@ -137,3 +139,29 @@ def test_an_environment_that_is_not_drawn_does_not_load_the_window():
         "e.reset(); sys.exit('pygame' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True, cwd=Path(__file__).parents[2])
+
+
+def test_agents_and_controllers_have_the_experiments_limits_and_a_policy_its_own(
+    tmp_path, fixtures_dir
+):
+    short = {"length_km": 4, "stations": 1}
+    human = api.load_experiment("human").varied(route=short)
+    full = np.array([1, 0, 0, 0, 1], np.float32)
+    environment = make(experiment=human, purpose="test")
+    assert {"stop_urgency", "braking_demand"} & set(environment.unwrapped.sensor_names) == {
+        "stop_urgency"
+    }
+    play(environment, lambda _: full, 0)
+    by_agent = environment.unwrapped.recording().trace
+    slow = human.varied(driver={"limits": {"reaction_s": 4}})
+    usual, slowed = (api.record(lambda _: api.Controls(1.0), x).trace for x in (human, slow))
+    assert np.array_equal(usual["throttle"], by_agent["throttle"])
+    assert 1 < usual["throttle"].argmax() < slowed["throttle"].argmax() - 3
+
+    data = json.loads((fixtures_dir / "champion-v1.json").read_bytes())
+    data["brain"]["limits"] = {"reaction_s": 1.2}
+    data["experiment"]["route"] |= short
+    (path := tmp_path / "limited.json").write_text(json.dumps(data))
+    policy = ChampionPolicy(path)
+    _, _, scorecard = play(make(experiment=policy.experiment, purpose="test"), policy, 2)
+    assert scorecard == api.evaluate(path, routes=1, seed=2).runs[0].model_dump()

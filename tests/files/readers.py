@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import tomlkit
 
+from railsim.api import export_brain
 from railsim.driving.drivers import ReferenceDriver
 from railsim.driving.scorecard import scorecard_of
 from railsim.evolution.runs.folder import RunFolder
@@ -69,6 +70,7 @@ def samples():
         Trainer(folder).run(1, lambda progress: progress.row.generation < 2)
         run = ReferenceDriver().drive(open_journey(tiny(), 0)).branch(60)
         recording_of(run, tiny(), "Sample", "reference").save(folder.path / "sample.drive")
+        export_brain(folder.path, folder.path / "network.json")
         made = {path.name: path.read_bytes() for path in folder.path.glob("*.*")}
     settings = tiny().model_dump(mode="json", exclude_none=True)
     return made | {
@@ -106,6 +108,7 @@ READERS = {
     "train": Reader("train.toml", lambda path: _drive(tiny().overridden(train=path))),
     "route": Reader("route.json", lambda path: _drive(tiny().overridden(route=path))),
     "champion": Reader("champion.json", _drive_champion),
+    "network": Reader("network.json", _drive_champion),
     "recording": Reader("sample.drive", _replay_and_take_over),
     "run": Reader("run.json", _evolve_once_more),
     "checkpoint": Reader("checkpoint.json", _evolve_once_more),

@@ -13,6 +13,7 @@ from railsim.files.errors import UserError
 from railsim.files.reading import MAX_DOCUMENT_MB, read_json
 
 WRITTEN_BY_PEOPLE = ["experiment", "train", "route", "champion"]
+DRIVERS = {"champion", "network"}
 VERSIONED = ["champion", "recording", "run", "checkpoint"]
 
 
@@ -64,7 +65,7 @@ def test_empty_cut_and_foreign_files_each_get_one_message(kind, tmp_path):
         cuts = [whole[: len(whole) // 2].rstrip(b'\n ]"') + b"["]
     assert all("cut short" in refusal(kind, tmp_path, cut) for cut in cuts)
     refusal(kind, tmp_path, b"\x89PNG\r\n\x1a\n" + bytes(range(256)))
-    for other in READERS.keys() - {kind}:
+    for other in READERS.keys() - (DRIVERS if kind in DRIVERS else {kind}):
         refusal(kind, tmp_path, samples()[READERS[other].file_name])
 
 

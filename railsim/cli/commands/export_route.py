@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from railsim.cli import options
-from railsim.files.errors import UserError
 
 
 def register(app: typer.Typer) -> None:
@@ -17,7 +16,7 @@ def export_route(
     out: Annotated[Path, options.path_option("FILE.json", "Where to write the route.")],
     experiment: options.ExperimentOption = None,
     seed: options.SeedOption = 0,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file.")] = False,
+    overwrite: options.OverwriteOption = False,
 ) -> None:
     """Write a generated test route in the TTOBench format."""
     from railsim.files.writing import write_atomically
@@ -26,7 +25,6 @@ def export_route(
     from railsim.scenarios.routes.route_export import route_json
 
     route = make_route(load_experiment(experiment or DEFAULT_EXPERIMENT), seed)
-    if out.exists() and not overwrite:
-        raise UserError(f"{out} exists already; choose another --out, or add --overwrite")
+    options.refuse_existing(out, overwrite)
     write_atomically(out, route_json(route, out.stem))
     print(f"Wrote {route.name}, {route.length_m / 1000:g} km, to {out}")

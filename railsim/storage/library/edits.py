@@ -1,12 +1,15 @@
 """Renaming, deleting and keeping the library's files."""
 
+import json
 from contextlib import suppress
 from pathlib import Path
 
 from railsim.files.errors import UserError
+from railsim.files.reading import read_json
 from railsim.files.writing import claim, file_stem, write_atomically
 from railsim.storage.champion import Champion
 from railsim.storage.library.entry import Entry, Home, champions_dir
+from railsim.storage.neat_format import is_neat_network
 from railsim.storage.recording import Recording
 
 MAX_NAME_LENGTH = 200
@@ -21,6 +24,10 @@ def rename(entry: Entry, name: str) -> None:
     content = entry.load()
     if isinstance(content, Recording):
         content.save(entry.path, name)
+        return
+    if is_neat_network(data := read_json(entry.path)):  # it stays in neat-python's format
+        data["metadata"].setdefault("railsim", {})["name"] = name
+        write_atomically(entry.path, json.dumps(data, indent=2) + "\n")
         return
     paths = [entry.path]
     # A run keeps a second copy, which is the one that survives when a better driver evolves.
