@@ -174,7 +174,7 @@ class Trainer:
             generation=self.generation + 1,
             best_fitness=own["fitness"],
             mean_fitness=results["fitness"].mean(),
-            species=self.population.species_count,
+            species=len(set(self.population.species_keys().values())),
             survival=results["survival"].mean(),
             idle_rate=results["idle_rate"].mean(),
             nodes=len(self.experiment.network.sensors) + len(best.nodes),

@@ -1,7 +1,7 @@
 """Everything that a run needs to carry on exactly as if it had never stopped."""
 
 from contextlib import suppress
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
@@ -16,11 +16,11 @@ from railsim.sim.driver.outputs import Output
 from railsim.sim.driver.sensors import Sensor
 from railsim.sim.network.activations import Activation
 from railsim.sim.network.evaluator import FIRST_HIDDEN_ROW
+from railsim.sim.scenario import SCORE_VERSION
 
-RULES = {"physics": PHYSICS_VERSION, "generator": GENERATOR_VERSION, "score": 1}
+RULES = {"physics": PHYSICS_VERSION, "generator": GENERATOR_VERSION, "score": SCORE_VERSION}
 """The versions of all that a fitness depends on."""
 
-_Word = Annotated[int, Field(ge=0, lt=2**32)]
 _Weight = Annotated[float, Field(ge=-MAX_WEIGHT, le=MAX_WEIGHT)]
 
 
@@ -62,14 +62,8 @@ class SavedPopulation(Checked):
     genomes: dict[int, SavedGenes]
     species: list[SavedSpecies] = Field(min_length=1)
     threshold: float
-    next_genome: int
     next_species: int
     next_node: int = Field(ge=0)
-    random_state: tuple[
-        Literal[3],
-        Annotated[tuple[_Word, ...], Field(min_length=625, max_length=625)],
-        float | None,
-    ]
 
     @model_validator(mode="after")
     def _members_exist(self) -> Self:
@@ -119,6 +113,7 @@ def _name_version_1_rows(data: dict[str, Any]) -> None:
         return names[row] if 0 <= row < len(names) else f"h{row}"
 
     data["rules"] = {"physics": 1, "generator": 1, "score": 1}
+    del data["population"]["random_state"], data["population"]["next_genome"]
     leaders = [data["leader"]["genes"]] if data["leader"] else []
     for genes in (*leaders, *data["population"]["genomes"].values()):
         genes["nodes"] = [[name(row), kinds[kind], bias] for row, kind, bias in genes["nodes"]]

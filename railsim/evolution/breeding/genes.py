@@ -23,7 +23,7 @@ Genes = tuple[Nodes, Links]
 _NAMES = {member.value: member.name for member in (*Sensor, *Output)}
 
 CHANCE = Random()
-"""Every draw that breeding makes. A population swaps its own state in before each use."""
+"""Every draw that breeding makes. A population seeds it afresh for each generation."""
 
 
 @dataclass

@@ -43,16 +43,13 @@ class Genome:
         fitter, other = (first, second) if first.fitness > second.fitness else (second, first)
         self.nodes, self.links = fitter.nodes.copy(), fitter.links.copy()
         if fitter is not other:
-            self._mix_shared_genes(other)
+            for node, gene in other.nodes.items():
+                if node in self.nodes and CHANCE.random() < 0.5:
+                    self.nodes[node] = gene
+            for link, weight in other.links.items():
+                if self.links.get(link, weight) != weight and CHANCE.random() < 0.5:
+                    self.links[link] = weight
 
     def mutate(self, config: GenomeConfig) -> None:
         is_local = CHANCE.random() < config.neat.one_node_share
         (mutate_one_node if is_local else mutate_anywhere)(self.nodes, self.links, config)
-
-    def _mix_shared_genes(self, other: Genome) -> None:
-        for node, gene in other.nodes.items():
-            if CHANCE.random() < 0.5 and node in self.nodes:
-                self.nodes[node] = gene
-        for link, weight in other.links.items():
-            if CHANCE.random() < 0.5 and link in self.links:
-                self.links[link] = weight

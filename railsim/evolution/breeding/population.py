@@ -1,11 +1,7 @@
 """A population, bred by neat-python's reproduction, that can be saved and restored exactly."""
 
-import random
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import count
 from types import FunctionType, SimpleNamespace
-from typing import Any
 
 from neat import reproduction
 from neat.reporting import ReporterSet
@@ -41,7 +37,7 @@ class _Reproduction(DefaultReproduction):  # type: ignore[misc]
 class Population:
     def __init__(self, experiment: Experiment, seed: int) -> None:
         neat, reporters = experiment.evolution.neat, ReporterSet()
-        self._size = experiment.evolution.population
+        self._size, self._seed = experiment.evolution.population, seed
         self._genome_config = GenomeConfig(experiment.network, neat)
         self._config = SimpleNamespace(genome_type=Genome, genome_config=self._genome_config)
         stagnation = SimpleNamespace(
@@ -58,21 +54,15 @@ class Population:
             breeding, reporters, DefaultStagnation(stagnation, reporters)
         )
         self._species = SpeciesSet(neat)
-        self._random_state: Any = random.Random(seed).getstate()
-        with self._own_randomness():
-            self._genomes: dict[int, Genome] = self._reproduction.create_new(
-                Genome, self._genome_config, self._size
-            )
+        CHANCE.seed(seed)
+        self._genomes: dict[int, Genome] = self._reproduction.create_new(
+            Genome, self._genome_config, self._size
+        )
         self._unspeciated_at: int | None = 0
 
     @property
     def genomes(self) -> list[Genome]:
         return list(self._genomes.values())
-
-    @property
-    def species_count(self) -> int:
-        self.speciate()
-        return len(self._species.species)
 
     def species_keys(self) -> dict[int, int]:
         """Each genome's species, by the genome's key."""
@@ -82,10 +72,11 @@ class Population:
     def breed(self, generation: int) -> None:
         """Replace the genomes, whose fitness has been set, with the next generation."""
         self.speciate()
-        with self._own_randomness():
-            self._genomes = self._reproduction.reproduce(
-                self._config, self._species, self._size, generation
-            )
+        CHANCE.seed(f"breeding {self._seed} {generation}")
+        self._reproduction.genome_indexer = count(max(self._genomes) + 1)
+        self._genomes = self._reproduction.reproduce(
+            self._config, self._species, self._size, generation
+        )
         self._unspeciated_at = generation
         # Both would otherwise grow with every generation. Stagnation reads only the maximum.
         self._reproduction.ancestors.clear()
@@ -95,19 +86,11 @@ class Population:
     def speciate(self) -> None:
         """Sort new genomes into species. It needs no fitness, so it can wait for a spare moment."""
         if self._unspeciated_at is not None:
-            self._species.speciate(self._config, self._genomes, self._unspeciated_at)
+            self._species.speciate(self._genomes, self._unspeciated_at)
             self._unspeciated_at = None
-
-    @contextmanager
-    def _own_randomness(self) -> Iterator[None]:
-        CHANCE.setstate(self._random_state)
-        yield
-        self._random_state = CHANCE.getstate()
 
     def save(self) -> SavedPopulation:
         self.speciate()
-        next_genome = next(self._reproduction.genome_indexer)
-        self._reproduction.genome_indexer = count(next_genome)
         return SavedPopulation(
             genomes={key: SavedGenes.of(genome.genes) for key, genome in self._genomes.items()},
             species=[
@@ -122,10 +105,8 @@ class Population:
                 for species in self._species.species.values()
             ],
             threshold=self._species.threshold,
-            next_genome=next_genome,
             next_species=self._species.next_key,
             next_node=self._genome_config.next_node,
-            random_state=self._random_state,
         )
 
     def restore(self, saved: SavedPopulation, *, keeps_history: bool) -> None:
@@ -142,7 +123,5 @@ class Population:
             species.update(self._genomes[entry.representative], members)
         self._species.threshold = saved.threshold
         self._species.next_key = saved.next_species
-        self._reproduction.genome_indexer = count(saved.next_genome)
         hidden = (node for genome in self.genomes for node in genome.nodes)
         self._genome_config.next_node = max(saved.next_node, max(hidden) + 1 - FIRST_HIDDEN_ROW)
-        self._random_state = saved.random_state

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from neat.species import DefaultSpeciesSet, Species
+from neat.species import Species
 
 from railsim.evolution.breeding.distance import Distances
 from railsim.evolution.breeding.genome import Genome
@@ -14,15 +14,14 @@ THRESHOLD_STEP = 1.04
 MAX_SPECIES = 60
 
 
-class SpeciesSet(DefaultSpeciesSet):  # type: ignore[misc]
+class SpeciesSet:
     def __init__(self, settings: NeatSettings) -> None:
-        super().__init__(None, None)
         self.settings = settings
         self.threshold = settings.species_threshold
         self.next_key = 1
         self.species: dict[int, Any] = {}
 
-    def speciate(self, config: Any, population: dict[int, Genome], generation: int) -> None:
+    def speciate(self, population: dict[int, Genome], generation: int) -> None:
         genomes, target = list(population.values()), self.settings.target_species
         old = [self.species[key] for key in sorted(self.species)]
         distances = Distances(genomes + [species.representative for species in old])
