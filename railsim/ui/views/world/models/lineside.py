@@ -39,6 +39,8 @@ def wires(piece: int) -> Model:
     for y0, y1 in ((CONTACT_WIRE_M, CONTACT_WIRE_M), (near_m, far_m)):
         ribbon = [(-0.014, y0, 0), (0.014, y0, 0), (0.014, y1, PIECE_M), (-0.014, y1, PIECE_M)]
         model.face(ribbon, WIRE, opacity=0.85)
+        upright = [(0.0, y + x, z) for x, y, z in ribbon]  # for a camera level with the wire
+        model.face(upright, WIRE, opacity=0.85, min_scale=10)
     return model.panel((-0.008, 0.008), (CONTACT_WIRE_M, near_m), WIRE, min_scale=10)
 
 
