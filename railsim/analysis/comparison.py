@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from railsim.analysis.effects.habits import HABITS
 from railsim.analysis.effects.what_if import WhatIf, control_label
 from railsim.analysis.inspection import Inspection
 from railsim.analysis.intervals import Estimate, mean_interval
@@ -79,18 +80,25 @@ class Comparison:
 def _figures(inspection: Inspection) -> dict[str, str]:
     brain, anatomy, performance = inspection.brain, inspection.anatomy, inspection.performance
     summary, ratio = performance.summary, performance.time_ratio
-    return {
-        "Mean score": f"{summary.mean_score:.1f}",
-        "Clean runs": f"{summary.clean_share:.0%}",
-        "Stops made": f"{summary.stops_share:.0%}",
-        "Signals passed at danger": str(summary.signals_passed_at_danger),
-        "Time against the reference": f"{ratio:.2f}" if ratio else "–",
-        "Mean attention": f"{summary.mean_attention:.2f}",
-        "Links": str(len(brain.links)),
-        "Hidden nodes": str(len(brain.hidden)),
-        "Vestigial nodes, by wiring": str(len(anatomy.vestigial)),
-        "Sensors used": str(len(brain.sensors) - len(anatomy.unused_sensors)),
-    } | {
-        PROBES[name].title: f"{finding.word} ({finding.effect:z.2f})"
-        for name, finding in inspection.findings.items()
-    }
+    return (
+        {
+            "Mean score": f"{summary.mean_score:.1f}",
+            "Clean runs": f"{summary.clean_share:.0%}",
+            "Stops made": f"{summary.stops_share:.0%}",
+            "Signals passed at danger": str(summary.signals_passed_at_danger),
+            "Time against the reference": f"{ratio:.2f}" if ratio else "–",
+            "Mean attention": f"{summary.mean_attention:.2f}",
+            "Links": str(len(brain.links)),
+            "Hidden nodes": str(len(brain.hidden)),
+            "Vestigial nodes, by wiring": str(len(anatomy.vestigial)),
+            "Sensors used": str(len(brain.sensors) - len(anatomy.unused_sensors)),
+        }
+        | {
+            PROBES[name].title: f"{finding.word} ({finding.effect:z.2f})"
+            for name, finding in inspection.findings.items()
+        }
+        | {
+            f"{HABITS[name].title} ({HABITS[name].unit})": f"{effect.value:z.1f}"
+            for name, effect in inspection.habits.items()
+        }
+    )

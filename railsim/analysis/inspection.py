@@ -4,9 +4,11 @@ from functools import cached_property
 from typing import Any
 
 from railsim.analysis.effects.driving_test import DrivingTest, Performance
+from railsim.analysis.effects.habits import HABITS
 from railsim.analysis.effects.knockouts import Knockout, knock_out_each
 from railsim.analysis.effects.response_curves import ResponseCurve, response_curves
 from railsim.analysis.effects.what_if import WhatIf
+from railsim.analysis.intervals import Estimate
 from railsim.analysis.probes import PROBES, run_probes
 from railsim.analysis.probes.probe import Finding
 from railsim.analysis.wiring.anatomy import anatomy_of
@@ -37,13 +39,17 @@ class Inspection:
         return run_probes(self.what_if)
 
     @cached_property
+    def habits(self) -> dict[str, Estimate]:
+        return self.driving_test.habits(self.brain, self.performance)
+
+    @cached_property
     def curves(self) -> list[ResponseCurve]:
         return response_curves(self.what_if)
 
     @cached_property
     def knockouts(self) -> list[Knockout]:
         means = {name: mean for name, (_, mean, _) in self.activity.items()}
-        return knock_out_each(self.brain, self.driving_test.batch, means)
+        return knock_out_each(self.brain, self.driving_test.batch_for(self.brain), means)
 
     @cached_property
     def activity(self) -> dict[str, tuple[float, float, float]]:
@@ -55,7 +61,7 @@ class Inspection:
 
     def measured(self) -> "Inspection":
         """Itself with every part measured, for a worker process to send back."""
-        _ = self.findings, self.curves, self.knockouts
+        _ = self.findings, self.habits, self.curves, self.knockouts
         return self
 
     def __getstate__(self) -> dict[str, Any]:
@@ -76,6 +82,8 @@ class Inspection:
             f"{self.champion.experiment.name}, with {summary.clean_share:.0%} of runs clean"
         )
         text += f", in {ratio:.2f} times the reference driver's time." if ratio else "."
+        if self.brain.limits:
+            text += " It has a person's limits."
         if not self.performance.really_drives:
             text += " It does not really drive, so it is probed on the reference driver's drives."
         return text
@@ -86,6 +94,7 @@ class Inspection:
             "name": self.champion.name,
             "note": self.champion.note,
             "experiment": self.champion.experiment.name,
+            "limits": self.brain.limits.model_dump() if self.brain.limits else None,
             "links": len(self.brain.links),
             "live_links": len(self.anatomy.live_links),
             "hidden_nodes": len(self.brain.hidden),
@@ -104,6 +113,11 @@ class Inspection:
             "probes": {
                 name: finding._asdict() | {"threshold": PROBES[name].threshold}
                 for name, finding in self.findings.items()
+            },
+            "habits": {
+                name: effect.to_data()
+                | {"unit": HABITS[name].unit, "found": HABITS[name].word_for(effect)}
+                for name, effect in self.habits.items()
             },
             "response_curves": [curve._asdict() for curve in self.curves],
             "knockouts": [

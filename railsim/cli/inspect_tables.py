@@ -3,6 +3,7 @@
 from functools import partial
 
 from railsim.analysis.comparison import Comparison
+from railsim.analysis.effects.habits import HABITS
 from railsim.analysis.effects.response_curves import ResponseCurve
 from railsim.analysis.effects.what_if import control_label
 from railsim.analysis.inspection import Inspection
@@ -48,6 +49,19 @@ def print_inspection(inspection: Inspection) -> None:
         for name, found in inspection.findings.items()
     ]
     print_table("The papers' behaviours", findings, ("Behaviour", "Found", "Effect", "Needed"))
+    habits = [
+        (
+            habit.title,
+            habit.word_for(effect),
+            f"{effect.text('z.2f')} {habit.unit}",
+            habit.in_people,
+        )
+        for name, effect in inspection.habits.items()
+        if (habit := HABITS[name])
+    ]
+    if habits:
+        title = "Habits, from driving again with one thing changed"
+        print_table(title, habits, ("Habit", "Found", "Effect", "In people"))
 
 
 def print_comparison(comparison: Comparison) -> None:

@@ -30,8 +30,9 @@ def pick_racers(population: Population, experiment: Experiment, generation: int)
     picked = sorted(survivors, key=lambda genome: -genome.fitness)[:MOST_LEADERS]
     wanted = RACERS - len(picked)
     picked += newborn[:: max(1, len(newborn) // wanted)][:wanted]
+    network, limits = experiment.network, experiment.driver.limits
     racers = [
-        Racer(species[each.key], not each.fitness, brain_of(each.genes, experiment.network))
+        Racer(species[each.key], not each.fitness, brain_of(each.genes, network, limits))
         for each in picked
     ]
     return Race(generation, racers)

@@ -15,6 +15,7 @@ from railsim.analysis.published import open_brain
 from railsim.analysis.wiring.anatomy import anatomy_of
 from railsim.analysis.wiring.pruning import pruned
 from railsim.driving.drivers import NetworkDriver
+from railsim.scenarios.experiments.limits import Limits
 from railsim.storage.champion import Champion
 
 NAME = r"Zoë's <b>$\best$</b> [red]"
@@ -82,6 +83,22 @@ def test_freezing_a_constant_costs_nothing_and_cutting_it_does(short_experiment)
 def test_a_brain_that_cannot_drive_is_said_not_to(throttle, short_experiment):
     champion = Champion(name="x", brain=built(throttle=throttle), experiment=short_experiment)
     assert "does not really drive" in Inspection(champion, routes=2).driving_text()
+
+
+@pytest.mark.parametrize(("own", "railways"), [(None, Limits()), (Limits(reaction_s=1), None)])
+def test_knockouts_are_driven_with_the_brains_own_limits(own, railways, champion):
+    def lost_on(limits):
+        experiment = champion.experiment.varied(driver={"limits": limits and limits.model_dump()})
+        brain = champion.brain.model_copy(update={"limits": own})
+        moved = champion.model_copy(update={"brain": brain, "experiment": experiment})
+        return {each.name: each.cut.value for each in Inspection(moved, 2).knockouts}
+
+    assert lost_on(railways)["aws_alert"] == lost_on(own)["aws_alert"] > 0
+
+
+def test_a_pruned_brain_keeps_its_limits():
+    brain = built(**CLUTTERED).model_copy(update={"limits": Limits(notches=4)})
+    assert pruned(brain).limits == Limits(notches=4)
 
 
 def test_pruning_never_changes_a_drive(short_journey):

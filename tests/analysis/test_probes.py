@@ -6,6 +6,7 @@ from railsim.analysis.effects.what_if import Situations, WhatIf
 from railsim.analysis.probes import PROBES, run_probes
 from railsim.driving.drivers import NetworkDriver, ReferenceDriver
 from railsim.scenarios.experiments.experiment import load_experiment
+from railsim.scenarios.experiments.limits import Limits
 from railsim.storage.catalogue import open_journey
 
 WITH_ATTENTION = ("current_speed", "attention")
@@ -135,3 +136,50 @@ def test_a_question_that_changes_nothing_repeats_what_the_driver_really_did(shor
     done = run.trace["throttle"][following] - run.trace["brake"][following]
     assert np.ptp(done) > 1
     assert np.array_equal(what_if.usual.control("handle")[:-1], done)
+
+
+@pytest.fixture(scope="module")
+def human_situations():
+    return Situations([ReferenceDriver().drive(open_journey(load_experiment("human"), 0))])
+
+
+def on_equal_terms(**nodes):
+    experiment = load_experiment("human")
+    brain = built(experiment.network.sensors, **nodes)
+    return brain.model_copy(update={"limits": experiment.driver.limits})
+
+
+def test_every_claim_about_the_networks_of_rail_003_applies_on_equal_terms(human_situations):
+    findings = run_probes(WhatIf(on_equal_terms(), human_situations))
+    assert PROBES.keys() - findings.keys() == {"unused_attention"}
+
+
+@pytest.mark.parametrize(
+    ("probe", "nodes"),
+    [
+        ("eases_near_signals", {"throttle": {"bias": 1, "signal_nearness": -2}}),
+        ("eases_near_signals", {"throttle": {"bias": 1, "signal_urgency": -2}}),
+        ("station_approach_node", {"h": {"bias": -1, "stop_urgency": 2}, "brake": {"h": 2}}),
+        ("aws_reflex", {"acknowledge_aws": {"bias": -1, "aws_alert": 2, "sunflower": -9}}),
+    ],
+)
+def test_a_question_changes_every_reading_that_it_would_change(probe, nodes, human_situations):
+    assert PROBES[probe].run(WhatIf(on_equal_terms(**nodes), human_situations)).fires
+
+
+def test_moving_the_signal_leaves_the_stop_where_it_was(human_situations):
+    brain = on_equal_terms(throttle={"bias": 0.5, "stop_nearness": -2, "stop_urgency": -2})
+    assert PROBES["eases_near_signals"].run(WhatIf(brain, human_situations)).effect == 0
+
+
+def test_under_limits_a_response_is_the_notch_that_the_hand_is_sent_to(short_journey):
+    brain = built(**DRIVING).model_copy(update={"limits": Limits()})
+    run = NetworkDriver(brain).drive(short_journey)
+    what_if = WhatIf(brain, Situations([run]))
+    ticks = what_if.situations.states["tick"][:-1]
+    sent, driving = run.trace["decided_handle"], what_if.driving[:-1]
+    is_fresh = (sent[ticks + 1] != sent[ticks]) & driving & (run.trace["speed_mps"][ticks + 1] > 0)
+    assert is_fresh.sum() > 20
+    assert what_if.usual.control("handle")[:-1][is_fresh] == pytest.approx(
+        sent[ticks + 1][is_fresh]
+    )

@@ -42,6 +42,8 @@ def test_study_writes_its_results_with_names_kept_as_text(local_study):
     assert "<b>$x$" not in page
     assert "src=" not in page
     assert page.count("<svg role") == 3
+    errors = [row for row in table(local_study, "habits") if row["habit"] == "very_tired_errors"]
+    assert [row["samples"] for row in errors if row["driver"] == "reference"] == ["100", "100"]
 
 
 def test_equal_ticks_takes_the_costlier_arm_earlier(local_study):

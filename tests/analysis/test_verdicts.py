@@ -4,9 +4,11 @@ from railsim.analysis.intervals import Estimate, share_interval
 from railsim.analysis.probes import PROBES
 from railsim.analysis.probes.probe import Finding
 from railsim.analysis.study.measuring import ArmResult, Measured
+from railsim.analysis.study.plan import arm_of
 from railsim.analysis.study.scenario_counts import Gap, Measure
 from railsim.analysis.study.tables import Cell, Grid
 from railsim.analysis.study.verdicts import Tally, tallies
+from railsim.scenarios.experiments.experiment import load_experiment
 
 
 @pytest.mark.parametrize(
@@ -51,11 +53,29 @@ def test_only_champions_that_drive_are_counted():
     def champion(drives, fires):
         performance = type("Performance", (), {"really_drives": drives})
         findings = {"aws_reflex": Finding(float(fires), fires, False)}
-        return Measured(performance, {}, findings, [findings])
+        return Measured(performance, {}, findings, [findings], {})
 
     champions = [champion(True, True), champion(True, False), *[champion(False, True)] * 2]
-    tally = tallies(ArmResult(None, [], champions))["aws_reflex"]
+    tally = tallies(ArmResult(arm_of(load_experiment(), "own", [0]), [], champions, {}))[
+        "aws_reflex"
+    ]
     assert tally.figure == "1 of 2; 3 of all 4; unevolved 75%"
+
+
+@pytest.mark.parametrize(
+    ("experiment", "verdict"),
+    [
+        ("railsim", "untestable"),
+        ("human", "not reproduced"),
+        ("night-shift-human", "not reproduced"),
+    ],
+)
+def test_claims_about_stress_and_fatigue_get_verdicts_under_a_persons_limits(experiment, verdict):
+    absent = {name: Finding(0, False, False) for name, p in PROBES.items() if p.unselected_because}
+    champion = Measured(type("Performance", (), {"really_drives": True}), {}, absent, [absent], {})
+    arm = arm_of(load_experiment(experiment), "own", [0])
+    found = tallies(ArmResult(arm, [], [champion] * 10, {}))
+    assert [tally.verdict for tally in found.values()] == [verdict] * 6
 
 
 def test_names_cannot_break_a_markdown_table():

@@ -33,7 +33,7 @@ def test_wiring_shows_at_once_and_measurements_follow(window, tmp_path):
     for name in screen.pages:
         window.choose("Page", name)
         pictures.add(pygame.image.tobytes(window.surface.subsurface(0, 200, 1000, 400), "RGB"))
-    assert len(pictures) == 5
+    assert len(pictures) == 6
 
     window.click("Save pruned")
     (saved,) = champions_dir().glob("*.json")
@@ -42,7 +42,7 @@ def test_wiring_shows_at_once_and_measurements_follow(window, tmp_path):
     (tmp_path / "bad.json").write_text("{")
     window.drop(tmp_path / "bad.json")
     assert "bad.json" in window.messages[-1]
-    assert len(screen.pages) == 5
+    assert len(screen.pages) == 6
 
     window.drop(saved)
     assert screen.inspection.champion.name.endswith("pruned")

@@ -4,14 +4,19 @@ import statistics
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
+from railsim.analysis.effects.habits import measure_habits
 from railsim.analysis.effects.what_if import Situations
+from railsim.analysis.intervals import Estimate
 from railsim.driving.brain import Brain
 from railsim.driving.drivers import Driver, NetworkDriver, ReferenceDriver
 from railsim.driving.scorecard import Scorecard, Summary, scorecard_of, summarise
 from railsim.evolution.scoring.fitness import FITNESS
 from railsim.scenarios.experiments.experiment import Experiment
+from railsim.scenarios.experiments.limits import with_limits
 from railsim.sim.compiler.records import Table, new_table
-from railsim.sim.packing import batch_of
+from railsim.sim.packing import Batch, batch_of
 from railsim.sim.state import State
 from railsim.storage.catalogue import open_journey
 
@@ -63,7 +68,7 @@ class Performance(NamedTuple):
 class DrivingTest:
     def __init__(self, experiment: Experiment, routes: int) -> None:
         self.journeys = [open_journey(experiment, seed) for seed in range(routes)]
-        self.batch = batch_of([journey.scenario for journey in self.journeys])
+        self._setups = np.array([journey.scenario.setup for journey in self.journeys])
         self._fitness = FITNESS[experiment.evolution.fitness]
 
     def performance(self, brain: Brain) -> Performance:
@@ -76,12 +81,20 @@ class DrivingTest:
         return Performance(
             summary=summarise(cards),
             scores=[card.score for card in cards],
-            fitness=float(self._fitness(finals, self.batch.setups).mean()),
+            fitness=float(self._fitness(finals, self._setups).mean()),
             finished_share=statistics.fmean(card.finished for card in cards),
             time_ratio=statistics.fmean(ratios) if ratios else None,
             idle_rate=statistics.fmean(card.idle_rate for card in cards),
             per_run={n: statistics.fmean(getattr(card, n) for card in cards) for n in COUNTED},
         )
+
+    def batch_for(self, brain: Brain) -> Batch:
+        """A brain keeps its own limits, or its lack of them, in any experiment."""
+        return batch_of([with_limits(each.scenario, brain.limits) for each in self.journeys])
+
+    def habits(self, brain: Brain, performance: Performance) -> dict[str, Estimate]:
+        """A brain that does not really drive has none."""
+        return measure_habits(NetworkDriver(brain), self.journeys * performance.really_drives)
 
     def situations(self, brain: Brain, performance: Performance) -> Situations:
         """States from a brain's own drives or, if it cannot drive, from the reference driver's."""

@@ -2,11 +2,14 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from railsim.driving.brain import Brain, Link
 from railsim.driving.run import Run
+from railsim.scenarios.builder import SIGHTING_M
+from railsim.scenarios.experiments.settings import Weather
 from railsim.scenarios.journey import Journey
 from railsim.sim.driver.sleep import sleepiness_kss
 
@@ -35,7 +38,30 @@ def with_setup(journey: Journey, **changes: float) -> Journey:
     setups = np.array([journey.scenario.setup])
     for name, value in changes.items():
         setups[name] = value
-    return replace(journey, scenario=journey.scenario._replace(setup=setups[0]))
+    return _with(journey, setup=setups[0])
+
+
+def seeing_as_in(journey: Journey, weather: Weather) -> Journey:
+    """Only the view changes, and the rails keep their grip."""
+    sighting_m = SIGHTING_M[weather]
+    return with_setup(journey, sighting_m=sighting_m, visibility=sighting_m / SIGHTING_M["clear"])
+
+
+def with_red_cleared(journey: Journey, signal: int) -> Journey:
+    signals = journey.scenario.signals.copy()
+    signals["hold_s"][signal] = 0.0
+    return _with(journey, signals=signals)
+
+
+def with_time_in_hand(journey: Journey, share: float) -> Journey:
+    """The journey with a timetable that allows a share longer for running."""
+    sections, stations = journey.scenario.sections.copy(), journey.scenario.stations.copy()
+    stations["due_s"] += share * np.interp(
+        stations["stop_m"], sections["start_m"], sections["due_s"]
+    )
+    sections["due_s"] *= 1 + share
+    sections["pace_s_per_m"] *= 1 + share
+    return _with(journey, sections=sections, stations=stations)
 
 
 def awake_for(journey: Journey, awake_h: float, clock_h: float) -> Journey:
@@ -52,3 +78,7 @@ def tired_out(run: Run) -> Run:
     tired.state.weariness = tired.state.strain = 1.0
     tired.state.sleepiness_kss = sleepiness_kss(setup.start_clock_h + hours, awake_h + hours)
     return tired
+
+
+def _with(journey: Journey, **tables: Any) -> Journey:
+    return replace(journey, scenario=journey.scenario._replace(**tables))

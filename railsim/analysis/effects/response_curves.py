@@ -32,7 +32,7 @@ class ResponseCurve(NamedTuple):
 
 def response_curves(what_if: WhatIf) -> list[ResponseCurve]:
     """The curves that are not flat, largest swing first."""
-    moving = what_if.situations.moving
+    moving = what_if.driving
     chosen = moving if moving.any() else ~moving
     curves = []
     for sensor, (zero, one) in what_if.brain.sensors.items():

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from railsim.analysis.effects.interventions import without_links
 from railsim.analysis.wiring.anatomy import BUTTONS
 from railsim.driving.brain import Brain
 from railsim.driving.drivers import NetworkDriver
@@ -36,6 +37,22 @@ class Situations:
         self.to_station_m = np.concatenate(stops_m) - self.states["position_m"]
         self.moving = self.states["speed_mps"] > MOVING_MPS
 
+    def readings_if(self, brain: Brain, **fields: Table) -> dict[str, Table]:
+        """What a brain's sensors would read, in SI, were some fields of each state changed."""
+        states = self.states.copy()
+        for name, values in fields.items():
+            states[name] = values
+        senses = NetworkDriver(without_links(brain, brain.links))
+        ends = np.cumsum([len(ticks) for _, ticks in self._samples])[:-1]
+        parts = [
+            senses.activity(run.journey, each, len(each))
+            for (run, _), each in zip(self._samples, np.split(states, ends), strict=True)
+        ]
+        return {
+            name: low + (high - low) * np.concatenate([part[name] for part in parts])
+            for name, (low, high) in brain.sensors.items()
+        }
+
     def activity(self, driver: NetworkDriver, ticks_before: int = 0) -> dict[str, Table]:
         """Each sensor's and node's value in each situation, or a little before it."""
         parts = []
@@ -57,10 +74,11 @@ def _propagate_each(network: Network, blocks: Table, ticks: int) -> None:
 
 
 class Response:
-    """What a brain does in each situation, as the train would take it."""
+    """What a brain decides in each situation. With a person's limits, its hands follow later."""
 
-    def __init__(self, blocks: Table, rows: Mapping[str, int], count: int) -> None:
-        self._blocks, self._rows, self._count = blocks, rows, count
+    def __init__(self, blocks: Table, rows: Mapping[str, int], count: int, notches: int) -> None:
+        """With no `notches`, the handle can be anywhere."""
+        self._blocks, self._rows, self._count, self._notches = blocks, rows, count, notches
 
     def value(self, name: str) -> Table:
         return self._blocks[:, self._rows[name]].reshape(-1)[: self._count]
@@ -75,6 +93,8 @@ class Response:
             return np.where(self.control("emergency_brake"), -1.0, self.control("handle"))
         if name in ("handle", "net_throttle", "net_brake"):
             handle = self.control("throttle") - self.control("brake")
+            if self._notches:
+                handle = np.floor((handle + 1) * self._notches + 0.5) / self._notches - 1
             floor = -1 if name == "handle" else 0
             return np.asarray(np.clip(-handle if name == "net_brake" else handle, floor, 1))
         if name not in self._rows:
@@ -98,6 +118,11 @@ class WhatIf:
             for name, values in situations.activity(driver, ticks_before=1).items():
                 self._write(self._blocks, self._network.row_count + self._rows[name], values)
         self.usual = self.respond()
+        self.driving = situations.moving
+        if brain.limits:  # its handle is locked during an emergency stop
+            self.driving = self.driving & ~situations.states["emergency_applied"]
+        # A belief outlasts a change of aspect, and a brain can answer only to what it believes.
+        self.aspects = situations.states["perceived_aspect" if brain.limits else "aspect"]
 
     @property
     def controls(self) -> list[str]:
@@ -120,7 +145,8 @@ class WhatIf:
             self._write(blocks, row, value)
         ticks = SETTLING_TICKS if self._network.is_recurrent else 1
         _propagate_each(self._network._replace(nodes=nodes), blocks, ticks)
-        return Response(blocks, self._rows, self._count)
+        notches = self.brain.limits.notches if self.brain.limits else 0
+        return Response(blocks, self._rows, self._count, notches)
 
     def disturbance(self, first: Response, second: Response) -> Table:
         """In each situation, the largest difference between two responses in any control."""

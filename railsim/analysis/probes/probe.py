@@ -17,6 +17,9 @@ FEWEST_SITUATIONS = 10
 
 RESTED, TIRED = {"fatigue": 0.0}, {"fatigue": 0.6}  # twelve minutes since the last stop
 CALM, STRESSED = {"stress": 0.0}, {"stress": 0.6}  # two incidents
+QUIET, HORN = ({"aws_alert": level, "sunflower": 0.0} for level in (0.0, 1.0))  # as at a magnet
+OF_THE_SIGNAL = ("distance_to_signal", "signal_nearness", "signal_urgency")
+OF_THE_STOP = ("distance_to_station", "stop_nearness", "stop_urgency")
 
 
 class Finding(NamedTuple):
@@ -35,13 +38,15 @@ class Probe(NamedTuple):
     method: str  # what `measure` returns
     measure: Callable[[WhatIf], float]
     threshold: float = NOTICEABLE
-    sensors: tuple[str, ...] = ()
+    sensors: tuple[str | tuple[str, ...], ...] = ()  # of a group, any one will do
     outputs: tuple[str, ...] = ()
     is_adaptive: bool = True  # the paper credits it to selection, so chance must not explain it
-    unselected_because: str = ""  # why nothing in the model favours it, if nothing does
+    unselected_because: str = ""  # why nothing favours it in a driver with no limits, if so
 
     def applies_to(self, brain: Brain) -> bool:
-        return set(self.sensors) <= set(brain.sensors) and set(self.outputs) <= set(brain.outputs)
+        groups = ([each] if isinstance(each, str) else each for each in self.sensors)
+        has_sensors = all(brain.sensors.keys() & group for group in groups)
+        return has_sensors and set(self.outputs) <= set(brain.outputs)
 
     def run(self, what_if: WhatIf) -> Finding:
         effect = self.measure(what_if) + 0.0
@@ -61,7 +66,7 @@ def rise(
     Throttle and braking are averaged where they are in use either before or after.
     """
     first, second = (what_if.respond(readings).control(control) for readings in (before, after))
-    chosen = what_if.situations.moving if where is None else what_if.situations.moving & where
+    chosen = what_if.driving if where is None else what_if.driving & where
     if control in ("net_throttle", "net_brake"):
         chosen = chosen & (np.maximum(first, second) > HANDLE_NOTICED)
     return mean_where(second - first, chosen)
@@ -83,9 +88,7 @@ def strongest_through_a_hidden_node(
         for before, *pair in responses:
             steady, told = (what_if.respond(before, {node: each.value(node)}) for each in pair)
             gain = told.control("handle") - steady.control("handle")
-            if (
-                least := min(least, mean_where(size(gain), what_if.situations.moving))
-            ) <= strongest:
+            if (least := min(least, mean_where(size(gain), what_if.driving))) <= strongest:
                 break
         strongest = max(strongest, least)
     return strongest
@@ -94,3 +97,17 @@ def strongest_through_a_hidden_node(
 def at_share_of_limit(what_if: WhatIf, share: float) -> Settings:
     limit_mps = what_if.situations.states["limit_mps"]
     return {"current_speed": share * limit_mps, "speed_headroom": (1 - share) * limit_mps}
+
+
+def at_distance(
+    what_if: WhatIf, sensors: tuple[str, ...], distance_m: float, speeds_mps: Table | None = None
+) -> Settings:
+    """Every reading of the signal, or of the stop, as it would be from some way off."""
+    seen = what_if.situations
+    gaps_m = seen.to_signal_m if sensors == OF_THE_SIGNAL else seen.to_station_m
+    readings = seen.readings_if(
+        what_if.brain,
+        position_m=seen.states["position_m"] + gaps_m - distance_m,
+        speed_mps=seen.states["speed_mps"] if speeds_mps is None else speeds_mps,
+    )
+    return {name: readings[name] for name in sensors if name in readings}

@@ -1,7 +1,7 @@
 """The behaviours that Rail-002 reports."""
 
 from railsim.analysis.effects.what_if import WhatIf
-from railsim.analysis.probes.probe import Probe, at_share_of_limit, rise
+from railsim.analysis.probes.probe import HORN, QUIET, Probe, at_share_of_limit, rise
 
 IMPERCEPTIBLE = 0.01
 
@@ -13,7 +13,7 @@ def _speed_governor(what_if: WhatIf) -> float:
 
 
 def _aws_reflex(what_if: WhatIf) -> float:
-    return rise(what_if, "acknowledge_aws", {"aws_alert": 0.0}, {"aws_alert": 1.0})
+    return rise(what_if, "acknowledge_aws", QUIET, HORN)
 
 
 def _schedule_recovery(what_if: WhatIf) -> float:

@@ -6,10 +6,12 @@ from railsim.analysis.effects.what_if import WhatIf
 from railsim.analysis.probes.probe import (
     CALM,
     FEWEST_SITUATIONS,
+    OF_THE_STOP,
     RESTED,
     STRESSED,
     TIRED,
     Probe,
+    at_distance,
     at_share_of_limit,
     mean_where,
     rise,
@@ -23,9 +25,8 @@ APPROACH_M = 400.0
 
 
 def _near_restrictive_signal(what_if: WhatIf) -> Table:
-    seen = what_if.situations
-    restrictive = seen.states["aspect"] < Aspect.GREEN.value
-    near: Table = seen.moving & restrictive & (seen.to_signal_m < APPROACH_M)
+    is_restrictive = what_if.aspects < Aspect.GREEN.value
+    near: Table = what_if.driving & is_restrictive & (what_if.situations.to_signal_m < APPROACH_M)
     return near
 
 
@@ -34,9 +35,9 @@ def _sustained_attention(what_if: WhatIf) -> float:
 
 
 def _context_vigilance(what_if: WhatIf) -> float:
-    seen, attention = what_if.situations, what_if.usual.control("attention")
+    attention = what_if.usual.control("attention")
     demanding = _near_restrictive_signal(what_if)
-    easy = seen.moving & (seen.states["aspect"] == Aspect.GREEN.value)
+    easy = what_if.driving & (what_if.aspects == Aspect.GREEN.value)
     if min(demanding.sum(), easy.sum()) < FEWEST_SITUATIONS:
         return 0.0
     return mean_where(attention, demanding) - mean_where(attention, easy)
@@ -48,9 +49,13 @@ def _fog_emergency_braking(what_if: WhatIf) -> float:
 
 
 def _station_approach_node(what_if: WhatIf) -> float:
-    far, near = {"distance_to_station": 1000.0}, {"distance_to_station": 100.0}
+    far, near = (at_distance(what_if, OF_THE_STOP, distance_m) for distance_m in (1000, 100))
+    limits_mps = what_if.situations.states["limit_mps"]
     slow, fast = (
-        {**at_share_of_limit(what_if, share), "distance_to_station": APPROACH_M}
+        {
+            **at_share_of_limit(what_if, share),
+            **at_distance(what_if, OF_THE_STOP, APPROACH_M, share * limits_mps),
+        }
         for share in (0.2, 1)
     )
     return strongest_through_a_hidden_node(what_if, [(far, near), (slow, fast)], np.negative)
@@ -103,6 +108,6 @@ PROBES = (
         "Station-approach node",
         "fall in the handle through one hidden node, both as a station nears and as speed rises",
         _station_approach_node,
-        sensors=("distance_to_station", "current_speed"),
+        sensors=(OF_THE_STOP, "current_speed"),
     ),
 )

@@ -5,10 +5,14 @@ import numpy as np
 from railsim.analysis.effects.what_if import WhatIf
 from railsim.analysis.probes.probe import (
     CALM,
+    HORN,
+    OF_THE_SIGNAL,
+    QUIET,
     RESTED,
     STRESSED,
     TIRED,
     Probe,
+    at_distance,
     rise,
     strongest_through_a_hidden_node,
 )
@@ -41,9 +45,8 @@ def _dead_mans_switch(what_if: WhatIf) -> float:
 
 
 def _eases_near_signals(what_if: WhatIf) -> float:
-    return -rise(
-        what_if, "net_throttle", {"distance_to_signal": 900.0}, {"distance_to_signal": 100.0}
-    )
+    far, near = (at_distance(what_if, OF_THE_SIGNAL, distance_m) for distance_m in (900, 100))
+    return -rise(what_if, "net_throttle", far, near)
 
 
 def _arousal_integrator(what_if: WhatIf) -> float:
@@ -107,7 +110,7 @@ PROBES = (
         "aws_cuts_throttle",
         "AWS cuts throttle",
         "fall in throttle when the horn sounds",
-        lambda what_if: -rise(what_if, "net_throttle", {"aws_alert": 0.0}, {"aws_alert": 1.0}),
+        lambda what_if: -rise(what_if, "net_throttle", QUIET, HORN),
         threshold=0.1,
         sensors=("aws_alert",),
         outputs=("throttle",),
@@ -117,7 +120,7 @@ PROBES = (
         "Easing off near signals",
         "fall in throttle as the next signal comes from 900 m to 100 m",
         _eases_near_signals,
-        sensors=("distance_to_signal",),
+        sensors=(OF_THE_SIGNAL,),
         outputs=("throttle",),
     ),
     Probe(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from railsim.analysis.effects.habits import HABITS
 from railsim.analysis.spreadsheet import write_csv
 from railsim.analysis.study.charts import learning_curve
 from railsim.analysis.study.measuring import ArmResult
@@ -23,6 +24,7 @@ def write_csv_files(
         [row for each in results for row in verdict_rows(each)],
         [row for each in results for row in _curve_rows(each)],
         [row for each in comparisons for row in _comparison_rows(each)],
+        [row for each in results for row in _habit_rows(each)],
     )
     for name, rows in zip(CSV_FILES, sheets, strict=True):
         if rows:
@@ -72,6 +74,16 @@ def _probe_rows(result: ArmResult) -> Iterator[Row]:
         who = _arm(result) | {"seed": run.seed, "really_drives": champion.performance.really_drives}
         for name, finding in champion.findings.items():
             yield who | {"probe": name, **finding._asdict()}
+
+
+def _habit_rows(result: ArmResult) -> Iterator[Row]:
+    seeds = (run.seed for run in result.runs)
+    measured = zip(seeds, (champion.habits for champion in result.champions), strict=True)
+    for seed, habits in (*measured, (None, result.reference_habits)):
+        who = _arm(result) | {"driver": "reference" if seed is None else "champion", "seed": seed}
+        for name, effect in habits.items():
+            found = {"unit": HABITS[name].unit, "found": HABITS[name].word_for(effect)}
+            yield who | {"habit": name, **effect._asdict(), **found}
 
 
 def _curve_rows(result: ArmResult) -> Iterator[Row]:

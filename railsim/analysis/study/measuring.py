@@ -7,12 +7,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from railsim.analysis.effects.driving_test import DrivingTest, Performance
+from railsim.analysis.effects.habits import measure_habits
 from railsim.analysis.effects.what_if import WhatIf
+from railsim.analysis.intervals import Estimate
 from railsim.analysis.probes import run_probes
 from railsim.analysis.probes.probe import Finding
 from railsim.analysis.study.plan import Arm
 from railsim.analysis.wiring.anatomy import anatomy_of
 from railsim.driving.brain import Brain
+from railsim.driving.drivers import ReferenceDriver
 from railsim.evolution.breeding.genes import brain_of
 from railsim.evolution.breeding.population import Population
 from railsim.evolution.many_runs import generations_done
@@ -30,6 +33,7 @@ class Measured(NamedTuple):
     structure: dict[str, int]
     findings: dict[str, Finding]
     unevolved: list[dict[str, Finding]]  # probed in the champion's own situations
+    habits: dict[str, Estimate]
 
 
 class StoredRun(NamedTuple):
@@ -50,6 +54,7 @@ class ArmResult(NamedTuple):
     arm: Arm
     runs: list[StoredRun]
     champions: list[Measured]  # one for each run
+    reference_habits: dict[str, Estimate]
 
     @property
     def drivers(self) -> list[Measured]:
@@ -66,15 +71,16 @@ def measure_arms(study_dir: Path, arms: Sequence[Arm], executor: Executor) -> li
             executor.submit(measure, champion, _unevolved(arm.experiment, run.seed))
             for run, champion in zip(runs, champions, strict=True)
         ]
-        started.append((arm, runs, tasks))
+        if runs:
+            started.append((arm, runs, tasks, executor.submit(_reference_habits, arm.experiment)))
     return [
-        ArmResult(arm, runs, [task.result() for task in tasks])
-        for arm, runs, tasks in started
-        if runs
+        ArmResult(arm, runs, [task.result() for task in tasks], reference.result())
+        for arm, runs, tasks, reference in started
     ]
 
 
 def measure(champion: Champion, unevolved: Sequence[Brain] = ()) -> Measured:
+    """Without `unevolved` networks, as for a run's earlier champion, habits are left out too."""
     brain, driving_test = champion.brain, _driving_test(champion.experiment.model_dump_json())
     performance = driving_test.performance(brain)
     situations = driving_test.situations(brain, performance)
@@ -89,7 +95,12 @@ def measure(champion: Champion, unevolved: Sequence[Brain] = ()) -> Measured:
         "attention_inputs": len(anatomy.links_into.get("attention", ())),
         "throttle_inputs": len(anatomy.links_into.get("throttle", ())),
     }
-    return Measured(performance, structure, findings[0], findings[1:])
+    habits = driving_test.habits(brain, performance) if unevolved else {}
+    return Measured(performance, structure, findings[0], findings[1:], habits)
+
+
+def _reference_habits(experiment: Experiment) -> dict[str, Estimate]:
+    return measure_habits(ReferenceDriver(), _driving_test(experiment.model_dump_json()).journeys)
 
 
 @lru_cache(maxsize=2)

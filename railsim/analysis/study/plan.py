@@ -17,7 +17,14 @@ from railsim.scenarios.experiments.experiment import Experiment, load_experiment
 Settings = Literal["published", "tuned", "own"]
 PAPER_EXPERIMENTS = ("rail-002", "rail-003", "rail-003b")
 REPORT_NAME, TABLES_NAME = "report.html", "verdicts.md"
-CSV_FILES = ("champions.csv", "probes.csv", "verdicts.csv", "curves.csv", "scenarios.csv")
+CSV_FILES = (
+    "champions.csv",
+    "probes.csv",
+    "verdicts.csv",
+    "curves.csv",
+    "scenarios.csv",
+    "habits.csv",
+)
 REPORT_OUTPUTS = (REPORT_NAME, TABLES_NAME, *CSV_FILES)
 
 

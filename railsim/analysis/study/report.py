@@ -5,6 +5,7 @@ from concurrent.futures import Executor
 from pathlib import Path
 
 from railsim.analysis.effects.driving_test import DRIVING_RULE
+from railsim.analysis.effects.habits import HABITS
 from railsim.analysis.pages import TEMPLATES_DIR, write_page
 from railsim.analysis.probes import PROBES
 from railsim.analysis.study import scenario_counts, verdicts
@@ -12,7 +13,13 @@ from railsim.analysis.study.charts import behaviour_chart, learning_chart
 from railsim.analysis.study.csv_files import write_csv_files
 from railsim.analysis.study.measuring import TEST_ROUTES, ArmResult, measure_arms
 from railsim.analysis.study.plan import REPORT_NAME, TABLES_NAME, Arm
-from railsim.analysis.study.tables import claim_grids, comparison_grid, driving_grid, papers_grid
+from railsim.analysis.study.tables import (
+    claim_grids,
+    comparison_grid,
+    driving_grid,
+    habit_grid,
+    papers_grid,
+)
 from railsim.files.errors import UserError
 from railsim.files.writing import write_atomically
 from railsim.scenarios import GENERATOR_VERSION
@@ -28,7 +35,8 @@ def write_report(study_dir: Path, arms: Sequence[Arm], executor: Executor) -> li
 
     driving, cross = driving_grid(results), papers_grid(results)
     claims, gaps = list(claim_grids(results)), [comparison_grid(each) for each in comparisons]
-    grids = (driving, *claims, cross, *gaps)
+    habits = habit_grid(results)
+    grids = (driving, *claims, habits, cross, *gaps)
     write_atomically(study_dir / TABLES_NAME, "\n".join(grid.markdown() for grid in grids))
 
     by_experiment: dict[str, list[ArmResult]] = {}
@@ -54,6 +62,8 @@ def write_report(study_dir: Path, arms: Sequence[Arm], executor: Executor) -> li
         comparison_rules=scenario_counts.RULES,
         driving=driving,
         claims=claims,
+        habits=habits,
+        habit_methods=HABITS.values(),
         cross=cross,
         gaps=gaps,
         probes=PROBES.values(),

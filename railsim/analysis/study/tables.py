@@ -5,6 +5,8 @@ import statistics
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from railsim.analysis.effects.habits import HABITS
+from railsim.analysis.intervals import mean_interval
 from railsim.analysis.probes import PROBES_BY_PAPER
 from railsim.analysis.study.measuring import ArmResult
 from railsim.analysis.study.scenario_counts import CountComparison, scenario_count
@@ -104,6 +106,24 @@ def claim_grids(results: Sequence[ArmResult]) -> Iterator[Grid]:
         if columns:
             labels = (each.arm.label for each in own + others)
             yield Grid(f"Claims of {paper.capitalize()}", ("Claim", *labels), rows)
+
+
+def habit_grid(results: Sequence[ArmResult]) -> Grid:
+    """Each habit among the champions that really drive, beside the reference driver's."""
+    rows = []
+    for name, habit in HABITS.items():
+        cells = []
+        for result in results:
+            effects = [each.habits[name] for each in result.drivers if name in each.habits]
+            words = [habit.word_for(effect) for effect in effects]
+            opposite = f", reversed in {words.count('reversed')}" * ("reversed" in words)
+            count = f"in {words.count('yes')} of {len(words)}{opposite}" if words else ""
+            cells.append(Cell(mean_interval(each.value for each in effects).text("z.2f"), count))
+            reference = result.reference_habits.get(name)
+            cells.append(Cell(f"{reference.value:z.2f}" if reference else "–"))
+        rows.append([Cell(habit.title, f"({habit.unit})"), *cells, Cell(habit.in_people)])
+    labels = (label for each in results for label in (each.arm.label, "Reference driver"))
+    return Grid("Habits", ("Habit", *labels, "In people"), rows)
 
 
 def papers_grid(results: Sequence[ArmResult]) -> Grid:

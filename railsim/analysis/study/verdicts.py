@@ -14,8 +14,8 @@ RULES = (
     f"A behaviour is reproduced when more than half of at least {FEWEST_DRIVERS} driving champions "
     "show it, and the interval of that share lies above the interval for unevolved networks. "
     "Claims that something goes unused need only the first. Failing that, a claim is untestable "
-    "when nothing in the model selects for it, not reproduced when the interval lies below one "
-    "half, and otherwise unclear."
+    "when nothing selects for it, which is so only for drivers without a person's limits. It is "
+    "not reproduced when the interval lies below one half, and otherwise unclear."
 )
 
 
@@ -36,6 +36,7 @@ class Tally(NamedTuple):
     # Whether they drive or not. No verdict rests on these.
     shown_by_any: int
     champions: int
+    has_limits: bool = False  # then stress, fatigue and workload all change what a driver can do
 
     @property
     def share(self) -> Estimate:
@@ -46,7 +47,7 @@ class Tally(NamedTuple):
         beats_chance = self.share.low > self.unevolved.high or not self.probe.is_adaptive
         if self.drivers >= FEWEST_DRIVERS and self.share.value > 0.5 and beats_chance:
             return Verdict.REPRODUCED
-        if self.probe.unselected_because:
+        if self.probe.unselected_because and not self.has_limits:
             return Verdict.UNTESTABLE
         return Verdict.NOT_REPRODUCED if self.share.high < 0.5 else Verdict.UNCLEAR
 
@@ -74,5 +75,6 @@ def tallies(result: ArmResult) -> dict[str, Tally]:
             unevolved=share_interval(sum(chance), len(chance)),
             shown_by_any=sum(each.findings[name].fires for each in result.champions),
             champions=len(result.champions),
+            has_limits=result.arm.experiment.driver.limits is not None,
         )
     return found

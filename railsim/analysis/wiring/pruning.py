@@ -17,12 +17,9 @@ def pruned(brain: Brain) -> Brain:
     outputs = {name: _NEVER_PRESSED if name in idle else n for name, n in brain.outputs.items()}
     links = tuple(link for link in live if link.target not in idle)
     anatomy = anatomy_of(brain.model_copy(update={"links": links}))
-    return Brain(
-        sensors=brain.sensors,
-        outputs=outputs,
-        hidden={name: node for name, node in brain.hidden.items() if name not in anatomy.vestigial},
-        links=tuple(anatomy.live_links),
-    )
+    hidden = {name: node for name, node in brain.hidden.items() if name not in anatomy.vestigial}
+    kept = {"outputs": outputs, "hidden": hidden, "links": tuple(anatomy.live_links)}
+    return brain.model_copy(update=kept)
 
 
 def save_pruned(champion: Champion, path: Path) -> str:

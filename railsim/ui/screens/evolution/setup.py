@@ -13,7 +13,6 @@ from railsim.evolution.runs.planning import evolve_command, plan_run
 from railsim.scenarios.bundled import bundled_files
 from railsim.scenarios.experiments.evolution_settings import MAX_GENERATIONS
 from railsim.scenarios.experiments.experiment import (
-    DEFAULT_EXPERIMENT,
     Experiment,
     experiment_names,
     load_experiment,
@@ -32,7 +31,7 @@ Option = str | Path | None
 
 @dataclass(frozen=True)
 class Choices:
-    source: str | Path = DEFAULT_EXPERIMENT
+    source: str | Path = "human"
     is_tuned: bool = False
     route: Path | None = None
     train: str | Path | None = None

@@ -6,6 +6,7 @@ from typing import Any
 import pygame
 
 from railsim.analysis.comparison import Comparison
+from railsim.analysis.effects.habits import HABITS
 from railsim.analysis.effects.what_if import control_label
 from railsim.analysis.inspection import Inspection
 from railsim.analysis.probes import PROBES
@@ -110,6 +111,20 @@ class BehaviourPage(Page):
         self.note = "Each is decided by its measured effect. Select one to see what is measured."
         if self.table.selected:
             self.note = f"Effect: {PROBES[self.table.selected].method}."
+        super().draw(surface)
+
+
+class HabitPage(Page):
+    def __init__(self, screen: Screen, inspection: Inspection) -> None:
+        super().__init__(screen, inspection)
+        self.table = tables.habit_table(inspection)
+
+    def draw(self, surface: pygame.Surface) -> None:
+        self.note = "It drives each journey again with one thing changed. Select a row to see what."
+        if name := self.table.selected:
+            habit, effect = HABITS[name], self.inspection.habits[name].text("z.1f")
+            people = f" In people: {habit.in_people}." if habit.in_people else ""
+            self.note = f"{habit.method}: {effect} {habit.unit}.{people}"
         super().draw(surface)
 
 

@@ -24,7 +24,7 @@ from railsim.ui.widgets.base import draw_panel, is_click
 from railsim.ui.widgets.explainer import Explainer
 from railsim.ui.widgets.layout import cut_left, cut_right, cut_top
 
-_PAGES = ("Wiring", "Responses", "Knockouts", "Behaviours", "Compare")
+_PAGES = ("Wiring", "Responses", "Knockouts", "Behaviours", "Habits", "Compare")
 _FROM_FILE, _NOBODY = "Open a file…", "Compare with…"
 Source = str | Path
 
@@ -80,11 +80,11 @@ class InspectScreen(Screen):
         px, form, gap = self.px, self.form, self.px(theme.GAP)
         rest = self.area.inflate(-2 * gap, -2 * gap)
         bar = cut_top(rest, px(theme.CONTROL_HEIGHT), px(8))
-        self._add_chooser(cut_left(bar, px(200), gap), "Brain", self._source, self.inspect)
+        self._add_chooser(cut_left(bar, px(180), gap), "Brain", self._source, self.inspect)
         tip = "Save a copy without the parts that do nothing"
         form.button(cut_right(bar, px(120), px(6)), "Save pruned", self._save_pruned, tip=tip)
         form.button(cut_right(bar, px(130), gap), "Save diagram", self._save_diagram)
-        self._add_chooser(cut_right(bar, px(190), gap), "Other", self._other, self.compare_with)
+        self._add_chooser(cut_right(bar, px(170), gap), "Other", self._other, self.compare_with)
         form.segments(bar, "Page", {name: name for name in _PAGES}, self.page_name, self._turn_to)
 
         champion, line = self.inspection.champion, cut_top(rest, px(28))
@@ -149,6 +149,7 @@ class InspectScreen(Screen):
             "Responses": pages.ResponsePage(self, inspection),
             "Knockouts": pages.KnockoutPage(self, inspection),
             "Behaviours": pages.BehaviourPage(self, inspection),
+            "Habits": pages.HabitPage(self, inspection),
         }
         if selected:
             self.pages["Wiring"].select(selected)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from railsim.analysis.effects.habits import HABITS
 from railsim.analysis.effects.knockouts import Knockout
 from railsim.analysis.inspection import Inspection
 from railsim.analysis.probes import PROBES
@@ -78,6 +79,16 @@ def behaviour_table(inspection: Inspection) -> Table[str]:
         Column("Needed", lambda name: f"{PROBES[name].threshold:.2f}", 1, is_number=True),
     ]
     return Table("Behaviours", columns, sorted(found, key=lambda name: not found[name].fires))
+
+
+def habit_table(inspection: Inspection) -> Table[str]:
+    found = inspection.habits
+    columns: list[Column[str]] = [
+        Column("Habit", lambda name: HABITS[name].title, 3.9),
+        Column("Found", lambda name: HABITS[name].word_for(found[name]), 1.1),
+        Column("Effect", lambda n: f"{found[n].value:z.1f} {HABITS[n].unit}", 1.7, is_number=True),
+    ]
+    return Table("Habits", columns, list(found), empty_text="It does not drive well enough for any")
 
 
 def comparison_table(rows: list[tuple[str, ...]]) -> Table[tuple[str, ...]]:
