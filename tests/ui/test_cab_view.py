@@ -100,7 +100,7 @@ def test_a_head_is_drawn_to_scale():
         return (outside(moment)[x - 20 : x + 20, y - 40 : y + 40].max(axis=2) < 85).sum()
 
     assert plate_px(20) / plate_px(40) == pytest.approx(4, rel=0.3)
-    assert plate_px(700) < 4
+    assert plate_px(700) < plate_px(20) / 15  # only the dark ring round its lamp
 
 
 def test_the_marker_points_at_a_signal_only_while_it_is_in_sight():

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from railway_kit import REFERENCE, bundled, empty_line, line, with_signal
+from railway_kit import REFERENCE, bundled, empty_line, line, plain_train, with_signal
 from view_helpers import mask, moment_at, tick_before
 
 from railsim.driving.run import Run
@@ -74,6 +74,11 @@ def test_a_rival_is_seen_however_close(camera, lead_m):
     assert not violet(seen(World(alone.journey), alone, camera)[0]).any()
     raced = replace(alone, ghost_m=150.0 + lead_m)
     assert violet(seen(World(alone.journey), raced, camera)[0]).sum() > 40
+
+
+def test_no_canopy_hides_a_short_train_from_the_chase_camera():
+    journey = empty_line(line([3000]), plain_train(length_m=40))
+    assert yellow_ends(seen(World(journey), put_at(journey, 3000), "chase")[0]).sum() > 300
 
 
 def test_nothing_tall_stands_between_a_driver_and_the_next_signal(winding_run):

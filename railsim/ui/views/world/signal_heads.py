@@ -27,7 +27,7 @@ LIT_LAMPS: dict[int, tuple[int, ...]] = {
 }
 """Counted from the bottom, as on a British head."""
 MIN_GLARE_PX = 1.7
-GLARE_SHARE = 0.002
+GLARE_SHARE = 0.0024
 """Of the focal length: the radius of a lamp that is too far off to have a size."""
 DARK_RIM = (196, 204, 212)
 
@@ -89,6 +89,12 @@ def paint_lights(canvas: Canvas, head: Head, sighting: Sighting, glow_radii: flo
     for light in range(INDICATOR_LIGHTS * sighting.shows_route):
         centre = towards(head.lamp(4), pitch_px * light, -45)
         _paint_lamp(canvas, centre, 0.5 * head.glare_px, (245, 248, 255), glow_radii / 1.5)
+
+
+def paint_backing(canvas: Canvas, head: Head, sighting: Sighting, opacity: float) -> None:
+    """Dark round each lit lamp, as its plate would be, so that it stands out by day."""
+    for number in () if sighting.is_dark else LIT_LAMPS[sighting.aspect]:
+        canvas.disc(head.lamp(number), 1.8 * head.glare_px, (10, 12, 16), opacity)
 
 
 def _paint_lamp(canvas: Canvas, centre: Point, radius: float, tone: Tone, glow: float) -> None:

@@ -17,7 +17,7 @@ SEAT_BACK_M = 5.0
 """Far enough that the stop board is still in the windscreen when the front is level with it."""
 CHASE_X_M, CHASE_Y_M = -6.0, 7.6
 RACE_CHASE_X_M, RACE_CHASE_Y_M = -0.9, 9.0
-CHASE_GAP_M, MAX_CHASE_M = 23.0, 110.0
+CHASE_GAP_M, MIN_CHASE_M, MAX_CHASE_M = 23.0, 45.0, 110.0
 DUCKED_X_M, DUCKED_Y_M = TRACK_GAP_M / 2 + 0.9, 4.9
 """Above the roofs and below the wires, where a camera fits through tunnels and bridges."""
 DUCKING_M = 70.0
@@ -79,16 +79,21 @@ def _seat(land: Landscape, moment: Moment, focal_px: float) -> Viewpoint:
 
 def _chase(land: Landscape, moment: Moment, focal_px: float, is_race: bool) -> Viewpoint:
     """It follows the tail from above, or flies beside a train too long for that."""
-    back_m = min(moment.setup.train_length_m + CHASE_GAP_M, MAX_CHASE_M)
+    back_m = min(max(moment.setup.train_length_m + CHASE_GAP_M, MIN_CHASE_M), MAX_CHASE_M)
     eye_m = moment.position_m - back_m
-    clear_m = land.distance_to_enclosure_m(eye_m - 5, eye_m + 50)
-    ducked = (1 + math.cos(math.pi * min(1.0, clear_m / DUCKING_M))) / 2
+    ducked = _nearness(land.distance_to_enclosure_m(eye_m - 5, eye_m + 50))
+    between_canopies = _nearness(land.distance_to_platform_m(eye_m, eye_m + 30))
     x_m, y_m = (RACE_CHASE_X_M, RACE_CHASE_Y_M) if is_race else (CHASE_X_M, CHASE_Y_M)
-    x_m += land.sidings.path_m(eye_m) + (DUCKED_X_M - x_m) * ducked
+    x_m += land.sidings.path_m(eye_m) + (DUCKED_X_M - x_m) * max(ducked, between_canopies)
     y_m += (DUCKED_Y_M - y_m) * ducked
     middle_m = land.sidings.path_m(eye_m + 45) + is_race * TRACK_GAP_M / 2
     subject = Subject(eye_m + 45, middle_m, 3.0, 0.5, 0.5)
     return Viewpoint(eye_m, x_m, y_m, focal_px, subject=subject, extra_sight_m=back_m - SEAT_BACK_M)
+
+
+def _nearness(distance_m: float) -> float:
+    """Eases from 1, on the spot, to 0 at DUCKING_M."""
+    return (1 + math.cos(math.pi * min(1.0, distance_m / DUCKING_M))) / 2
 
 
 def _lineside(land: Landscape, moment: Moment, focal_px: float, is_race: bool) -> Viewpoint:

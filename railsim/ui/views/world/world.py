@@ -24,6 +24,7 @@ from railsim.ui.views.world.scenery.traffic import Traffic
 from railsim.ui.views.world.signal_heads import (
     Sighting,
     head_on_screen,
+    paint_backing,
     paint_lights,
     sighting_of,
     signals_in_sight,
@@ -71,14 +72,17 @@ class World:
     def paint_next_signal(self, canvas: Canvas, camera: Camera, sighting: Sighting) -> None:
         """Once more, over everything: not even a mast or a raindrop may hide this one."""
         if sighting.position_m - camera.eye.position_m > NEAR_M:
-            self._paint_lights(canvas, camera, sighting, 3.0)
+            head = head_on_screen(camera, self.land, sighting.position_m)
+            if self.land.journey.weather == "clear":
+                paint_backing(canvas, head, sighting, 0.75 * (1 - camera.eye.darkness))
+            paint_lights(canvas, head, sighting, 2.5)
 
     def _trains(self, moment: Moment, view: Viewpoint, air: Atmosphere, shows_own: bool) -> Plot:
         plot, gain = Plot(facing=view.facing), 1 + NIGHT_GAIN * air.darkness**2
         traffic = Traffic(plot, self.land, moment, view.position_m)
         traffic.run_trains_ahead()
         if self._is_race:
-            traffic.run_rival(gain, is_behind_own=shows_own)
+            traffic.run_rival(gain, is_behind_own=shows_own and view.x_m < 0)
         else:
             traffic.run_oncoming()
         if shows_own:
@@ -113,14 +117,9 @@ class World:
                 if isinstance(insert, Board):
                     _paint_board(canvas, camera, insert)
                 else:
-                    self._paint_lights(canvas, camera, insert, glow_radii)
+                    head = head_on_screen(camera, self.land, insert.position_m)
+                    paint_lights(canvas, head, insert, glow_radii)
         paint_props(*view, tables, scene.props[painted:], scratch)
-
-    def _paint_lights(
-        self, canvas: Canvas, camera: Camera, sighting: Sighting, glow_radii: float
-    ) -> None:
-        head = head_on_screen(camera, self.land, sighting.position_m)
-        paint_lights(canvas, head, sighting, glow_radii)
 
 
 def paint_ground(canvas: Canvas, camera: Camera, scene: Scene) -> None:

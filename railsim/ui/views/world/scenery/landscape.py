@@ -116,8 +116,10 @@ class Landscape:
 
     def distance_to_enclosure_m(self, start_m: float, end_m: float) -> float:
         """From a stretch to the nearest tunnel or bridge."""
-        starts_m, ends_m = self._enclosures_m.T
-        return max(0.0, float(np.maximum(starts_m - end_m, start_m - ends_m).min()))
+        return _distance_m(self._enclosures_m, start_m, end_m)
+
+    def distance_to_platform_m(self, start_m: float, end_m: float) -> float:
+        return _distance_m(np.array(self.platforms_m), start_m, end_m)
 
     def is_in_tunnel(self, position_m: float) -> bool:
         feature = self.feature_at(position_m)
@@ -188,6 +190,10 @@ def _approaches(journey: Journey) -> list[Approach]:
         Approach(max(before_m, signal_m - sighting_m) - GRID_M, signal_m)
         for before_m, signal_m in pairwise([0.0, *journey.signals["position_m"].tolist()])
     ]
+
+
+def _distance_m(spans_m: Floats, start_m: float, end_m: float) -> float:
+    return max(0.0, float(np.maximum(spans_m[:, 0] - end_m, start_m - spans_m[:, 1]).min()))
 
 
 def _overlaps(spans_m: list[Span], from_m: float, to_m: float) -> bool:

@@ -21,17 +21,14 @@ class Traffic:
     def __init__(self, plot: Plot, land: Landscape, moment: Moment, eye_m: float) -> None:
         self._plot, self._land, self._moment, self._eye_m = plot, land, moment, eye_m
         self._pieces = max(2, round(moment.setup.train_length_m / PIECE_M))
-        # At a platform it is painted as if further off, so that the platform hides its wheels.
-        half_m = self._pieces * PIECE_M / 2
-        self._sunk_m = PIECE_M * (land.platform_at(moment.position_m - half_m, half_m) is not None)
 
     def run_own_train(self, gain: float) -> None:
         moment = self._moment
         rear_m = moment.position_m - self._pieces * PIECE_M
-        self._run("own", rear_m, self._pieces, sunk_m=self._sunk_m, gain=gain)
+        self._run("own", rear_m, self._pieces, gain=gain)
         if moment.state.dwell_left_s > 0:
             for piece in range(self._pieces):
-                self._put("open door", rear_m + piece * PIECE_M, 0, sunk_m=self._sunk_m - 0.01)
+                self._put("open door", rear_m + piece * PIECE_M, 0, sunk_m=-0.01)
 
     def run_trains_ahead(self) -> None:
         for rear_m in self._moment.rears_ahead_m:
@@ -41,7 +38,7 @@ class Traffic:
         """On the other line, where it can be seen even when it is level."""
         if (front_m := self._moment.ghost_m) is not None:
             rear_m = front_m - self._pieces * PIECE_M
-            sunk_m = is_behind_own * (self._sunk_m + PIECE_M / 2)
+            sunk_m = is_behind_own * PIECE_M / 2
             self._run("rival", rear_m, self._pieces, TRACK_GAP_M, sunk_m, gain)
 
     def run_oncoming(self) -> None:
