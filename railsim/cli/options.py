@@ -73,7 +73,7 @@ WeatherOption = Annotated[
 ]
 WorkersOption = Annotated[
     int | None,
-    typer.Option("--workers", min=1, max=61, help="Processes to use. [default: up to 8]"),
+    typer.Option("--workers", min=1, max=61, help="Cores to use. [default: up to 8]"),
 ]
 LslOption = Annotated[
     Literal["machine", "network"] | None,

@@ -1,1 +1,1 @@
-"""Evolution: the only user of neat-python and of process pools."""
+"""Evolution: the only user of neat-python."""

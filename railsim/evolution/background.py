@@ -147,7 +147,7 @@ class BackgroundEvolution:
 
 
 def _lower_priority(process: BaseProcess) -> None:
-    """Its workers inherit this, so the window always gets a core first."""
+    """Its threads inherit this, so the window always gets a core first."""
     if sys.platform == "win32":
         handle = ctypes.c_void_p(process.sentinel)
         ctypes.windll.kernel32.SetPriorityClass(handle, _WINDOWS_BELOW_NORMAL)

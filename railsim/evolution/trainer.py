@@ -1,25 +1,25 @@
-"""Runs an evolution, saving it as it goes."""
+"""Runs an evolution, saving it as it goes.
+
+A generation starts driving as soon as its first children are bred. The trainer then logs and saves
+the one before, and sorts this one into species, while the other workers drive.
+"""
 
 import time
 from collections.abc import Callable
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from railsim.driving.drivers import NetworkDriver
-from railsim.driving.scorecard import scorecard_of, summarise
-from railsim.evolution.breeding.checkpoint import RULES, Checkpoint, Leader, SavedGenes
-from railsim.evolution.breeding.genes import Genes, brain_of, hidden_among
+from railsim.evolution.breeding.checkpoint import RULES, Checkpoint
+from railsim.evolution.breeding.genes import hidden_among
 from railsim.evolution.breeding.genome import Genome
 from railsim.evolution.breeding.population import Population
+from railsim.evolution.championship import Championship
 from railsim.evolution.runs.folder import LogRow, RunFolder
-from railsim.evolution.scoring.pool import ScoringPool, open_scoring_pool
-from railsim.evolution.scoring.scorer import Scorer
+from railsim.evolution.scoring.crew import Crew, open_crew
+from railsim.evolution.scoring.heat import Heat, Results
+from railsim.evolution.scoring.lessons import Exercise, Lessons, draw_exercises
+from railsim.evolution.scoring.training import Training, split_into_heats
 from railsim.files.errors import UserError
-from railsim.scenarios.journey import Journey
-from railsim.sim.compiler.records import Table
-from railsim.storage.catalogue import open_journey
-from railsim.storage.champion import Champion
 
 CONTENDERS = 4
 INTERIM_TEST_ROUTES = 10
@@ -46,116 +46,100 @@ class Trainer:
         self.experiment = self.plan.experiment
         self.population = Population(self.experiment, self.plan.seed)
         self.generation = self.ticks = 0
-        self._leader: Leader | None = None
-        self.notice = ""
-        """What the user should be told before the run goes on."""
+        self._lessons = Lessons(self.experiment, self.plan.seed)
+        self._championship = Championship(self.plan)
+        self._training: Training | None = None  # of the coming generation, once it has begun
         if checkpoint := folder.checkpoint():
             self._restore(checkpoint)
-
-    def _restore(self, checkpoint: Checkpoint) -> None:
-        self.generation, self.ticks = checkpoint.generation, checkpoint.ticks
-        self._leader, is_current = checkpoint.leader, checkpoint.rules == RULES
-        try:
-            self.population.restore(checkpoint.population, keeps_history=is_current)
-            if self._leader:
-                self._leader.genes.genes(self.experiment.network)
-        except (KeyError, ValueError) as error:
-            raise UserError(
-                f"{self.folder.path}: checkpoint.json has a network that the run's experiment "
-                f"does not allow ({error!s:.200})"
-            ) from None
-        if not is_current:
-            self.notice = NEW_RULES
+        self.notice = " ".join([NEW_RULES] * self._championship.is_outdated + self._lessons.notices)
+        """What the user should be told before the run goes on."""
 
     def run(self, workers: int, carry_on: Callable[[Progress], bool] = lambda _: True) -> None:
         """Evolve to the planned generation, or until `carry_on` answers no."""
-        if self.notice and self.generation >= self.plan.generations:
+        if self._championship.is_outdated and self._is_finished:
             return  # its files keep the figures that they had
-        with (
-            self.folder.locked(),
-            open_scoring_pool(self.experiment, self.plan.seed, workers) as pool,
-        ):
+        with self.folder.locked(), open_crew(workers) as crew:
             self.folder.restart_log(self.generation)
-            if self.notice:
+            if self._championship.is_outdated:
                 self.folder.set_aside_champions_after(self.generation)
-            checkpoint_due_s = time.monotonic() + CHECKPOINT_EVERY_S
-            while self.generation < self.plan.generations and carry_on(self._advance(pool)):
+            self._training, checkpoint_due_s = None, time.monotonic() + CHECKPOINT_EVERY_S
+            while not self._is_finished and carry_on(self._advance(crew)):
                 if (started_s := time.monotonic()) >= checkpoint_due_s:
                     self._save_checkpoint()
                     took_s = time.monotonic() - started_s
                     wait_s = max(CHECKPOINT_EVERY_S, took_s / CHECKPOINT_TIME_SHARE)
                     checkpoint_due_s = started_s + wait_s
             self._save_checkpoint()
-            if self._leader and self.generation >= self.plan.generations:
-                self._save_champion(self._leader, FINAL_TEST_ROUTES)
+            if self._championship.leader and self._is_finished:
+                self._championship.save_leader(self.folder, FINAL_TEST_ROUTES)
 
-    def _advance(self, pool: ScoringPool) -> Progress:
-        genomes = self.population.genomes
-        genes, speciate = [each.genes for each in genomes], self.population.speciate
-        results = pool.examine(Scorer.train, genes, self.generation, chore=speciate)
-        neat = self.experiment.evolution.neat
-        for genome, fitness in zip(genomes, results["fitness"].tolist(), strict=True):
-            genome.fitness = fitness - genome.upkeep(neat)
-        self.ticks += int(results["ticks"].sum())
-        ranking = sorted(range(len(genomes)), key=lambda index: -genomes[index].fitness)
+    @property
+    def _is_finished(self) -> bool:
+        return self.generation >= self.plan.generations
 
-        new_champion, notice = None, self.notice
-        is_due = (self.generation + 1) % self.experiment.evolution.validate_every == 0
-        if is_due or self.notice or self.generation + 1 in (1, self.plan.generations):
-            new_champion = self._hold_contest(
-                pool, [genomes[i].genes for i in ranking[:CONTENDERS]]
-            )
-        row = self._log_row(genomes[ranking[0]], results, ranking[0])
-        self.folder.append_log(row)
-        self.population.breed(self.generation)
+    def _advance(self, crew: Crew) -> Progress:
+        training = self._training or self._begin_training(crew)
+        results = training.finish(self.population, meanwhile=self._prepare_routes)
+        genomes, species = self.population.genomes, self.population.species_count
+        ranking = sorted(range(len(genomes)), key=lambda place: -genomes[place].fitness)
         self.generation += 1
-        return Progress(row, new_champion, notice)
+        self.ticks += int(results.total("ticks").sum())
 
-    def _hold_contest(self, pool: ScoringPool, contenders: list[Genes]) -> Path | None:
-        if self.notice and self._leader:  # its title was won under other rules
-            contenders = [self._leader.genes.genes(self.experiment.network), *contenders]
-            self._leader = None
-        self.notice = ""
-        results = pool.examine(Scorer.validate, contenders)
-        self.ticks += int(results["ticks"].sum())
-        best = int(results["fitness"].argmax())
-        fitness = float(results["fitness"][best])
-        if self._leader and fitness <= self._leader.validation_fitness:
-            return None
-        self._leader = Leader(
-            genes=SavedGenes.of(contenders[best]),
-            generation=self.generation + 1,
-            validation_fitness=fitness,
-        )
-        return self._save_champion(self._leader, INTERIM_TEST_ROUTES)
+        leader = self._championship.leader
+        if self._is_contest_due():
+            heat = Heat(crew, self.experiment, self._lessons.validation, CONTENDERS)
+            contenders = [genomes[place] for place in ranking[:CONTENDERS]]
+            contest = self._championship.contest(heat, contenders, self.generation)
+            self.ticks += int(contest.total("ticks").sum())
 
-    @cached_property
-    def _test_journeys(self) -> list[Journey]:
-        return [open_journey(self.experiment, seed) for seed in range(INTERIM_TEST_ROUTES)]
+        if self._is_finished:
+            self.population.breed(self.generation - 1)
+        else:
+            self._training = self._begin_training(crew)
+            self.population.breed(self.generation - 1, on_birth=self._training.first_heat.enter)
+            self._training.first_heat.enter_all(self.population.genomes)
 
-    def _save_champion(self, leader: Leader, test_routes: int) -> Path:
-        brain = brain_of(
-            leader.genes.genes(self.experiment.network),
-            self.experiment.network,
-            self.experiment.driver.limits,
-        )
-        driver = NetworkDriver(brain)
-        further = range(INTERIM_TEST_ROUTES, test_routes)
-        journeys = self._test_journeys + [open_journey(self.experiment, seed) for seed in further]
-        cards = [scorecard_of(journey, driver.drive(journey).trace) for journey in journeys]
-        run_name = f"{self.experiment.name:.150} seed {self.plan.seed}"
-        champion = Champion(
-            name=f"{run_name}, generation {leader.generation}",
-            created=self.plan.created,  # so that a resumed run writes the very same file
-            command=self.plan.command,
-            seed=self.plan.seed,
-            generation=leader.generation,
-            validation_fitness=leader.validation_fitness,
-            test=summarise(cards),
-            brain=brain,
-            experiment=self.experiment,
-        )
-        return self.folder.save_champion(champion)
+        new_champion = None
+        if self._championship.leader is not leader:
+            new_champion = self._championship.save_leader(self.folder, INTERIM_TEST_ROUTES)
+        row = self._log_row(results, genomes[ranking[0]], ranking[0], species)
+        self.folder.append_log(row)
+        return Progress(row, new_champion, self.notice)
+
+    def _exercises(self, generation: int) -> list[Exercise]:
+        """Only what a checkpoint holds may decide these, or an interruption would change them."""
+        return draw_exercises(self.experiment.evolution, self.plan.seed, generation)
+
+    def _begin_training(self, crew: Crew) -> Training:
+        return Training(crew, self.experiment, self._lessons, self._exercises(self.generation))
+
+    def _prepare_routes(self) -> None:
+        """Make routes before they are needed. A wrong guess costs only time."""
+        if (generations_left := self.plan.generations - self.generation - 1) > 0:
+            exercises = self._exercises(self.generation + 1)
+            for some in split_into_heats(exercises, self.experiment.evolution):
+                self._lessons.batch(some)
+        if generations_left < FINAL_TEST_ROUTES:
+            self._championship.test_journey(generations_left)
+
+    def _is_contest_due(self) -> bool:
+        is_regular = self.generation % self.experiment.evolution.validate_every == 0
+        is_first_or_last = self.generation == 1 or self._is_finished
+        return is_regular or is_first_or_last or self._championship.is_outdated
+
+    def _restore(self, checkpoint: Checkpoint) -> None:
+        self.generation, self.ticks = checkpoint.generation, checkpoint.ticks
+        self._championship.leader = checkpoint.leader
+        self._championship.is_outdated = checkpoint.rules != RULES
+        try:
+            self.population.restore(checkpoint.population, keeps_history=checkpoint.rules == RULES)
+            if checkpoint.leader:
+                checkpoint.leader.genes.genes(self.experiment.network)
+        except (KeyError, ValueError) as error:
+            raise UserError(
+                f"{self.folder.path}: checkpoint.json has a network that the run's experiment "
+                f"does not allow ({error!s:.200})"
+            ) from None
 
     def _save_checkpoint(self) -> None:
         self.folder.save_checkpoint(
@@ -163,24 +147,24 @@ class Trainer:
                 generation=self.generation,
                 ticks=self.ticks,
                 rules=RULES,
-                leader=self._leader,
+                leader=self._championship.leader,
                 population=self.population.save(),
             )
         )
 
-    def _log_row(self, best: Genome, results: Table, best_index: int) -> LogRow:
-        own = results[best_index]
+    def _log_row(self, results: Results, best: Genome, place: int, species: int) -> LogRow:
+        leader, own = self._championship.leader, ("score", "mean_attention", "violations", "stops")
         return LogRow(
-            generation=self.generation + 1,
-            best_fitness=own["fitness"],
-            mean_fitness=results["fitness"].mean(),
-            species=len(set(self.population.species_keys().values())),
-            survival=results["survival"].mean(),
-            idle_rate=results["idle_rate"].mean(),
+            generation=self.generation,
+            best_fitness=results.fitness[place].mean(),
+            mean_fitness=results.fitness.mean(),
+            species=species,
+            survival=results.mean("survival").mean(),
+            idle_rate=results.mean("idle_rate").mean(),
             nodes=len(self.experiment.network.sensors) + len(best.nodes),
             hidden_nodes=len(hidden_among(best.nodes)),
             links=len(best.links),
-            champion_fitness=self._leader.validation_fitness if self._leader else 0.0,
+            champion_fitness=leader.validation_fitness if leader else 0.0,
             ticks=self.ticks,
-            **{n: own[n] for n in ("score", "mean_attention", "violations", "stops", "crashes")},
+            **{tally: results.mean(tally)[place] for tally in (*own, "crashes")},
         )

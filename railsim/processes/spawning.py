@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
@@ -67,21 +67,10 @@ def live_as_child() -> None:
     threading.Thread(target=exit_with_parent, daemon=True).start()
 
 
-def _start_worker(prepare: Callable[[], None] | None) -> None:
-    live_as_child()
-    if prepare:
-        prepare()
-
-
 @contextmanager
-def process_pool(
-    workers: int, prepare: Callable[[], None] | None = None
-) -> Iterator[ProcessPoolExecutor]:
-    """A pool whose workers each call `prepare` first, and are killed when the block ends.
-
-    A worker's death before then becomes a UserError.
-    """
-    pool = ProcessPoolExecutor(workers, spawner := _Spawner(), _start_worker, (prepare,))
+def process_pool(workers: int) -> Iterator[ProcessPoolExecutor]:
+    """Its workers are killed when the block ends. A death before then becomes a UserError."""
+    pool = ProcessPoolExecutor(workers, spawner := _Spawner(), live_as_child)
     try:
         yield pool
     except BrokenProcessPool:

@@ -1,14 +1,17 @@
 """Drives many networks over many scenarios, LANES runs at a time.
 
 Runs queue up network by network, and a lane takes the next one as soon as its own has ended.
+Several threads can drive one queue, even while it is still being filled.
 """
 
 import math
+import threading
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from railsim.sim.compiler.atomics import swap_if
 from railsim.sim.compiler.kernel import IS_PLAIN_PYTHON, entry_point, kernel
 from railsim.sim.compiler.lane_records import copy_into, lane_of, side_by_side
 from railsim.sim.compiler.lane_types import LANES
@@ -18,22 +21,31 @@ from railsim.sim.driver import sensors
 from railsim.sim.driver.outputs import controls_of
 from railsim.sim.episode import think
 from railsim.sim.network.evaluator import (
+    FIRST_HIDDEN_ROW,
     Network,
-    evaluate_node,
     every_lane,
     forget,
     last_input,
+    new_rows,
     new_values,
     remember,
     scale_inputs,
 )
-from railsim.sim.packing import Batch, Networks, pack_networks, scenario_at
+from railsim.sim.network.merging import Merged, merge, propagate_merged, room_to_merge
+from railsim.sim.network.wiring import Networks, PackedGenes, Wiring, genes_in
+from railsim.sim.packing import Batch, scenario_at
 from railsim.sim.railway.lineside import lineside_at
 from railsim.sim.scenario import Scenario
 from railsim.sim.state import Outcome, State
 from railsim.sim.step import meet_lineside, move, quiet_until, start, step, take_stock
 
+# A queue's room, which is enough for the largest network that a file may hold.
+HIDDEN_ROWS = 512
+MOST_GENES = 60_000
+MOST_RUNS = 50_000
+
 _ALL_LANES = 2**LANES - 1
+_LOOK_FOR_RUNS_EVERY_TICKS = 64
 
 
 class _Seat(NamedTuple):
@@ -46,26 +58,70 @@ class _Seat(NamedTuple):
     quiet_until_s: float
 
 
+class _Workspace(threading.local):
+    """Each thread gets its own."""
+
+    def __init__(self) -> None:
+        self.values = new_rows(2 * (FIRST_HIDDEN_ROW + HIDDEN_ROWS))
+        self.merged = room_to_merge(MOST_GENES)
+
+
+_workspace = _Workspace()
+
+
+class RunQueue:
+    """Each network that is added, on each scenario. One thread adds, and any number drive."""
+
+    def __init__(self, batch: Batch, inputs: Table, networks: int, give_up_late_s: float) -> None:
+        """A run that falls `give_up_late_s` behind the timetable is left where it is."""
+        self._batch, self._inputs, self._give_up_late_s = batch, inputs, float(give_up_late_s)
+        room = max(1, min(networks, MOST_RUNS // len(batch.setups)))
+        self._wiring = Wiring(room, MOST_GENES, HIDDEN_ROWS)
+        self._finals = new_table(State, (room, len(batch.setups)))
+        self._ready, self._taken = np.zeros((2, 1), np.int64)  # counts of runs
+
+    @property
+    def finals(self) -> Table:
+        """How each run ended, by network and scenario, once every `drive` has returned."""
+        return self._finals[: self._wiring.count]
+
+    def add(self, genes: Sequence[PackedGenes]) -> int:
+        """Add as many as there is room for, and say how many."""
+        added = self._wiring.add(genes)
+        _publish(self._ready, self.finals.size)
+        return added
+
+    def abandon(self) -> None:
+        _publish(self._ready, 0)
+
+    def drive(self) -> None:
+        """Return when no run is left to begin, and those that this call began have ended."""
+        if IS_PLAIN_PYTHON:  # which has no vectors
+            for index, number in np.ndindex(self.finals.shape):
+                network = self._wiring.network(index, self._inputs)
+                state = self._finals[index, number]
+                _drive_one(scenario_at(self._batch, number), network, state, self._give_up_late_s)
+        else:
+            given = self._batch, self._inputs, self._wiring.networks, self._give_up_late_s
+            shared = self._ready, self._taken, self._finals
+            _drive_all(*given, shared, _workspace.merged, _workspace.values)
+
+
 def final_states(
     batch: Batch, networks: Sequence[Network], give_up_late_s: float = math.inf
 ) -> Table:
-    """How each run ends, by network and scenario.
-
-    A run that falls `give_up_late_s` behind the timetable is left where it is.
-    """
-    finals = new_table(State, (len(networks), len(batch.setups)))
-    if IS_PLAIN_PYTHON:  # which has no vectors
-        for network, scenario in np.ndindex(finals.shape):
-            _drive_one(
-                scenario_at(batch, scenario),
-                networks[network],
-                finals[network, scenario],
-                give_up_late_s,
-            )
-        return finals
-    values = new_values(max(networks, key=lambda network: network.row_count))
-    seated = np.zeros(LANES, np.uint32)  # room to list the networks that have a lane
-    _drive_all(batch, pack_networks(networks), values, seated, finals, float(give_up_late_s))
+    """How each run ends, by network and scenario."""
+    inputs = networks[0].inputs
+    if any(not np.array_equal(each.inputs, inputs) for each in networks):
+        raise ValueError("networks in one batch must have the same sensors and ranges")
+    finals, done = new_table(State, (len(networks), len(batch.setups))), 0
+    genes = list(map(genes_in, networks))
+    while done < len(genes):
+        queue = RunQueue(batch, inputs, len(genes) - done, give_up_late_s)
+        added = queue.add(genes[done:])
+        queue.drive()
+        finals[done : done + added] = queue.finals
+        done += added
     return finals
 
 
@@ -78,38 +134,58 @@ def _drive_one(scenario: Scenario, network: Network, state: Any, give_up_late_s:
 
 
 @entry_point
+def _publish(ready: Table, runs: int) -> None:
+    """Atomically, so that a thread which sees the count also sees the networks."""
+    swap_if(ready, ready[0], runs)
+
+
+@entry_point
 def _drive_all(
     batch: Batch,
+    inputs: Table,
     networks: Networks,
-    values: Table,
-    seated: Table,
-    finals: Table,
     give_up_late_s: float,
+    shared: tuple[Table, Table, Table],
+    merged: Merged,
+    values: Table,
 ) -> None:
+    ready, taken, finals = shared
     setups, states = side_by_side(batch.setups[0]), side_by_side(finals[0, 0])
     linesides = side_by_side(lineside_at(scenario_at(batch, 0), finals[0, 0]))
     seats = side_by_side(_Seat(0, 0, 0.0, 0.0, 0.0))
-    started = busy = 0  # `busy` has a bit for each lane with a run in it
-    seated_count, has_changed, last_sensor = 0, True, last_input(networks.inputs)
-    while busy or started < finals.size:
-        while busy != _ALL_LANES and started < finals.size:
-            lane = lowest_lane(~busy)
-            seat, state = lane_of(seats, lane), lane_of(states, lane)
-            seat.network, seat.scenario = divmod(started, len(batch.setups))
-            scenario = scenario_at(batch, seat.scenario)
-            start(scenario, finals[seat.network, seat.scenario])
-            copy_into(state, finals[seat.network, seat.scenario])
-            copy_into(lane_of(setups, lane), scenario.setup)
-            _look_ahead(scenario, state, lane_of(linesides, lane), seat)
-            forget(values, lane)
-            busy |= 1 << lane
-            started += 1
-
-        if has_changed:
-            seated_count = _list_networks(seats, busy, seated)
+    busy = 0  # a bit for each lane with a run in it
+    run = end = node_count = ticks_to_look = 0  # runs from `run` to `end` are this thread's
+    is_recurrent, last_sensor = False, last_input(inputs)
+    while True:
+        if ticks_to_look == 0:
+            was_busy, ticks_to_look = busy, _LOOK_FOR_RUNS_EVERY_TICKS
+            while busy != _ALL_LANES:
+                if run == end:
+                    run, end = _take_runs(ready, taken, len(batch.setups))
+                    if run == end:
+                        break
+                lane = lowest_lane(~busy)
+                seat, state = lane_of(seats, lane), lane_of(states, lane)
+                seat.network, seat.scenario = divmod(run, len(batch.setups))
+                scenario = scenario_at(batch, seat.scenario)
+                start(scenario, finals[seat.network, seat.scenario])
+                copy_into(state, finals[seat.network, seat.scenario])
+                copy_into(lane_of(setups, lane), scenario.setup)
+                _look_ahead(scenario, state, lane_of(linesides, lane), seat)
+                _forget_last_run(networks, seat.network, values, lane)
+                busy |= 1 << lane
+                run += 1
+            if not busy:
+                return
+            if busy != was_busy:
+                node_count, is_recurrent = merge(networks, seats, busy, merged)
+        ticks_to_look -= 1
 
         sensors.read(setups, linesides, states, values, last_sensor)
-        _think(networks, values, seats, seated[:seated_count])
+        scale_inputs(inputs, values)
+        propagate_merged(merged, node_count, values)
+        if is_recurrent:
+            remember(merged.nodes[:node_count], networks.row_count, values)
         seats.from_m = states.position_m
         controls = controls_of(values, every_lane)
         move(setups, linesides, states, controls, batch.traction_mps2, seats.scenario)
@@ -119,38 +195,32 @@ def _drive_all(
         is_over = (states.outcome != Outcome.RUNNING) | (states.lateness_s >= give_up_late_s)
         ended = busy & lane_bits(is_over)
         busy -= ended
-        has_changed = ended != 0
         while ended:
             lane = lowest_lane(ended)
             seat = lane_of(seats, lane)
             copy_into(finals[seat.network, seat.scenario], lane_of(states, lane))
             ended &= ended - 1
+            ticks_to_look = 0
 
 
 @kernel
-def _list_networks(seats: Any, waiting: int, seated: Table) -> int:
-    count = 0
-    while waiting:
-        seated[count] = lane_of(seats, lowest_lane(waiting)).network
-        waiting &= ~lane_bits(seats.network == seated[count])
-        count += 1
-    return count
+def _take_runs(ready: Table, taken: Table, scenarios: int) -> tuple[int, int]:
+    """The next few runs, all of one network, so that a thread has few networks to merge."""
+    while True:
+        first = swap_if(taken, -1, -1)
+        end = min(swap_if(ready, -1, -1), first + LANES, (first // scenarios + 1) * scenarios)
+        if end <= first:
+            return 0, 0
+        if swap_if(taken, first, end) == first:
+            return first, end
 
 
 @kernel
-def _think(networks: Networks, values: Table, seats: Any, seated: Table) -> None:
-    """The networks take turns node by node, since each node has to wait for those before it."""
-    scale_inputs(networks.inputs, values)
-    most_nodes = 0
-    for index in seated:
-        most_nodes = max(most_nodes, networks.node_counts[index])
-    for place in range(most_nodes):
-        for index in seated:
-            if place < networks.node_counts[index]:
-                node, links = networks.nodes[index, place], networks.links[index]
-                evaluate_node(node, links, values, seats.network == index)
-    for index in seated:
-        remember(networks.remembered_rows[index], values, seats.network == index)
+def _forget_last_run(networks: Networks, network: int, values: Table, lane: int) -> None:
+    """Of the many hidden rows, only the memory of the network's own nodes is ever read first."""
+    forget(values[:FIRST_HIDDEN_ROW], lane)
+    for index in range(networks.first_nodes[network], networks.first_nodes[network + 1]):
+        values[networks.row_count + networks.nodes[index].row, lane] = 0.0
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""Many scenarios, or many networks, as a few flat arrays."""
+"""Many scenarios as a few flat arrays."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,7 +8,6 @@ import numpy as np
 from railsim.sim.compiler.kernel import macro
 from railsim.sim.compiler.lanes import rows_at
 from railsim.sim.compiler.records import Table, new_table
-from railsim.sim.network.evaluator import Network
 from railsim.sim.scenario import Scenario, Setup
 
 
@@ -20,16 +19,6 @@ class Batch(NamedTuple):
     tables: tuple[Table, ...]
 
 
-class Networks(NamedTuple):
-    """A row for each network, padded to the largest. They all read the sensors alike."""
-
-    inputs: Table
-    nodes: Table
-    links: Table
-    node_counts: Table
-    remembered_rows: Table  # its row count if it is recurrent, or else 0
-
-
 def batch_of(scenarios: Sequence[Scenario]) -> Batch:
     setups, curves, *fields = zip(*scenarios, strict=True)
     table = new_table(Setup, len(setups))
@@ -39,14 +28,6 @@ def batch_of(scenarios: Sequence[Scenario]) -> Batch:
     for row, curve in zip(traction_mps2, curves, strict=True):
         row[len(curve) :] = curve[-1]
     return Batch(table, traction_mps2, tuple(map(_padded, fields)))
-
-
-def pack_networks(networks: Sequence[Network]) -> Networks:
-    inputs, nodes, links, row_counts, are_recurrent = zip(*networks, strict=True)
-    if any(each is not inputs[0] and not np.array_equal(each, inputs[0]) for each in inputs):
-        raise ValueError("networks in one batch must have the same sensors and ranges")
-    counts = np.array(list(map(len, nodes))), np.multiply(row_counts, are_recurrent)
-    return Networks(inputs[0], _padded(nodes), _padded(links), *counts)
 
 
 def _padded(tables: Sequence[Table]) -> Table:

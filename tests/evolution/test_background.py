@@ -132,7 +132,7 @@ def test_a_window_that_dies_leaves_no_process_and_loses_no_champion(
         try:
             announced = window.stdout.readline().strip()
             family = psutil.Process(window.pid).children(recursive=True)
-            assert len(trainers(window.pid)) >= workers
+            assert trainers(window.pid)
             if ending == "crashed":
                 window.stdin.close()
                 window.wait(60)

@@ -6,10 +6,13 @@ from railway_kit import BRAKE, POWER, empty_line, line
 
 from railsim.driving.drivers import FunctionDriver
 from railsim.driving.run import Run
+from railsim.evolution.breeding.genome import Genome
 from railsim.evolution.breeding.population import Population
 from railsim.evolution.runs.planning import plan_run
+from railsim.evolution.scoring.crew import Crew
 from railsim.evolution.scoring.fitness import FITNESS
-from railsim.evolution.scoring.scorer import Scorer
+from railsim.evolution.scoring.heat import Heat
+from railsim.evolution.scoring.lessons import Lessons
 from railsim.evolution.trainer import Trainer
 from railsim.files.errors import UserError
 from railsim.scenarios.experiments.experiment import load_experiment
@@ -70,11 +73,12 @@ def test_a_champion_scores_the_same_in_evolution_as_in_evaluate(tiny_experiment,
     cards = list(
         evaluate(open_driver(folder.champion_path).driver, experiment, [0, 1], "validation")
     )
-    result = Scorer(experiment, 3).validate(
-        [folder.checkpoint().leader.genes.genes(experiment.network)]
-    )[0]
-    assert result["score"] == np.mean([card.score for card in cards])
-    assert result["ticks"] == sum(card.running_time_s for card in cards) / experiment.world.tick_s
+    best = Genome(0)
+    best.nodes, best.links = folder.checkpoint().leader.genes.genes(experiment.network)
+    results = Heat(Crew(), experiment, Lessons(experiment, 3).validation, 1).results([best])
+    assert results.mean("score") == np.mean([card.score for card in cards])
+    ticks = sum(card.running_time_s for card in cards) / experiment.world.tick_s
+    assert results.total("ticks") == ticks
 
 
 def test_many_small_species_beside_a_large_one_still_breed(tiny_experiment):
@@ -96,10 +100,12 @@ def test_the_bundled_champion_is_clean_on_unseen_routes():
     assert all(card.clean and card.stops_made == 8 for card in cards)
 
 
-def test_a_line_too_steep_for_a_lessons_train_can_still_be_evolved_on():
+def test_a_lesson_whose_train_cannot_work_the_line_gets_other_routes_and_says_so(tiny_experiment):
     steep = line(stops_m=(3000,), gradients_permil=((0, 0), (1000, -60), (1500, 0)))
     lessons = [{"scenarios": 1, "changes": {"train": "express"}}]
-    experiment = load_experiment().varied(line=steep, evolution={"lessons": lessons})
+    experiment = tiny_experiment.varied(line=steep, evolution={"lessons": lessons})
     with pytest.raises(UserError, match="cannot stop"):
         open_journey(experiment.varied(train="express"), 0)
-    assert Scorer(experiment, 0).train([({}, {})], 0)["ticks"] > 0
+    trainer, told = Trainer(plan_run(experiment, 0)), []
+    trainer.run(1, lambda progress: told.append(progress.notice))
+    assert trainer.ticks and "Lesson 1 uses generated routes" in trainer.notice == told[0]

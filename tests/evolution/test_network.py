@@ -11,8 +11,9 @@ from railsim.driving.drivers import NetworkDriver
 from railsim.evolution.breeding.distance import Distances
 from railsim.evolution.breeding.genes import CHANCE, GenomeConfig, brain_of
 from railsim.evolution.breeding.genome import Genome
+from railsim.scenarios.experiments.evolution_settings import MAX_LINKS, MAX_NODES
 from railsim.scenarios.experiments.experiment import load_experiment
-from railsim.sim.batch import final_states
+from railsim.sim.batch import HIDDEN_ROWS, MOST_GENES, RunQueue, final_states
 from railsim.sim.compiler.lane_types import LANES
 from railsim.sim.driver.outputs import Output
 from railsim.sim.network.evaluator import new_values, propagate
@@ -114,6 +115,24 @@ def test_a_batch_ends_every_run_in_the_very_state_that_it_reaches_alone(name):
     alone = [[driver.drive(journey).state.item() for journey in journeys] for driver in drivers]
     assert finals.tolist() == alone
     assert len(set(finals["outcome"].flat)) > 1
+
+
+@given(seeds, st.booleans())
+def test_kin_that_are_merged_each_drive_as_they_would_alone(short_journey, seed, is_recurrent):
+    network = WILD.network.model_copy(update={"recurrent": is_recurrent})
+    genomes = [*bred(seed, network, count=12), *bred(seed + 1, network, count=8)]
+    queue = RunQueue(
+        batch_of([short_journey.scenario] * 2), wire_inputs(network.sensor_ranges()), 20, np.inf
+    )
+    assert queue.add([genome.packed for genome in genomes]) == 20
+    queue.drive()
+    drivers = [NetworkDriver(brain_of(genome.genes, network)) for genome in genomes]
+    alone = [[driver.drive(short_journey).state.item()] * 2 for driver in drivers]
+    assert queue.finals.tolist() == alone
+
+
+def test_a_queue_has_room_for_the_largest_network():
+    assert MAX_NODES <= HIDDEN_ROWS and MAX_NODES + len(Output) + MAX_LINKS <= MOST_GENES
 
 
 def test_a_run_that_falls_too_far_behind_is_left_there(short_journey):

@@ -1,8 +1,14 @@
 """Ctrl-C belongs to the parent, even while its workers are still importing."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
+
+import pytest
+
+from railsim.files.errors import UserError
+from railsim.processes.spawning import process_pool
 
 PARENT = """
 import ctypes, os, signal, sys, time
@@ -39,3 +45,8 @@ def test_ctrl_c_while_a_worker_starts_reaches_only_the_parent(tmp_path, monkeypa
         [sys.executable, script], capture_output=True, text=True, timeout=60, check=False, **apart
     )
     assert (ended.stdout.strip(), ended.stderr) == ("interrupted", "")
+
+
+def test_a_dead_worker_is_reported():
+    with pytest.raises(UserError, match="a worker process died"), process_pool(1) as pool:
+        pool.submit(os._exit, 1).result()

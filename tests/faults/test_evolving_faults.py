@@ -6,9 +6,7 @@ import random
 import signal
 import sys
 import time
-from concurrent.futures import wait
 
-import psutil
 import pytest
 
 from benchmarks.kills import (
@@ -19,8 +17,6 @@ from benchmarks.kills import (
     wait_until,
 )
 from railsim.cli import main
-from railsim.evolution.runs.folder import RunFolder
-from railsim.evolution.trainer import Trainer
 
 GENERATIONS = 30
 ENDLESS = 10**6
@@ -52,22 +48,14 @@ def evolving(tmp_path):
         process.kill()
 
 
-def workers_of(process):
-    children = psutil.Process(process.pid).children(recursive=True)
-    return [child for child in children if "--multiprocessing-fork" in child.cmdline()]
-
-
 def resumed(cli, folder):
     assert cli("evolve", "--resume", folder, "--workers", 1).status == 0
     return outcome_of(folder)
 
 
-def test_two_workers_give_the_same_run_as_one(cli, tmp_path, uninterrupted, monkeypatch):
-    # A run this short would otherwise be over before the pool had started.
-    monkeypatch.setattr(
-        "railsim.evolution.scoring.pool.wait", lambda futures, timeout: wait(futures)
-    )
-    assert cli(*EVOLVE, "--workers", 2, "--out", tmp_path).status == 0
+@pytest.mark.parametrize("workers", [2, 5])
+def test_more_workers_give_the_same_run_as_one(cli, tmp_path, uninterrupted, workers):
+    assert cli(*EVOLVE, "--workers", workers, "--out", tmp_path).status == 0
     assert outcome_of(tmp_path) == uninterrupted
 
 
@@ -91,28 +79,17 @@ def test_a_killed_run_resumes_to_the_same_files(
 
 
 @needs_signals
-@pytest.mark.parametrize("moment", ["workers starting", "evolving"])
+@pytest.mark.parametrize("moment", ["starting", "evolving"])
 def test_ctrl_c_says_how_to_carry_on(tmp_path, evolving, moment):
     process = evolving(ENDLESS, 2)
     if moment == "evolving":
         wait_until((tmp_path / "checkpoint.json").exists, process)
     else:
-        wait_until(lambda: workers_of(process), process)
-        time.sleep(0.1)
+        wait_until((tmp_path / "log.csv").exists, process)
     os.killpg(process.pid, signal.SIGINT)  # as a terminal does
     _, said = process.communicate(timeout=60)
     assert process.returncode == 130
     assert said.strip() == f"Interrupted. To carry on: railsim evolve --resume {tmp_path}"
-
-
-def test_a_dead_worker_is_reported_and_the_run_is_kept(tmp_path, evolving):
-    process = evolving(ENDLESS, 2)
-    wait_until((tmp_path / "checkpoint.json").exists, process)
-    workers_of(process)[0].kill()
-    _, said = process.communicate(timeout=60)
-    assert process.returncode == 2 and "Traceback" not in said
-    assert "a worker process died" in said and "--resume" in said
-    assert Trainer(RunFolder(tmp_path)).generation > 0
 
 
 def test_a_run_in_progress_keeps_a_second_copy_out(cli, tmp_path, evolving):

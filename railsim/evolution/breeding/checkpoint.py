@@ -21,6 +21,8 @@ from railsim.sim.scenario import SCORE_VERSION
 RULES = {"physics": PHYSICS_VERSION, "generator": GENERATOR_VERSION, "score": SCORE_VERSION}
 """The versions of all that a fitness depends on."""
 
+MAX_NODE_NUMBER = 2**30
+
 _Weight = Annotated[float, Field(ge=-MAX_WEIGHT, le=MAX_WEIGHT)]
 
 
@@ -42,7 +44,9 @@ class SavedGenes(Checked):
         rows |= {name: Output[name].value for name in network.outputs}
         for name, _, _ in self.nodes:
             if name not in network.outputs:
-                rows[name] = FIRST_HIDDEN_ROW + abs(int(name.removeprefix("h")))
+                if not 0 <= (number := int(name.removeprefix("h"))) < MAX_NODE_NUMBER:
+                    raise KeyError(name)
+                rows[name] = FIRST_HIDDEN_ROW + number
         nodes = {rows[name]: (Activation[kind].value, bias) for name, kind, bias in self.nodes}
         links = {(rows[a], rows[b], is_delayed): weight for a, b, is_delayed, weight in self.links}
         brain_of((nodes, links), network)  # refuses cycles and loose ends
@@ -61,15 +65,18 @@ class SavedSpecies(Checked):
 class SavedPopulation(Checked):
     genomes: dict[int, SavedGenes]
     species: list[SavedSpecies] = Field(min_length=1)
+    elites: list[int] = Field(default_factory=list)  # kept from the generation before
     threshold: float
     next_species: int
-    next_node: int = Field(ge=0)
+    next_node: int = Field(ge=0, le=MAX_NODE_NUMBER)
 
     @model_validator(mode="after")
     def _members_exist(self) -> Self:
         for species in self.species:
             if not self.genomes.keys() >= {species.representative, *species.members}:
                 raise ValueError(f"species {species.key} names a genome that is not there")
+        if sorted(key for each in self.species for key in each.members) != sorted(self.genomes):
+            raise ValueError("every genome must be in one species")
         return self
 
 

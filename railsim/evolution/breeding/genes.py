@@ -4,8 +4,10 @@ Genes are plain values in two dicts, several times quicker to copy and send than
 link's two ends are its historical marking, and a link that NEAT would disable is dropped.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import Random
+from typing import Any
 
 from railsim.driving.brain import Brain, Link, Node
 from railsim.scenarios.experiments.evolution_settings import NeatSettings, NetworkSettings
@@ -31,6 +33,7 @@ class GenomeConfig:
     network: NetworkSettings
     neat: NeatSettings
     next_node: int = 1  # counted from FIRST_HIDDEN_ROW
+    on_birth: Callable[[Any], None] = lambda _genome: None
     sensors: list[int] = field(init=False)
     outputs: list[int] = field(init=False)
     activations: list[int] = field(init=False)

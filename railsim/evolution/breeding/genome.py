@@ -9,20 +9,28 @@ from railsim.evolution.breeding.mutation import mutate_anywhere
 from railsim.evolution.breeding.node_mutation import mutate_one_node
 from railsim.scenarios.experiments.evolution_settings import NeatSettings
 from railsim.sim.network.activations import Activation
+from railsim.sim.network.wiring import PackedGenes, pack_genes
 
 
 class Genome:
-    __slots__ = ("fitness", "key", "links", "nodes")
+    __slots__ = ("_packed", "fitness", "key", "links", "nodes")
 
     def __init__(self, key: int) -> None:
         self.key = key
         self.fitness = 0.0
         self.nodes: Nodes = {}
         self.links: Links = {}
+        self._packed: PackedGenes | None = None
 
     @property
     def genes(self) -> Genes:
         return self.nodes, self.links
+
+    @property
+    def packed(self) -> PackedGenes:
+        """Made once, since a genome never changes after its birth."""
+        self._packed = self._packed or pack_genes(self.nodes, self.links)
+        return self._packed
 
     def upkeep(self, neat: NeatSettings) -> float:
         """Fitness given up for size. It clears dead genes, and keeps nodes out of saturation."""
@@ -53,3 +61,4 @@ class Genome:
     def mutate(self, config: GenomeConfig) -> None:
         is_local = CHANCE.random() < config.neat.one_node_share
         (mutate_one_node if is_local else mutate_anywhere)(self.nodes, self.links, config)
+        config.on_birth(self)  # neat-python does nothing more to a child

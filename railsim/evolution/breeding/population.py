@@ -1,8 +1,10 @@
 """A population, bred by neat-python's reproduction, that can be saved and restored exactly."""
 
+from collections.abc import Callable
 from itertools import count
 from types import FunctionType, SimpleNamespace
 
+import numpy as np
 from neat import reproduction
 from neat.reporting import ReporterSet
 from neat.reproduction import DefaultReproduction
@@ -14,6 +16,7 @@ from railsim.evolution.breeding.genes import CHANCE, GenomeConfig
 from railsim.evolution.breeding.genome import Genome
 from railsim.evolution.breeding.species import SpeciesSet
 from railsim.scenarios.experiments.experiment import Experiment
+from railsim.sim.compiler.records import Table
 from railsim.sim.network.evaluator import FIRST_HIDDEN_ROW
 
 PROTECTED_SPECIES = 2
@@ -58,6 +61,7 @@ class Population:
         self._genomes: dict[int, Genome] = self._reproduction.create_new(
             Genome, self._genome_config, self._size
         )
+        self._elites: list[int] = []
         self._unspeciated_at: int | None = 0
 
     @property
@@ -69,14 +73,34 @@ class Population:
         self.speciate()
         return {key: s.key for s in self._species.species.values() for key in s.members}
 
-    def breed(self, generation: int) -> None:
-        """Replace the genomes, whose fitness has been set, with the next generation."""
+    @property
+    def species_count(self) -> int:
+        self.speciate()
+        return len(self._species.species)
+
+    def species_places(self) -> list[Table]:
+        """Where each species' members are in `genomes`."""
+        species = self.species_keys()
+        homes = np.array([species[key] for key in self._genomes])
+        return [np.flatnonzero(homes == key) for key in self._species.species]
+
+    def elite_places(self) -> list[int]:
+        """Where the genomes that were kept from the last generation are in `genomes`."""
+        return [place for place, key in enumerate(self._genomes) if key in self._elites]
+
+    def breed(self, generation: int, on_birth: Callable[[Genome], None] = lambda _: None) -> None:
+        """Replace the genomes, whose fitness has been set, with the next generation.
+
+        `on_birth` is given each child as soon as it is complete.
+        """
         self.speciate()
         CHANCE.seed(f"breeding {self._seed} {generation}")
-        self._reproduction.genome_indexer = count(max(self._genomes) + 1)
+        self._reproduction.genome_indexer = count(first_child := max(self._genomes) + 1)
+        self._genome_config.on_birth = on_birth
         self._genomes = self._reproduction.reproduce(
             self._config, self._species, self._size, generation
         )
+        self._elites = [key for key in self._genomes if key < first_child]
         self._unspeciated_at = generation
         # Both would otherwise grow with every generation. Stagnation reads only the maximum.
         self._reproduction.ancestors.clear()
@@ -104,6 +128,7 @@ class Population:
                 )
                 for species in self._species.species.values()
             ],
+            elites=self._elites,
             threshold=self._species.threshold,
             next_species=self._species.next_key,
             next_node=self._genome_config.next_node,
@@ -121,6 +146,7 @@ class Population:
             species.fitness_history = list(entry.fitness_history) if keeps_history else []
             members = {key: self._genomes[key] for key in entry.members}
             species.update(self._genomes[entry.representative], members)
+        self._elites = saved.elites
         self._species.threshold = saved.threshold
         self._species.next_key = saved.next_species
         hidden = (node for genome in self.genomes for node in genome.nodes)

@@ -102,6 +102,8 @@ class EvolutionSettings(Checked):
     generations: int = Field(ge=1, le=MAX_GENERATIONS)
     fitness: Annotated[Literal["professional", "paper", "score"], AnyCase]
     lessons: tuple[Lesson, ...] = Field(min_length=1, max_length=100)
+    screening_scenarios: int = Field(0, ge=0)  # after which only some go on; 0 for no screening
+    go_on_share: float = Field(1, gt=0, le=1)
     give_up_late_s: float = Field(gt=0)
     validate_every: int = Field(ge=1)
     validation_routes: int = Field(ge=1, le=2000)

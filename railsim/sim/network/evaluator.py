@@ -20,9 +20,8 @@ from railsim.sim.network.activations import activate
 FIRST_HIDDEN_ROW = SENSOR_COUNT + len(Output)
 
 INPUT = np.dtype((np.record, [("row", "u4"), ("low", "f4"), ("gain", "f4")]))
-NODE = np.dtype(
-    (np.record, [("row", "u4"), ("activation", "u4"), ("bias", "f4"), ("first_link", "u4")])
-)
+_NODE_FIELDS = [("row", "u4"), ("activation", "u4"), ("bias", "f4"), ("first_link", "u4")]
+NODE = np.dtype((np.record, [*_NODE_FIELDS, ("rank", "u4")]))  # ranked by depth, then by row
 LINK = np.dtype((np.record, [("source", "u4"), ("weight", "f4")]))
 END_OF_LINKS = 2**32 - 1
 """The source of the marker that follows each node's links."""
@@ -37,8 +36,13 @@ class Network(NamedTuple):
 
 
 def new_values(network: Network) -> Table:
-    """Working rows for a network, each on a cache line of its own."""
-    size = 2 * network.row_count * LANES
+    """Working rows for a network."""
+    return new_rows(2 * network.row_count)
+
+
+def new_rows(count: int) -> Table:
+    """Zeroed rows, each on a cache line of its own."""
+    size = count * LANES
     spare = np.zeros(size + LANES, np.float32)
     skip = -spare.ctypes.data % 64 // spare.itemsize
     return spare[skip : skip + size].reshape(-1, LANES)
@@ -71,29 +75,25 @@ def scale_inputs(inputs: Table, values: Table) -> None:
 def propagate(network: Network, values: Table) -> None:
     """Work out every node from sensor rows that already lie in 0 to 1."""
     for index in range(len(network.nodes)):
-        evaluate_node(network.nodes[index], network.links, values, True)
+        _evaluate_node(network.nodes[index], network.links, values)
     if network.is_recurrent:
-        remember(network.row_count, values, True)
+        remember(network.nodes, network.row_count, values)
 
 
 @kernel
-def evaluate_node(node: Any, links: Table, values: Table, is_own_lane: bool) -> None:
-    """Other lanes are left as they are, for other networks."""
-    before = lanes.load(values, node.row)
-    total = lanes.where(True, node.bias, before)  # the bias, in every lane
+def _evaluate_node(node: Any, links: Table, values: Table) -> None:
+    total = lanes.where(True, node.bias, lanes.load(values, node.row))  # the bias, in every lane
     link_index = node.first_link
     while links[link_index].source != END_OF_LINKS:  # a counted loop gets unrolled, and is slower
         total = total + lanes.load(values, links[link_index].source) * links[link_index].weight
         link_index += np.uint32(1)
-    value = activate(node.activation, total)
-    lanes.store(values, node.row, lanes.where(is_own_lane, value, before))
+    lanes.store(values, node.row, activate(node.activation, total))
 
 
 @kernel
-def remember(row_count: int, values: Table, is_own_lane: bool) -> None:
-    for row in range(SENSOR_COUNT, row_count):
-        now, before = lanes.load(values, row), lanes.load(values, row_count + row)
-        lanes.store(values, row_count + row, lanes.where(is_own_lane, now, before))
+def remember(nodes: Table, row_count: int, values: Table) -> None:
+    for index in range(len(nodes)):
+        lanes.store(values, row_count + nodes[index].row, lanes.load(values, nodes[index].row))
 
 
 @kernel
