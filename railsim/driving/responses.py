@@ -1,9 +1,19 @@
-"""How a driver responded to something that came into view."""
+"""How a driver responded to each placed event, from the moment that it came into view."""
+
+from typing import Any
 
 import numpy as np
 
+from railsim.driving.incidents import ticks_where_it_rises
+from railsim.files.checking import Checked
+from railsim.scenarios.experiments.event_settings import EventKind
+from railsim.scenarios.journey import Journey, PlacedEvent
 from railsim.sim.compiler.records import Floats, Table
 from railsim.sim.railway.cab import HANDLE_NOTICED
+from railsim.sim.railway.motion import OVERSPEED_TOLERANCE_MPS
+from railsim.sim.railway.signals import HOLD_ZONE_M
+from railsim.sim.state import Outcome
+from railsim.units import KMH_PER_MPS
 
 
 def braking_of(throttle: Floats, brake: Floats, emergency: Table) -> Floats:
@@ -13,8 +23,7 @@ def braking_of(throttle: Floats, brake: Floats, emergency: Table) -> Floats:
 
 def first_increase(braking: Floats) -> int | None:
     """The first index at which there is noticeably more brake than there has been."""
-    risen = np.flatnonzero(braking - np.minimum.accumulate(braking) >= HANDLE_NOTICED)
-    return int(risen[0]) if len(risen) else None
+    return _first(braking - np.minimum.accumulate(braking) >= HANDLE_NOTICED)
 
 
 def ticks_to_brake(trace: Table, cue_tick: int, end_tick: int) -> int | None:
@@ -23,3 +32,105 @@ def ticks_to_brake(trace: Table, cue_tick: int, end_tick: int) -> int | None:
     part = trace[cue_tick : end_tick + 1]
     index = first_increase(braking_of(part["throttle"], part["brake"], part["emergency_pressed"]))
     return None if index is None else index - 1
+
+
+class Response(Checked):
+    """How one placed event was met. A measure that does not apply to its kind is absent."""
+
+    name: str
+    kind: EventKind
+    result: str
+    cue_tick: int | None = None  # when it could first be seen
+    end_tick: int | None = None
+    cue_speed_kmh: float | None = None
+    brake_reaction_s: float | None = None
+    arrival_speed_kmh: float | None = None  # at the signal, obstruction, restriction or fog
+    margin_m: float | None = None  # how far short the train stood; negative beyond a red
+    restart_s: float | None = None  # from the line being clear to the throttle
+    excess_kmh: float | None = None  # the most that it was over a restriction
+    mean_speed_kmh: float | None = None  # through a restriction or a fog bank
+
+    @property
+    def has_failed(self) -> bool:
+        return self.result in ("passed", "hit", "exceeded")
+
+
+def responses_of(journey: Journey, trace: Table) -> tuple[Response, ...]:
+    return tuple(_response(journey, trace, event) for event in journey.events)
+
+
+def _response(journey: Journey, trace: Table, event: PlacedEvent) -> Response:
+    label: dict[str, Any] = {"name": event.name, "kind": event.kind}
+    positions_m, speeds_kmh = trace["position_m"], trace["speed_mps"] * KMH_PER_MPS
+    if (cue := int(positions_m.searchsorted(event.cue_m))) == len(trace):
+        return Response(**label, result="not_reached")
+    if event.kind == "no_red":
+        return Response(**label, cue_tick=cue, result=_without_a_red(journey, trace))
+    is_a_stretch = event.kind in ("speed_restriction", "fog_bank")
+    end, found = (_through if is_a_stretch else _stop_for)(journey, trace, event)
+    if positions_m[-1] >= event.position_m and found["result"] != "stopped":
+        # Under steady acceleration it is the square of speed that is linear in distance.
+        arrival_kmh = np.sqrt(np.interp(event.position_m, positions_m, speeds_kmh**2))
+        found["arrival_speed_kmh"] = float(arrival_kmh)
+    if (ticks := ticks_to_brake(trace, cue, end)) is not None:
+        found["brake_reaction_s"] = ticks * float(journey.scenario.setup.tick_s)
+    return Response(**label, **found, cue_tick=cue, end_tick=end, cue_speed_kmh=speeds_kmh[cue])
+
+
+def _without_a_red(journey: Journey, trace: Table) -> str:
+    """A driver who has learned to expect a red may stop for one that is not there."""
+    for tick in ticks_where_it_rises(trace["speed_mps"] == 0):
+        state = trace[tick]
+        to_stop_m = np.abs(journey.route.stops_m - state.position_m).min()
+        if to_stop_m > HOLD_ZONE_M and not (state.obstruction_seen or state.emergency_brakes):
+            return "stopped_needlessly"
+    return "ran_through" if trace[-1].outcome == Outcome.ARRIVED.value else "cut_short"
+
+
+def _stop_for(journey: Journey, trace: Table, event: PlacedEvent) -> tuple[int, dict[str, Any]]:
+    """The tick at which the approach ended, and its measures."""
+    positions_m, last = trace["position_m"], len(trace) - 1
+    if event.kind == "obstruction":
+        index = journey.scenario.obstructions["position_m"].searchsorted(event.position_m)
+        is_clear = trace["obstruction_index"] > index
+        is_beyond = positions_m >= event.position_m
+    else:
+        is_clear = trace["released_signal"] >= event.signal_index
+        is_beyond = positions_m > event.position_m
+    clear, beyond = _first(is_clear), _first(is_beyond)
+    if beyond is not None and (clear is None or beyond < clear):
+        if event.kind == "obstruction":
+            return beyond, {"result": "hit"}
+        stand = _first(is_beyond & (trace["speed_mps"] == 0))
+        margin_m = None if stand is None else event.position_m - positions_m[stand]
+        return beyond, {"result": "passed", "margin_m": margin_m}
+    is_near = (event.position_m - positions_m <= HOLD_ZONE_M) & (positions_m >= event.cue_m)
+    if (stand := _first(is_near & (trace["speed_mps"] == 0))) is None:
+        return last, {"result": "cut_short"}
+    found = {"result": "stopped", "margin_m": event.position_m - positions_m[clear or last]}
+    if clear and (ticks := _first((trace["throttle"] > trace["brake"])[clear + 1 :])) is not None:
+        found["restart_s"] = ticks * float(journey.scenario.setup.tick_s)
+    return stand, found
+
+
+def _through(journey: Journey, trace: Table, event: PlacedEvent) -> tuple[int, dict[str, Any]]:
+    is_restriction, positions_m = event.kind == "speed_restriction", trace["position_m"]
+    end_m = event.end_m + is_restriction * journey.scenario.setup.train_length_m  # the rear too
+    first, end = map(int, positions_m.searchsorted([event.position_m, end_m]))
+    is_whole = end < len(trace) or trace[-1].outcome == Outcome.ARRIVED.value
+    found: dict[str, Any] = {"result": "cut_short"}
+    if is_whole:
+        found["result"] = "kept" if is_restriction else "crossed"
+    if len(speeds_mps := trace["speed_mps"][first : max(end, first + 1)]):
+        found["mean_speed_kmh"] = speeds_mps.mean() * KMH_PER_MPS
+        if is_restriction:
+            excess_mps = max(0.0, speeds_mps.max() - event.limit_mps)
+            found["excess_kmh"] = excess_mps * KMH_PER_MPS
+            found["result"] = (
+                "exceeded" if excess_mps > OVERSPEED_TOLERANCE_MPS else found["result"]
+            )
+    return min(end, len(trace) - 1), found
+
+
+def _first(flags: Table) -> int | None:
+    return int(flags.argmax()) if flags.any() else None

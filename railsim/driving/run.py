@@ -28,7 +28,7 @@ class Run:
         # Pages are given memory only as the run reaches them.
         self.states = new_table(State, max(journey.scenario.setup.max_ticks, self.tick) + 2)
         self._rows = self.states.view(_STATE_BYTES)  # copies whole states quickly
-        self._outcomes = self.states["outcome"]
+        self._outcomes, self._answers = self.states["outcome"], self.states["answer_pressed"]
         if trace is None:
             start(journey.scenario, self.states[0])
         else:
@@ -52,12 +52,13 @@ class Run:
     def is_over(self) -> bool:
         return bool(self._outcomes.item(self.tick) != Outcome.RUNNING)
 
-    def advance(self, controls: Controls) -> None:
-        """Add one tick. A run that is over stays as it is."""
+    def advance(self, controls: Controls, *, answers: bool = False) -> None:
+        """Add one tick, in which a person may answer a call. A run that is over stays as it is."""
         if self.is_over:
             return
         self._rows[self.tick + 1] = self._rows[self.tick]
         self.tick += 1
+        self._answers[self.tick] = answers
         step(self.journey.scenario, self.states[self.tick], Controls(*exactly_typed(controls)))
 
     def finish_compiled(self, network: Network, values: Table, scenario: Scenario) -> None:

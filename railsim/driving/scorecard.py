@@ -2,11 +2,14 @@
 
 import statistics
 from collections.abc import Sequence
+from operator import not_
 from typing import Any
 
 import numpy as np
 from pydantic import Field, model_validator
 
+from railsim.driving.answers import TaskCard, task_card_of
+from railsim.driving.responses import Response, responses_of
 from railsim.driving.score import is_clean, score, score_items
 from railsim.files.checking import Checked
 from railsim.scenarios.journey import Journey
@@ -62,6 +65,8 @@ class Scorecard(Checked):
     idle_rate: float
     energy_kwh: float  # at the wheel, with none recovered
     rms_jerk_mps3: float
+    events: tuple[Response, ...] = Field((), exclude_if=not_)
+    task: TaskCard | None = Field(None, exclude_if=not_)
 
     @model_validator(mode="before")
     @classmethod
@@ -98,6 +103,8 @@ def scorecard_of(journey: Journey, trace: Table) -> Scorecard:
         idle_rate=float(final.idle_ticks / ticks),
         energy_kwh=float(work_jpkg * setup.inertia_kg / JOULES_PER_KWH),
         rms_jerk_mps3=float(np.sqrt(np.sum(jerks_mps3**2) * span / ticks)),
+        events=responses_of(journey, trace),
+        task=task_card_of(journey, trace),
         **{name: final[name].item() for name in _TALLIES},
     )
 

@@ -11,7 +11,8 @@ from railsim.scenarios.experiments.experiment import Experiment
 from railsim.scenarios.experiments.limits import setup_fields
 from railsim.scenarios.experiments.settings import WEATHERS, Weather
 from railsim.scenarios.journey import MAX_TICKS, Journey
-from railsim.scenarios.planning import gradients, physics, timing
+from railsim.scenarios.planning import events, gradients, physics, timing
+from railsim.scenarios.planning.calls import NO_CALLS, plan_calls
 from railsim.scenarios.planning.junctions import diverging_limits, place_junctions
 from railsim.scenarios.planning.sections import lay_sections, work_at_jpkg
 from railsim.scenarios.planning.signalling import build_signals, place_signals
@@ -21,6 +22,7 @@ from railsim.scenarios.routes.route import Restriction, Route
 from railsim.scenarios.routes.station_names import station_names
 from railsim.sim.compiler.records import Floats, Table, new_record, new_table
 from railsim.sim.scenario import (
+    CLEAR_SIGHTING_M,
     FAR_M,
     RED_STANDOFF_M,
     SCORE_VERSION,
@@ -35,13 +37,15 @@ Purpose = Literal["training", "validation", "test"]
 """Part of every seed, so the three kinds of route cannot overlap."""
 PURPOSES: tuple[Purpose, ...] = get_args(Purpose)
 
-SIGHTING_M: dict[Weather, float] = {"clear": 800.0, "rain": 400.0, "fog": 180.0}
+SIGHTING_M: dict[Weather, float] = {"clear": CLEAR_SIGHTING_M, "rain": 400.0, "fog": 180.0}
 TERMINUS_APPROACH_M = 200.0
 TRAIN_AHEAD_MARGIN = 0.05
 TRAIN_AHEAD_SLACK_S = (10.0, 50.0)
 TIME_LIMIT_FACTOR, TIME_LIMIT_GRACE_S = 2.0, 300.0
 SAMPLE_SEEDS = range(20)
 """An experiment's time limit must suit these test routes. A rare slower one gets more time."""
+EVENT_SAMPLE_SEEDS = range(100)
+"""Its events must fit these. A rare training or validation route goes without one that does not."""
 
 
 def make_route(experiment: Experiment, seed: int, purpose: Purpose = "test") -> Route:
@@ -67,7 +71,7 @@ def make_journey(experiment: Experiment, seed: int, purpose: Purpose = "test") -
 
 def refuse_unworkable(experiment: Experiment) -> None:
     """Raise now any refusal that some seed would meet later."""
-    _build_samples(experiment)
+    _build_samples(experiment, EVENT_SAMPLE_SEEDS if experiment.events else SAMPLE_SEEDS)
     if (adhesion_mps2 := _worst_adhesion_mps2(experiment)) < physics.DRY_ADHESION_MPS2:
         is_low = adhesion_mps2 == physics.LOW_ADHESION_MPS2
         slippery = experiment.varied(
@@ -77,8 +81,8 @@ def refuse_unworkable(experiment: Experiment) -> None:
             make_journey(slippery, 0)
 
 
-def _build_samples(experiment: Experiment) -> None:
-    for seed in SAMPLE_SEEDS:
+def _build_samples(experiment: Experiment, seeds: range = SAMPLE_SEEDS) -> None:
+    for seed in seeds:
         make_journey(experiment, seed)
 
 
@@ -117,23 +121,32 @@ def _journey_on(route: Route, experiment: Experiment, seed: int, purpose: Purpos
     if restrictions:
         route = route.restricted(restrictions)
         sections = lay_sections(route, setup, top_mps)
+    line = events.Line(route, setup, traction_mps2, sections, signals_m)
+    placed = events.place_events(experiment, line, drops_misfits=purpose != "test")
+    if placed:
+        sections = events.sections_with(placed, route, setup, top_mps)
     gradients.refuse_impossible(
         setup, traction_mps2, sections, route.stops_m, experiment.train.name, route.name
     )
     signals = build_signals(experiment, sections, signals_m, route.stops_m, random)
     for junction in junctions:
         signals[junction.signal_index].diverges = junction.diverges
+    events.set_reds(placed, signals)
 
     stations = _stations(sections, route.stops_m)
-    scenario = Scenario(setup, traction_mps2, sections, signals, stations, NO_TRAIN_AHEAD)
+    tables = sections, signals, stations, NO_TRAIN_AHEAD, events.obstructions_of(placed, sections)
+    scenario = Scenario(setup, traction_mps2, *tables, NO_CALLS)
     positions_m, fastest_s = _schedule(scenario, route.stops_m)
     is_sample = purpose == "test" and seed in SAMPLE_SEEDS
     setup.max_ticks = _ticks_allowed(experiment, setup, route, is_sample)
+    if experiment.task:
+        calls = plan_calls(experiment.task, setup, Random(f"calls {purpose} {seed}"))
+        scenario = scenario._replace(calls=calls)
     if experiment.world.rules != "rail-002":
-        times_s = fastest_s * (1 + TRAIN_AHEAD_MARGIN)
-        scenario = with_train_ahead(
-            scenario, times_s, positions_m, random.uniform(*TRAIN_AHEAD_SLACK_S)
-        )
+        slack_s = random.uniform(*TRAIN_AHEAD_SLACK_S)
+        if not events.of_kind(placed, *events.KINDS_WITH_AN_EMPTY_LINE):
+            times_s = fastest_s * (1 + TRAIN_AHEAD_MARGIN)
+            scenario = with_train_ahead(scenario, times_s, positions_m, slack_s)
     origin_name, *names = station_names(len(route.stops_m) + 1, random)
     return Journey(
         scenario=scenario,
@@ -146,6 +159,7 @@ def _journey_on(route: Route, experiment: Experiment, seed: int, purpose: Purpos
         station_names=tuple(names),
         junctions=junctions,
         minimum_time_s=float(fastest_s[-1]),
+        events=placed,
     )
 
 
@@ -211,16 +225,17 @@ def _stations(sections: Table, stops_m: Floats) -> Table:
 def _schedule(scenario: Scenario, stops_m: Floats) -> tuple[Floats, Floats]:
     """Write the timetable, and return the fastest run's positions and times, waits included."""
     setup, traction_mps2, sections, signals, stations, *_ = scenario
-    held = signals[signals["hold_s"] > 0]
-    holds_m = held["position_m"] - RED_STANDOFF_M
+    held = signals[signals["hold_s"] > 0], scenario.obstructions[:-1]
+    holds_m = np.concatenate([table["position_m"] for table in held]) - RED_STANDOFF_M
+    holds_s = np.concatenate([table["hold_s"] for table in held])
     stands_m = np.concatenate([stops_m, holds_m])
     fastest = timing.fastest_run(setup, traction_mps2, sections, stands_m)
-    held_for_s = (stops_m[:, None] > holds_m) @ held["hold_s"]
+    held_for_s = (stops_m[:, None] > holds_m) @ holds_s
     due_s = fastest.time_at_s(stops_m) * (1 + timing.TIMETABLE_MARGIN) + held_for_s
     unheld = timing.fastest_run(setup, traction_mps2, sections, stops_m)
     timing.write_timetable(sections, stops_m, unheld, due_s)
     stations["due_s"][:-1] = due_s + setup.dwell_s * np.arange(len(stops_m))
     setup.flat_out_jpkg = timing.traction_work_jpkg(setup, sections, fastest)
     setup.timetable_s = stations["due_s"][-2]
-    waits_s = np.concatenate([np.full(len(stops_m), setup.dwell_s), held["hold_s"]])
+    waits_s = np.concatenate([np.full(len(stops_m), setup.dwell_s), holds_s])
     return fastest.positions_m, timing.with_waits_s(fastest, stands_m, waits_s)

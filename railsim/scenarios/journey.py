@@ -5,9 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from railsim.scenarios.experiments.event_settings import EventKind
 from railsim.scenarios.experiments.settings import Weather
 from railsim.scenarios.routes.route import Route
+from railsim.sim.compiler.kernel import uncompiled
 from railsim.sim.compiler.records import Floats, Table
+from railsim.sim.railway.sight import into_fog_m
 from railsim.sim.railway.signals import show_aspects
 from railsim.sim.scenario import FAR_M, SIGNAL_END_MARKERS, Scenario
 from railsim.sim.state import State
@@ -24,6 +27,19 @@ class Junction(NamedTuple):
     diverges: bool
 
 
+class PlacedEvent(NamedTuple):
+    name: str
+    kind: EventKind
+    position_m: float  # of its signal or obstruction, or where its stretch begins
+    end_m: float
+    cue_m: float  # where the train is when the event can first be seen
+    warning_m: float = 0.0  # a restriction's warning board, or the train as a signal turns red
+    signal_index: int = -1
+    hold_s: float = 0.0
+    limit_mps: float = 0.0
+    visibility_m: float = 0.0
+
+
 @dataclass(frozen=True, eq=False)
 class Journey:
     scenario: Scenario
@@ -38,6 +54,7 @@ class Journey:
     minimum_time_s: float  # the physical minimum, plus dwells and holds
     drivers_ahead: tuple[str, ...] = ()  # nearest first; empty behind the timetabled train
     paths_further_ahead: tuple[Table, ...] = ()  # of the trains beyond the nearest
+    events: tuple[PlacedEvent, ...] = ()  # in order along the line
 
     @property
     def signals(self) -> Table:
@@ -58,6 +75,26 @@ class Journey:
         paths = (self.scenario.train_ahead, *self.paths_further_ahead)
         rears_m = [float(np.interp(time_s, path["time_s"], path["rear_m"])) for path in paths]
         return [rear_m for rear_m in rears_m if rear_m < min(FAR_M, self.route.length_m)]
+
+    def sighting_m(self, position_m: float) -> float:
+        """How far a driver can see from a place, in the weather and through any fog bank."""
+        sections = self.scenario.sections
+        section = sections[sections["start_m"][1:].searchsorted(position_m, "right")]
+        fog_m = uncompiled(into_fog_m)(section, position_m)
+        return float(min(self.scenario.setup.sighting_m, fog_m))
+
+    def obstruction_m(self, state: State) -> float | None:
+        """Where there is an obstruction in sight, if there is one."""
+        obstruction = self.scenario.obstructions[state.obstruction_index]
+        return obstruction.position_m if state.position_m >= obstruction.seen_from_m else None
+
+    def open_call(self, state: State) -> int | None:
+        """The number on the secondary task's call, while one is open. Detection calls have 0."""
+        return int(self.scenario.calls[state.calls - 1].number) if state.call_is_open else None
+
+    @property
+    def has_task(self) -> bool:
+        return len(self.scenario.calls) > 1
 
     def heights_m(self, positions_m: Floats) -> Floats:
         sections = self.scenario.sections

@@ -4,7 +4,9 @@ from typing import Any, NamedTuple
 
 from railsim.files.errors import UserError, blaming
 from railsim.scenarios.builder import refuse_unworkable
+from railsim.scenarios.experiments.event_settings import event_names
 from railsim.scenarios.experiments.experiment import Experiment
+from railsim.scenarios.planning.events import MisplacedEventError
 
 
 class LessonRailways(NamedTuple):
@@ -21,15 +23,38 @@ def lesson_railways(experiment: Experiment) -> LessonRailways:
     refuse_unworkable(experiment)
     railways = LessonRailways([], [])
     for index, lesson in enumerate(experiment.evolution.lessons):
-        railway = experiment.varied(**lesson.changes)
+        base = experiment
+        if experiment.events and "events" not in lesson.changes:
+            base, notices = _with_events_that_fit(experiment, lesson.changes)
+            railways.notices.extend(f"Lesson {index + 1} {notice}" for notice in notices)
+        railway = base.varied(**lesson.changes)
         try:
             refuse_unworkable(railway)
         except UserError as error:
             own_limits: dict[str, Any] = {"line": None, "world": {"max_ticks": 0}}
-            railway = experiment.varied(**own_limits).varied(**lesson.changes)
+            railway = base.varied(**own_limits).varied(**lesson.changes)
             with blaming(f"evolution.lessons.{index}"):
                 refuse_unworkable(railway)
             instead = "uses generated routes" if experiment.line else "has a longer time limit"
             railways.notices.append(f"Lesson {index + 1} {instead}, because {error}")
         railways.experiments.append(railway)
     return railways
+
+
+def _with_events_that_fit(
+    experiment: Experiment, changes: dict[str, Any]
+) -> tuple[Experiment, list[str]]:
+    """A lesson's route is often shorter than the one that the events were placed on."""
+    named = zip(event_names(experiment.events), experiment.events, strict=True)
+    events, notices = {name: event.model_dump() | {"name": name} for name, event in named}, []
+    while True:
+        fitted = experiment.varied(events=list(events.values()))
+        try:
+            refuse_unworkable(fitted.varied(**changes))
+        except MisplacedEventError as error:
+            del events[error.name]
+            notices.append(f"goes without an event, because {error}")
+            continue
+        except UserError:
+            pass  # another fault, which the caller meets in its turn
+        return fitted, notices

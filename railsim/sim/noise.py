@@ -17,6 +17,7 @@ class Stream(IntEnum):
     FUMBLE = 3
     JUDGING = 4
     REACTION = 5
+    ANSWER = 6
 
 
 @kernel

@@ -9,6 +9,7 @@ FAR_M = 1e9
 """The position of the end markers that spare the step any bounds checks."""
 SIGNAL_END_MARKERS = 3
 MAGNET_DISTANCE_M = 183.0
+CLEAR_SIGHTING_M = 800.0
 RED_STANDOFF_M = 25.0
 """How far short of a red a driver aims to stop."""
 BUFFER_GAP_M = 20.0
@@ -80,6 +81,10 @@ class Setup:
     stress_effect: float
     notches: int
     notches_per_s: float
+    # The secondary task.
+    answer_window_s: float
+    look_away_s: float
+    own_call_number: int  # 0 where calls carry no number, and all are the driver's own
 
 
 class Section:
@@ -105,6 +110,9 @@ class Section:
     lower_still_m: float
     lower_still_mps: float
     gradient_ahead: float
+    # The fog bank that the train is in, or comes to next.
+    fog_start_m: float = FAR_M
+    fog_sighting_m: float = FAR_M
     # The timetable, less dwells.
     due_s: float
     pace_s_per_m: float
@@ -116,6 +124,7 @@ class Signal:
     occupied_at_s: float  # the train ahead is in this signal's block between these two times
     clear_at_s: float
     hold_s: float  # above 0: red until this long after a train has stood at it
+    held_from_m: float  # the hold begins when the train gets here
     tpws_m: float
     tpws_mps: float
     best_aspect: int
@@ -137,6 +146,20 @@ class Waypoint:
     rear_m: float
 
 
+class Obstruction:
+    position_m: float = FAR_M
+    seen_from_m: float = FAR_M
+    stop_work_jpkg: float  # braking work at the stand-off point
+    hold_s: float
+
+
+class Call:
+    """One call of the secondary task."""
+
+    time_s: float = FAR_M
+    number: int
+
+
 class Scenario(NamedTuple):
     setup: Setup
     traction_mps2: Floats  # at each whole km/h
@@ -144,7 +167,16 @@ class Scenario(NamedTuple):
     signals: Table
     stations: Table
     train_ahead: Table
+    obstructions: Table
+    calls: Table
 
 
-TABLES = {"sections": Section, "signals": Signal, "stations": Station, "train_ahead": Waypoint}
+TABLES = {
+    "sections": Section,
+    "signals": Signal,
+    "stations": Station,
+    "train_ahead": Waypoint,
+    "obstructions": Obstruction,
+    "calls": Call,
+}
 """The record in each of a scenario's tables. Batches and saved journeys follow this."""

@@ -36,6 +36,7 @@ class State:
     attention: float
     by_person: bool
     fresh_press: bool
+    answer_pressed: bool  # the secondary task's button, which only a person has
     # Motion, at the front of the train.
     position_m: float
     speed_mps: float
@@ -58,6 +59,14 @@ class State:
     release_at_s: float  # 0 until the train has stood at a held signal
     approached_signal: int
     tripped_signal: int  # the red that was passed, or -1 once it has cleared
+    # The next obstruction.
+    obstruction_index: int
+    obstruction_seen: bool
+    obstruction_clears_s: float  # 0 until the train has stood before it
+    # The secondary task.
+    call_is_open: bool
+    looking_away_until_s: float
+    answer_due_s: float  # when a program's press will come
     # Cab protection.
     magnet_index: int
     horn: bool
@@ -97,6 +106,10 @@ class State:
     # Tallies.
     looks: int
     failed_looks: int
+    calls: int
+    call_hits: int
+    call_misses: int
+    false_answers: int
     signals_passed_at_danger: int
     reds_approached: int
     bells: int

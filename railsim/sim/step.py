@@ -7,8 +7,18 @@ for all its lanes at once. `meet_lineside` has work on one tick in ten, and goes
 from railsim.sim.compiler.kernel import entry_point, kernel
 from railsim.sim.compiler.lanes import lane_bits
 from railsim.sim.compiler.records import Floats
-from railsim.sim.driver import hands, human_factors, perception, sleep
-from railsim.sim.railway import aws, braking, cab, ending, motion, protection, signals, stations
+from railsim.sim.driver import hands, human_factors, perception, secondary_task, sleep
+from railsim.sim.railway import (
+    aws,
+    braking,
+    cab,
+    ending,
+    motion,
+    obstructions,
+    protection,
+    signals,
+    stations,
+)
 from railsim.sim.railway.lineside import Lineside, lineside_at
 from railsim.sim.scenario import Aspect, Scenario, Setup
 from railsim.sim.state import Controls, State
@@ -59,12 +69,14 @@ def move(
 
 @kernel
 def meet_lineside(scenario: Scenario, state: State, from_m: float) -> None:
+    obstructions.update(scenario, state)
     motion.enter_section(scenario, state)
     if scenario.setup.tpws:
         protection.check_overspeed_sensor(scenario, state, from_m)
     signals.update(scenario, state)
     aws.pass_magnet(scenario, state)
     stations.work_platform(scenario, state)
+    secondary_task.update(scenario, state)
     sleep.update_sleepiness(scenario.setup, state)
 
 
@@ -77,9 +89,12 @@ def quiet_until(scenario: Scenario, state: State) -> tuple[float, float]:
         signals.quiet_until_m(scenario, state),
         aws.next_magnet_m(scenario, state),
         stations.next_platform_m(scenario, state),
+        obstructions.next_sighting_m(scenario, state),
     )
     until_s = min(
-        signals.quiet_until_s(scenario, state), sleep.next_update_s(scenario.setup, state)
+        signals.quiet_until_s(scenario, state),
+        sleep.next_update_s(scenario.setup, state),
+        secondary_task.quiet_until_s(scenario, state),
     )
     return until_m, until_s
 

@@ -8,7 +8,7 @@ from pydantic import Field, create_model
 
 from railsim.files.checking import Checked
 from railsim.scenarios.experiments.settings import Weather, with_aws_window
-from railsim.scenarios.journey import MAX_TICKS, Journey, Junction
+from railsim.scenarios.journey import MAX_TICKS, Journey, Junction, PlacedEvent
 from railsim.scenarios.planning.sections import add_route_knowledge
 from railsim.scenarios.routes.route import MAX_LENGTH_KM, Profile, Route
 from railsim.sim.compiler.records import Table, dtype_of, new_record, new_table
@@ -51,6 +51,7 @@ class SavedJourney(_SavedTables):
     minimum_time_s: float
     drivers_ahead: tuple[str, ...]
     paths_further_ahead: list[Columns]
+    events: tuple[PlacedEvent, ...] = ()
     route: SavedRoute
     setup: dict[str, bool | int | _Number]
     traction_mps2: list[_Number]
@@ -101,7 +102,9 @@ def restore_journey(saved: SavedJourney) -> Journey:
 
 def _is_drivable(journey: Journey) -> bool:
     """Compiled code checks no bounds, and relies on these end markers and counts."""
-    setup, traction_mps2, sections, signals, stations, train_ahead, *_ = journey.scenario
+    setup, traction_mps2, sections, signals, stations, train_ahead, obstructions, calls = (
+        journey.scenario
+    )
     counts = len(stations) - 1, len(journey.station_names), len(journey.route.stops_m)
     return bool(
         min(len(traction_mps2), len(sections), len(train_ahead), len(stations)) >= 2
@@ -114,6 +117,9 @@ def _is_drivable(journey: Journey) -> bool:
         and all(len(getattr(journey.route, name).values) for name in _PROFILES)
         and min(sections[-1].end_m, *signals["position_m"][-SIGNAL_END_MARKERS:]) >= FAR_M
         and train_ahead[-1].time_s > MAX_TICKS
+        and len(obstructions) * len(calls) > 0
+        and min(obstructions[-1].seen_from_m, calls[-1].time_s) >= FAR_M
+        and all(-1 <= event.signal_index < len(signals) for event in journey.events)
         and all(0 <= junction.signal_index < len(signals) for junction in journey.junctions)
     )
 

@@ -65,6 +65,8 @@ def _check_rows(rows: Table, first_tick: int, journey: Journey) -> None:
         "signal_index": (0, signals),
         "magnet_index": (0, signals),
         "tripped_signal": (-1, signals - 1),
+        "obstruction_index": (0, len(journey.scenario.obstructions) - 1),
+        "calls": (0, len(journey.scenario.calls) - 1),
         "outcome": (0, max(Outcome)),
         "aspect": (0, max(Aspect)),
         "perceived_aspect": (0, max(Aspect)),

@@ -105,7 +105,7 @@ def test_the_stopwatch_notes_stalls_pauses_and_changes_of_sound(short_run):
     for audio, is_paused in zip(["on"] * 5 + ["muted"], [0, 0, 0, 1, 0, 0], strict=True):
         stopwatch.frame(0.0, short_run.trace[0], audio, is_paused=bool(is_paused))
     stopwatch.stop()
-    assert [(e.kind, e.audio or round(e.duration_s, 2)) for e in entries] == [
+    assert [(e.kind, e.audio or round(e.duration_s, 2)) for e in entries if e.kind != "cue"] == [
         ("audio", "on"),
         ("stall", 0.3),
         ("pause", 3.0),

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from pydantic import Field, ValidationError, model_validator
 
@@ -12,6 +12,12 @@ from railsim.files.checking import Checked, check
 from railsim.files.errors import UserError, blaming
 from railsim.files.reading import read_toml
 from railsim.scenarios.bundled import bundled_files, find_file, typed_name
+from railsim.scenarios.experiments.event_settings import (
+    MAX_EVENTS,
+    EventSettings,
+    TaskSettings,
+    refuse_clashes,
+)
 from railsim.scenarios.experiments.evolution_settings import EvolutionSettings, NetworkSettings
 from railsim.scenarios.experiments.named_files import refuse_ambiguous_names, with_files_read
 from railsim.scenarios.experiments.settings import (
@@ -39,6 +45,8 @@ class Experiment(Checked):
     signalling: SignallingSettings
     driver: DriverSettings
     faults: FaultSettings
+    events: tuple[EventSettings, ...] = Field((), max_length=MAX_EVENTS)
+    task: TaskSettings | None = None
     network: NetworkSettings
     evolution: EvolutionSettings
 
@@ -55,6 +63,11 @@ class Experiment(Checked):
             with suppress(KeyError, TypeError):  # a train or a line has no defaults here
                 data = _merged(data, _only(defaults, place))
         return validate(data)
+
+    @model_validator(mode="after")
+    def _events_agree(self) -> Self:
+        refuse_clashes(self.events, bool(self.signalling.trains_ahead))
+        return self
 
     def varied(self, **changes: Any) -> "Experiment":
         """A copy with some settings changed, as in `varied(world={"weather": "fog"})`.
@@ -126,7 +139,9 @@ def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, An
         old = merged.get(key)
         old = old.model_dump() if isinstance(old, Checked) else old
         are_tables = isinstance(old, dict) and isinstance(value, dict)
-        merged[key] = _merged(old, value) if are_tables and old else value
+        if are_tables and old and value.get("kind", old.get("kind")) == old.get("kind"):
+            value = _merged(old, value)  # another kind of task starts from its own defaults
+        merged[key] = value
     return merged
 
 

@@ -1,6 +1,7 @@
 """Cuts a route into sections with one limit and one gradient, as a given train meets them."""
 
 import numpy as np
+import numpy.typing as npt
 
 from railsim.scenarios.routes.route import Profile, Route
 from railsim.sim.compiler.records import Floats, Table, new_table
@@ -10,9 +11,16 @@ MAX_SECTION_M = 400.0
 KNOWN_GRADIENT_M = 500.0
 TYPICAL_BRAKING = 0.7
 """The share of service braking at which lower limits ahead are ranked by urgency."""
+KNOWLEDGE_OF_LIMITS = (
+    *("next_limit_mps", "target_m", "target_mps", "target_work_jpkg"),
+    *("lower_m", "lower_mps", "lower_still_m", "lower_still_mps"),
+)
+"""The columns that tell a driver of limits further on."""
 
 
-def lay_sections(route: Route, setup: Setup, top_speed_mps: float) -> Table:
+def lay_sections(
+    route: Route, setup: Setup, top_speed_mps: float, more_cuts_m: npt.ArrayLike = ()
+) -> Table:
     """Sections up to the terminus, and one beyond it that never ends. Timings are left at 0."""
     limit_starts_m, length_m = route.limits_mps.positions_m, route.length_m
     cuts_m = [
@@ -20,7 +28,7 @@ def lay_sections(route: Route, setup: Setup, top_speed_mps: float) -> Table:
         limit_starts_m[1:] + setup.train_length_m,
         route.gradients.positions_m,
     ]
-    cuts_m += [route.stops_m, np.arange(0.0, length_m, MAX_SECTION_M)]
+    cuts_m += [route.stops_m, np.arange(0.0, length_m, MAX_SECTION_M), np.asarray(more_cuts_m)]
     starts_m = np.unique(np.concatenate(cuts_m))
     starts_m = starts_m[starts_m <= length_m]
     runs_m = np.diff(starts_m)

@@ -42,6 +42,10 @@ def fastest_run(
     positions_m = np.unique(
         np.concatenate([starts_m, stands_m, np.arange(0, starts_m[-1], step_m)])
     )
+    is_stand = np.zeros(len(positions_m), bool)
+    is_stand[0] = is_stand[positions_m.searchsorted(stands_m)] = True
+    if (pairs := np.flatnonzero(is_stand[:-1] & is_stand[1:])).size:  # it must move between them
+        positions_m = np.union1d(positions_m, (positions_m[pairs] + positions_m[pairs + 1]) / 2)
     index = starts_m.searchsorted(positions_m, "right") - 1
     limits_mps = sections["limit_mps"][index]
     speeds_mps = np.minimum(limits_mps, np.concatenate(([0.0], limits_mps[:-1])))
@@ -52,7 +56,8 @@ def fastest_run(
         braking_mps2.fill(setup.service_brake_mps2)
     gradients = sections["gradient"][index]
     fit_fastest_speeds(setup, traction_mps2, steps_m, gradients, braking_mps2, speeds_mps)
-    step_times_s = 2 * steps_m / (speeds_mps[:-1] + speeds_mps[1:])
+    # Two stands may be only a rounding error apart.
+    step_times_s = 2 * steps_m / np.maximum(speeds_mps[:-1] + speeds_mps[1:], 1e-9)
     return FastestRun(positions_m, speeds_mps, np.concatenate(([0.0], np.cumsum(step_times_s))))
 
 

@@ -5,6 +5,7 @@ import math
 from railsim.sim.compiler.kernel import kernel
 from railsim.sim.compiler.lanes import lane_bits, negated, square_root, where
 from railsim.sim.noise import Stream, uniform
+from railsim.sim.railway import sight
 from railsim.sim.railway.lineside import Lineside
 from railsim.sim.scenario import Setup
 from railsim.sim.state import State
@@ -21,8 +22,8 @@ def look(setup: Setup, here: Lineside, state: State) -> None:
     is_limited = setup.has_limits & negated(state.by_person)
     gain = state.effective_attention * setup.tick_s / max(setup.look_every_s, 1e-3)
     urge = min(state.urge_to_look, 1.0) + gain
-    is_awake = state.time_s >= state.asleep_until_s
-    looks = is_limited & is_awake & state.signal_in_sight & (urge >= 1.0)
+    can_look = state.time_s >= max(state.asleep_until_s, state.looking_away_until_s)
+    looks = is_limited & can_look & state.signal_in_sight & (urge >= 1.0)
     state.urge_to_look = where(looks, urge - 1.0, urge)
     if lane_bits(looks):
         fails = uniform(setup, state, Stream.PERCEPTION) < _failure_chance(setup, here, state)
@@ -36,8 +37,8 @@ def look(setup: Setup, here: Lineside, state: State) -> None:
 @kernel
 def _failure_chance(setup: Setup, here: Lineside, state: State) -> float:
     slack = 1.0 - state.effective_attention
-    far = (here.signal_m - state.position_m) / setup.sighting_m
-    hindrance = 1.0 + 0.5 * (1.0 - setup.visibility) + 0.5 * setup.familiarity
+    far = (here.signal_m - state.position_m) / sight.sighting_m(setup, here, state)
+    hindrance = 1.0 + 0.5 * (1.0 - sight.visibility(setup, here, state)) + 0.5 * setup.familiarity
     cause = slack * slack * slack + FAILURES_AT_FULL_RANGE * far * far * far
     return setup.misreading * hindrance * cause
 

@@ -57,10 +57,15 @@ def carry_out(setup: Setup, state: State, decided: Controls) -> Controls:
 
 
 @kernel
+def reaction_time_s(setup: Setup, state: State, stream: Stream) -> float:
+    draw = uniform(setup, state, stream)
+    return state.reaction_s * (QUICKEST_REACTION + 3.0 * (1.0 - QUICKEST_REACTION) * draw * draw)
+
+
+@kernel
 def _due_s(setup: Setup, state: State) -> float:
     """When a decision taken now arrives: at the nearest tick, but never at this one."""
-    draw = uniform(setup, state, Stream.REACTION)
-    takes_s = state.reaction_s * (QUICKEST_REACTION + 3.0 * (1.0 - QUICKEST_REACTION) * draw * draw)
+    takes_s = reaction_time_s(setup, state, Stream.REACTION)
     half_tick_s = 0.5 * setup.tick_s
     return state.time_s + max(takes_s - half_tick_s, min(takes_s, half_tick_s))
 

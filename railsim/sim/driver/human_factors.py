@@ -2,6 +2,7 @@
 
 from railsim.sim.compiler.kernel import clamp, kernel
 from railsim.sim.compiler.lanes import lane_bits, negated, where
+from railsim.sim.railway import sight
 from railsim.sim.railway.lineside import Lineside
 from railsim.sim.scenario import Aspect, Setup
 from railsim.sim.state import State
@@ -20,6 +21,7 @@ STRESS_DECAY_PER_S = 1 / 240
 STRESS_PER_S_PER_LATE_S = STRESS_DECAY_PER_S / 60
 """Stress grows once the train is a minute late."""
 IN_PLAY_M = 500.0
+CALL_WORKLOAD = 0.3
 BEST_STRESS, AROUSAL_GAIN = 0.25, 0.4
 """Attention is 5% sharper at the best stress, and 40% duller at full stress."""
 SLEEPY_KSS = (4.0, 8.0)
@@ -62,8 +64,9 @@ def update_pressure(setup: Setup, here: Lineside, state: State) -> None:
         + 0.2 * (here.station_m < horizon_m)
         + 0.15 * (here.target_m < horizon_m)
         + 0.25 * state.horn
-        + 0.15 * (1.0 - setup.visibility)
+        + 0.15 * (1.0 - sight.visibility(setup, here, state))
     )
+    state.workload = min(state.workload + CALL_WORKLOAD * state.call_is_open, 1.0)
     if lane_bits(setup.has_limits):
         burden = _beyond(state.sleepiness_kss, SLEEPY_KSS) + _beyond(state.workload, OVERLOADED)
         state.reaction_s = setup.reaction_s * (1.0 + setup.slowing * min(burden, 1.0))

@@ -6,6 +6,7 @@ from railsim.sim.compiler.kernel import kernel
 from railsim.sim.compiler.lanes import store, where
 from railsim.sim.compiler.records import Table
 from railsim.sim.driver.eyes import judged_m
+from railsim.sim.railway import sight
 from railsim.sim.railway.braking import share_for_limit, share_needed
 from railsim.sim.railway.lineside import Lineside
 from railsim.sim.railway.stations import STOP_GAUGE_M
@@ -178,16 +179,15 @@ def read(setup: Setup, here: Lineside, state: State, values: Table, last: int) -
     """Write the raw readings, at least up to row `last`. None of them looks at the true aspect."""
     to_signal_m = judged_m(setup, state, here.signal_m)
     to_station_m = here.station_m - state.position_m
-    to_station_m = where(
-        to_station_m < STOP_GAUGE_M, to_station_m, judged_m(setup, state, here.station_m)
-    )
+    has_gauge = (to_station_m < STOP_GAUGE_M) & here.is_platform
+    to_station_m = where(has_gauge, to_station_m, judged_m(setup, state, here.station_m))
     store(values, Sensor.current_speed.value, state.speed_mps)
     store(values, Sensor.speed_limit.value, state.limit_mps)
     store(values, Sensor.signal_aspect.value, state.perceived_aspect)
     store(values, Sensor.distance_to_signal.value, to_signal_m)
     store(values, Sensor.distance_to_station.value, to_station_m)
     store(values, Sensor.gradient.value, here.gradient)
-    store(values, Sensor.visibility.value, setup.visibility)
+    store(values, Sensor.visibility.value, sight.visibility(setup, here, state))
     store(values, Sensor.aws_alert.value, state.horn | state.vigilance_alarm)
     store(values, Sensor.fatigue.value, state.fatigue)
     store(values, Sensor.stress.value, state.stress)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from railsim.sim.compiler.kernel import kernel
 from railsim.sim.railway import signals
-from railsim.sim.scenario import Scenario
+from railsim.sim.scenario import RED_STANDOFF_M, Scenario
 from railsim.sim.state import State
 
 
@@ -23,14 +23,17 @@ class Lineside(NamedTuple):
     lower_still_m: float
     lower_still_mps: float
     gradient_ahead: float
+    fog_start_m: float
+    fog_sighting_m: float
     due_s: float
     pace_s_per_m: float
-    # The next signal and the next station.
+    # The next signal, and the next stop: a station, or short of an obstruction that has been seen.
     signal_m: float
     signal_work_jpkg: float
     is_block_occupied: bool
     station_m: float
     station_work_jpkg: float
+    is_platform: bool
 
 
 @kernel
@@ -38,6 +41,12 @@ def lineside_at(scenario: Scenario, state: State) -> Lineside:
     section = scenario.sections[state.section_index]
     signal = scenario.signals[state.signal_index]
     station = scenario.stations[state.station_index]
+    stop_m, stop_work_jpkg = station.stop_m, station.stop_work_jpkg
+    if state.obstruction_seen:
+        obstruction = scenario.obstructions[state.obstruction_index]
+        if obstruction.position_m - RED_STANDOFF_M < stop_m:
+            stop_m = obstruction.position_m - RED_STANDOFF_M
+            stop_work_jpkg = obstruction.stop_work_jpkg
     return Lineside(
         section_start_m=section.start_m,
         section_work_jpkg=section.braking_work_jpkg,
@@ -52,11 +61,14 @@ def lineside_at(scenario: Scenario, state: State) -> Lineside:
         lower_still_m=section.lower_still_m,
         lower_still_mps=section.lower_still_mps,
         gradient_ahead=section.gradient_ahead,
+        fog_start_m=section.fog_start_m,
+        fog_sighting_m=section.fog_sighting_m,
         due_s=section.due_s,
         pace_s_per_m=section.pace_s_per_m,
         signal_m=signal.position_m,
         signal_work_jpkg=signal.stop_work_jpkg,
         is_block_occupied=signals.is_occupied(scenario, state, state.signal_index),
-        station_m=station.stop_m,
-        station_work_jpkg=station.stop_work_jpkg,
+        station_m=stop_m,
+        station_work_jpkg=stop_work_jpkg,
+        is_platform=stop_m == station.stop_m,
     )

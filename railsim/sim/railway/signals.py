@@ -14,7 +14,9 @@ HOLD_ZONE_M = 100.0
 
 @kernel
 def _is_held(scenario: Scenario, state: State, index: int) -> bool:
-    return bool(scenario.signals[index].hold_s > 0.0 and index > state.released_signal)
+    signal = scenario.signals[index]
+    is_due = signal.hold_s > 0.0 and state.position_m >= signal.held_from_m
+    return bool(is_due and index > state.released_signal)
 
 
 @kernel
@@ -67,8 +69,11 @@ def quiet_until_m(scenario: Scenario, state: State) -> float:
     """Before this place, and before `quiet_until_s`, `update` would change nothing."""
     if state.tripped_signal >= 0:
         return 0.0
+    signal = scenario.signals[state.signal_index]
+    if state.position_m < signal.held_from_m:  # which lies beyond the signal before it
+        return float(signal.held_from_m)
     zone_m = HOLD_ZONE_M + 1.0 if _is_held(scenario, state, state.signal_index) else 0.0
-    return float(scenario.signals[state.signal_index].position_m - zone_m)
+    return float(signal.position_m - zone_m)
 
 
 @kernel

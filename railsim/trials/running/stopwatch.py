@@ -28,7 +28,7 @@ class Stopwatch:
     ) -> None:
         self._write = note
         self._clock = clock
-        self._first_s: float | None = None
+        self.first_s: float | None = None  # the clock's reading when `Entry.clock_s` was 0
         self._last_s = self._time_s = 0.0
         self._paused_since_s: float | None = None
         self._audio: Audio | None = None
@@ -80,13 +80,6 @@ class Stopwatch:
         self._note_frames()
         self._note("cue", self._last_s, name="drive_ended")
 
-    @property
-    def first_s(self) -> float:
-        """The clock's reading at the first frame, from which `Entry.clock_s` counts."""
-        if self._first_s is None:
-            self._first_s = self._clock()
-        return self._first_s
-
     def _fresh_cues(self, state: State) -> list[str]:
         counts = {field: int(getattr(state, field)) for field in _CUES}
         cues = [name for field, name in _CUES.items() if counts[field] > self._counts[field]]
@@ -101,8 +94,10 @@ class Stopwatch:
         self._note(kind, now_s, duration_s=now_s - self._last_s, **details)
 
     def _now_s(self) -> float:
-        first_s = self.first_s
-        return self._clock() - first_s
+        now_s = self._clock()
+        if self.first_s is None:
+            self.first_s = now_s
+        return now_s - self.first_s
 
     def _count_frame(self, now_s: float, rate: float) -> None:
         if (took_s := now_s - self._last_s) > STALL_S:

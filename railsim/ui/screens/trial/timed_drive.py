@@ -66,7 +66,7 @@ class TimedDrive(DriveScreen):
             hands = self.desk.peek()
             train = self.time_s, moment.position_m, moment.speed_mps
             desk = hands.throttle, hands.brake, hands.emergency, hands.acknowledge
-            clock_s = self.app.now_s - self._stopwatch.first_s
+            clock_s = self.app.now_s - (self._stopwatch.first_s or 0.0)
             self.app.lsl.sample((*train, *desk), self._lsl_time_s(self.app.lsl, clock_s))
         with self.app.reporting():  # a full disk must not stop the train
             self._attempt.keep_up()
@@ -105,6 +105,6 @@ class TimedDrive(DriveScreen):
 
     def _lsl_time_s(self, lsl: Outlets, clock_s: float) -> float:
         if self._lsl_zero_s is None:
-            self._lsl_zero_s = lsl.lsl_time_s(self._stopwatch.first_s)
+            self._lsl_zero_s = lsl.lsl_time_s(self._stopwatch.first_s or 0.0)
             self._note(Entry(kind="lsl", time_s=0.0, lsl_zero_s=self._lsl_zero_s))
         return self._lsl_zero_s + clock_s
