@@ -1,7 +1,7 @@
 """An evolution's champions in order, measured a little at a time so that no frame has to wait."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,6 +43,11 @@ class Lineage:
     def is_measured(self) -> bool:
         return len(self.skills) == len(self.paths)
 
+    @cached_property
+    def seeds(self) -> list[int]:
+        """Those in the clearest weather first, since there is most to see on them."""
+        return sorted(range(JOURNEYS), key=lambda s: -self.journey(s).scenario.setup.visibility)
+
     def measure_some(self) -> None:
         """About one run's worth of work."""
         if not next(self._steps, False) and not self.is_measured:
@@ -62,7 +67,7 @@ class Lineage:
             self.skills.append(frozenset())
             return
         driver, runs = champion.driver(), []
-        for seed in range(JOURNEYS):
+        for seed in self.seeds:
             yield True
             runs.append(driver.drive(self.journey(seed)))
         yield True
@@ -79,8 +84,9 @@ class Lineage:
 
 def _telling_spot(milestone: Milestone, before: list[Run], after: list[Run]) -> tuple[int, Spot]:
     """The first where the later driver succeeds and the earlier fails, or the nearest to that."""
-    found = [((False, False), 0, spots_for("start", after[0])[0])]
-    for seed, (earlier, later) in enumerate(zip(before, after, strict=True)):
+    found = [((False, False), after[0].journey.seed, spots_for("start", after[0])[0])]
+    for earlier, later in zip(before, after, strict=True):
+        seed = later.journey.seed
         for spot in spots_for(milestone.shown_by, earlier) + spots_for(milestone.shown_by, later):
             was_good, is_good = (passage_of(run, spot).is_good for run in (earlier, later))
             if is_good and (was_good is False or earlier is later):

@@ -56,7 +56,7 @@ class Showcase:
         self.line_ups = 0
         self.spot = Spot("start", 0.0, "")
         self.played_s = 0.0
-        self._seed = 0
+        self._seed = lineage.seeds[0]
         self._cast: tuple[int, int] | None = None
         self._waiting: list[Entry | int] = []  # for a lane; a number is a champion's index
 
