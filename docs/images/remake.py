@@ -13,17 +13,20 @@ from PIL import Image
 
 from benchmarks.app_rig import Rig, open_rig
 from railsim.evolution.background import BackgroundEvolution, background_workers
-from railsim.evolution.runs.planning import plan_run
-from railsim.scenarios.experiments.experiment import load_experiment
+from railsim.evolution.runs.folder import RunFolder
 from railsim.ui.playback.replay import OPENING_CHOICE, RunChoice
+from railsim.ui.playback.showcase import ACT_S, PLAYING_S
 from railsim.ui.screens.debrief import DebriefScreen
+from railsim.ui.screens.evolution.setup import Choices
 from railsim.ui.screens.watch import WatchScreen
+from railsim.ui.views.learning_scene import LearningScene
 from railsim.ui.views.panes import Arrangement
 from railsim.ui.views.world.scenery.landscape import Kind, Landscape
 
 FOLDER = Path(__file__).parent
 MAX_STILL_BYTES, MAX_FILM_BYTES = 400_000, 3_000_000
 FILM_SIZE, FILM_FRAMES, FILM_FRAME_MS, FILM_RATE = (960, 540), 120, 50, 4.0
+LEARNING_STEP_S = 0.25
 
 
 def trip_at(clock_h: tuple[float, float], weather: str = "clear") -> RunChoice:
@@ -110,31 +113,76 @@ def stills(rig: Rig) -> None:
     still(rig, "night")
 
 
-def evolution(rig: Rig, generations: int) -> None:
-    """A real run on the default settings."""
-    rig.app.evolution = running = BackgroundEvolution(plan_run(load_experiment(), 0))
-    running.start(background_workers())
-    rig.app.show("Evolve").rebuild()
-    while running.generation < generations:
+def learning(rig: Rig) -> None:
+    """The bundled champion's leaps from one generation to the next, at twice the window's pace."""
+    scene, frames = LearningScene(), []
+    for _ in range(round(scene.duration_s / LEARNING_STEP_S)):
+        scene.update(LEARNING_STEP_S)
+        while scene.showcase.is_lining_up:
+            scene.update(0.0)
+        scene.draw(rig.surface)
+        frames.append(picture(rig).resize(FILM_SIZE, Image.Resampling.LANCZOS))
+    frame_ms = round(1000 * LEARNING_STEP_S / 2)
+    timing = {"save_all": True, "append_images": frames[1:], "duration": frame_ms}
+    save(frames[0], "learning.webp", MAX_FILM_BYTES, range(55, 10, -12), method=3, **timing)
+
+
+def studying(rig: Rig) -> None:
+    """The champion a moment after its first missed horn, and then under inspection."""
+    screen = watch(rig, OPENING_CHOICE, "brain")
+    assert screen.surgery
+    screen.surgery.cut_or_mend("aws_alert", 0)
+    screen.show_surgery(screen.surgery)
+    trouble = screen.surgery.first_trouble()
+    assert trouble
+    go_to(rig, screen, screen.replay.run.trace[trouble.tick + 4].position_m)
+    still(rig, "surgery")
+
+    inspect = rig.app.show("Inspect")
+    inspect.page_name = "Habits"
+    while "Habits" not in inspect.pages:
         time.sleep(0.1)
         rig.frame(0.1)
-    for _ in range(40):  # the charts catch up in turn, and the race gets under way
+    still(rig, "inspect")
+
+
+def evolution(rig: Rig, generations: int, folder: Path | None) -> None:
+    """A real evolution on the window's default settings, at its milestone of stopping at reds."""
+    saved = RunFolder(folder) if folder else Choices().plan(0, generations)
+    rig.app.evolution = running = BackgroundEvolution(saved)
+    if not folder:
+        running.start(background_workers())
+    screen = rig.app.show("Evolve")
+    screen.rebuild()
+    rig.frame()
+    while running.is_running or not screen.dashboard.lineage.is_measured:
+        time.sleep(0.1 * running.is_running)
+        rig.frame(0.1)
+    reached = list(screen.dashboard.lineage.breakthroughs.values())
+    at_reds = (each for each in reached if each.milestone.shown_by == "red")
+    screen.dashboard.showcase.tell(next(at_reds, reached[-1]))
+    for _ in range(round(10 * (ACT_S + PLAYING_S)) + 3):
         rig.frame(0.1)
     still(rig, "evolve")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=("stills", "film", "evolve"))
-    parser.add_argument("--generations", type=int, default=80, help="for the evolution screen")
+    parser.add_argument("--only", choices=("stills", "film", "learning", "studying", "evolve"))
+    parser.add_argument("--generations", type=int, default=400, help="for the evolution screen")
+    parser.add_argument("--folder", type=Path, help="a saved evolution to show there instead")
     arguments = parser.parse_args()
     with open_rig() as rig:
         if arguments.only in (None, "stills"):
             stills(rig)
         if arguments.only in (None, "film"):
             film(rig)
+        if arguments.only in (None, "learning"):
+            learning(rig)
+        if arguments.only in (None, "studying"):
+            studying(rig)
         if arguments.only in (None, "evolve"):
-            evolution(rig, arguments.generations)
+            evolution(rig, arguments.generations, arguments.folder)
 
 
 if __name__ == "__main__":

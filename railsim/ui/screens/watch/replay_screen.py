@@ -54,7 +54,7 @@ class ReplayScreen(Screen):
             self.surgery = Surgery(replay, replay.driver)
         self.rebuild()
 
-    def _show_surgery(self, surgery: Surgery) -> None:
+    def show_surgery(self, surgery: Surgery) -> None:
         self.replay = surgery.replay
         self.playhead.end_s = self.replay.end_s
         self.playhead.seek(self.playhead.time_s)
@@ -72,7 +72,7 @@ class ReplayScreen(Screen):
         self._build_cameras()
         explainer = Explainer(self.app)
         if surgery := self.surgery:
-            show = partial(self._show_surgery, surgery)
+            show = partial(self.show_surgery, surgery)
             controls = SurgeryControls(self, surgery, self.views, self.playhead, show)
             explainer.ask(self.form.add(controls).explanations_at)
         explainer.ask(self.views.explanations_at)
