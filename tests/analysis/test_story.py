@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from built_brains import DRIVING, built
 
@@ -92,6 +93,13 @@ def test_a_passage_gives_the_stop_error_that_the_run_had(runs):
     assert passage.text == f"stops {abs(run.state.last_stop_error_m):.1f} m off the mark"
     assert passage.positions_m[0] == pytest.approx(spot.span_m[0], abs=20)
     assert passage.positions_m[-1] == run.state.position_m
+
+
+def test_a_red_is_known_to_be_passed_before_the_train_has_come_to_rest(runs):
+    run = runs["heedless"][0]
+    passage = passage_of(run, spot := spots_for("red", run)[0])
+    at_m = np.interp(passage.times_s[0] + passage.settled_s, passage.times_s, passage.positions_m)
+    assert spot.position_m < at_m < min(spot.position_m + 10, passage.positions_m[-1])
 
 
 def test_highlights_are_the_stops_the_reds_and_the_first_fault(runs):

@@ -1,5 +1,6 @@
 """How a run gets past one spot of its journey, such as a station or a red signal."""
 
+import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from typing import Literal, NamedTuple
@@ -10,7 +11,7 @@ from railsim.driving.incidents import ticks_where_it_rises
 from railsim.driving.run import Run
 from railsim.sim.compiler.records import Floats, Table
 from railsim.sim.railway.cab import HANDLE_NOTICED
-from railsim.sim.railway.stations import EXCELLENT_STOP_M
+from railsim.sim.railway.stations import EXCELLENT_STOP_M, POOR_STOP_M
 from railsim.sim.scenario import MAGNET_DISTANCE_M, Aspect
 from railsim.sim.state import Outcome
 from railsim.units import KMH_PER_MPS
@@ -45,17 +46,14 @@ class Spot(NamedTuple):
 
 
 class Passage(NamedTuple):
-    """It runs from where the spot's span begins until the matter is settled."""
+    """It runs from where the spot's span begins until there is no more to see."""
 
     text: str
     is_good: bool | None  # none if the train never got there, or had nothing to do
     times_s: Floats  # empty if it never got there
     positions_m: Floats
     handles: Floats  # -1 in an emergency
-
-    @property
-    def duration_s(self) -> float:
-        return float(self.times_s[-1] - self.times_s[0]) if len(self.times_s) else 0.0
+    settled_s: float = 0.0  # how long it is until the outcome is plain
 
 
 def passage_of(run: Run, spot: Spot) -> Passage:
@@ -68,8 +66,10 @@ def passage_of(run: Run, spot: Spot) -> Passage:
     text, is_good, last = _TESTS[spot.test].judge(part, spot) or _unsettled(run, part, spot)
     part = part[: last + 1 or None]
     handles = np.where(part["emergency_applied"], -1.0, part["throttle"] - part["brake"])
-    places = part["time_s"].copy(), part["position_m"].copy()
-    return Passage(text, is_good, *places, handles)
+    times_s, positions_m = part["time_s"].copy(), part["position_m"].copy()
+    is_beyond = positions_m > spot.position_m + _TESTS[spot.test].too_far_m
+    settled_s = times_s[_first(is_beyond) or -1] - times_s[0]
+    return Passage(text, is_good, times_s, positions_m, handles, float(settled_s))
 
 
 def spots_for(test: Test, run: Run) -> list[Spot]:
@@ -222,9 +222,10 @@ class _Rule(NamedTuple):
     before_m: float
     after_m: float
     judge: Callable[[Table, Spot], _Judgement | None]  # none if the run ended first
+    too_far_m: float = math.inf  # past the spot; a train that gets there has failed
 
 
-_AT_STATION = _Rule("station", 400, 70, _judge_stop)
+_AT_STATION = _Rule("station", 400, 70, _judge_stop, POOR_STOP_M)
 _TESTS: dict[Test, _Rule] = {
     "start": _Rule("origin", 0, 250, _judge_start),
     "horn": _Rule("magnet", 150, 170, _judge_horn),
@@ -234,5 +235,5 @@ _TESTS: dict[Test, _Rule] = {
     "time": _AT_STATION,
     "mark": _AT_STATION._replace(before_m=120, after_m=25),
     "coast": _AT_STATION._replace(before_m=2500, after_m=150),
-    "red": _Rule("signal", 400, 120, _judge_red),
+    "red": _Rule("signal", 400, 120, _judge_red, 0.0),
 }

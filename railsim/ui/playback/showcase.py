@@ -77,9 +77,13 @@ class Showcase:
 
     @property
     def _rate(self) -> float:
-        others_s = max((lane.passage.duration_s for lane in self.lanes), default=0.0)
-        longest_s = max(_SHORTEST_S, self._passage.duration_s, min(others_s, _LONGEST_WAIT_S))
-        return longest_s / PLAYING_S
+        """Quick enough for those on show to settle the matter, and any others who do so soon."""
+        told = (self.told.before, self.told.after) if self.told else ()
+        waits_s = (
+            passage.settled_s if entry.place in told else min(passage.settled_s, _LONGEST_WAIT_S)
+            for entry, passage in self.lanes
+        )
+        return max(_SHORTEST_S, self._passage.settled_s, *waits_s) / PLAYING_S
 
     @property
     def moment(self) -> Moment | None:

@@ -83,9 +83,9 @@ class RaceView:
                 self._draw_train(
                     surface, row, lane, x, driven_s, lane.entry.place == showcase.index
                 )
-            is_settled = driven_s >= passage.duration_s - 1e-6
-            text = passage.text if is_settled else "is still on its way" * is_over
-            tone = _TONES[passage.is_good if is_settled else None]
+            is_settled = driven_s >= passage.settled_s - 1e-6
+            text = passage.text if is_settled else f"later {passage.text}" * is_over
+            tone = _TONES[passage.is_good]
             text = shortened(text, size, surface.width - right - 10 * scale)
             draw_text(surface, text, size, tone, midleft=(right + 8 * scale, row.centery))
 

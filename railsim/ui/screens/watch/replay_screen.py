@@ -69,7 +69,6 @@ class ReplayScreen(Screen):
         row = cut_top(bar, px(theme.CONTROL_HEIGHT))
         self._build_transport(row)
         self._build_offers(row)
-        self._build_cameras()
         explainer = Explainer(self.app)
         if surgery := self.surgery:
             show = partial(self.show_surgery, surgery)
@@ -77,6 +76,7 @@ class ReplayScreen(Screen):
             explainer.ask(self.form.add(controls).explanations_at)
         explainer.ask(self.views.explanations_at)
         explainer.spares = self.views.panes.get("connectome", explainer.spares)
+        self._build_cameras()
         self.build_overlays()
         self.form.add(explainer)
 

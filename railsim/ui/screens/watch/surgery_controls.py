@@ -1,4 +1,4 @@
-"""Brain surgery on the watch screen: its clicks, its buttons, and a card that says what follows."""
+"""Brain surgery on the watch screen: its clicks, its buttons, and a report of what follows."""
 
 from collections.abc import Callable, Sequence
 
@@ -10,16 +10,16 @@ from railsim.ui.playback.playhead import Playhead
 from railsim.ui.playback.surgery import Surgery
 from railsim.ui.screen import Screen
 from railsim.ui.screens.watch.timeline import LEAD_IN_S
-from railsim.ui.text import minutes_and_seconds
+from railsim.ui.text import draw_text, minutes_and_seconds, shortened
 from railsim.ui.views.connectome import Contrast
 from railsim.ui.views.panes import RunViews
-from railsim.ui.widgets.base import Widget, is_click, is_key
-from railsim.ui.widgets.cards import Line, draw_card
-from railsim.ui.widgets.layout import cut_bottom, cut_right
+from railsim.ui.widgets.base import Widget, draw_panel, is_click, is_key
+from railsim.ui.widgets.cards import Line
+from railsim.ui.widgets.layout import cut_bottom, cut_left, cut_right, cut_top
 
 
 class SurgeryControls(Widget):
-    """Made afresh at each build. Its rectangle is the card's."""
+    """Made afresh at each build. Its rectangle is the report's, which it cuts off the cab."""
 
     def __init__(
         self,
@@ -35,6 +35,8 @@ class SurgeryControls(Widget):
         self._trouble = surgery.first_trouble() if surgery.can_undo else None
         self.lines = self._report() if surgery.can_undo else []
         views.connectome.contrast = Contrast(surgery.intact.brain, "cut") if self.lines else None
+        if self.lines:
+            self.rect = cut_top(views.panes["cab"], screen.px(46), screen.px(4))
         if pane := views.panes.get("connectome"):
             self._build_strip(screen, cut_bottom(pane, screen.px(28), screen.px(4)))
 
@@ -62,8 +64,18 @@ class SurgeryControls(Widget):
     def draw(self, surface: pygame.Surface, pointer: tuple[int, int]) -> None:
         self._views.connectome.pointer = pointer
         if self.lines:
-            corner = self._views.panes["cab"].move(-10 * self._scale, 10 * self._scale).topright
-            self.rect = draw_card(surface, self.lines, 310, self._scale, topright=corner)
+            is_offered = self._trouble and self.rect.collidepoint(pointer)
+            draw_panel(surface, self.rect, self._scale, theme.RAISED if is_offered else theme.PANEL)
+            upper = self.rect.inflate(-24 * self._scale, -8 * self._scale)
+            lower = cut_bottom(upper, upper.height // 2)
+            for row, (text, size, colour, bold) in zip(
+                (upper, lower, lower), self.lines, strict=False
+            ):
+                text = shortened(text, size * self._scale, row.width, bold)
+                place = draw_text(
+                    surface, text, size * self._scale, colour, bold=bold, midleft=row.midleft
+                )
+                cut_left(row, place.width, round(12 * self._scale))
 
     def explanations_at(self, point: tuple[int, int]) -> Sequence[Explanation]:
         """The brain's own, with what a click would do."""
@@ -77,7 +89,7 @@ class SurgeryControls(Widget):
     def _report(self) -> list[Line]:
         surgery, replay = self._surgery, self._surgery.replay
         card, intact = replay.card, surgery.intact_card()
-        scores = f"Scores {card.score:.1f}, against {intact.score:.1f} for its intact ghost"
+        scores = f"Scores {card.score:.1f}, and its ghost {intact.score:.1f}."
         lines = [Line(surgery.what_was_done(), 14, theme.WARNING, True), Line(scores, 13)]
         if trouble := self._trouble:
             clock = minutes_and_seconds(replay.time_of(trouble.tick))
