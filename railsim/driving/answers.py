@@ -36,8 +36,11 @@ def answers_of(journey: Journey, trace: Table) -> list[Answer]:
         closed = np.flatnonzero(~trace["call_is_open"][tick:following])
         end = tick + int(closed[0]) if len(closed) else following or len(trace) - 1
         is_own, result = call.number == setup.own_call_number, "cut_short"
-        tally = trace["call_hits" if is_own else "false_answers"]
-        if is_pressed := tally[end] > tally[tick]:
+        if is_own:
+            is_pressed = trace["call_hits"][end] > trace["call_hits"][tick]
+        else:
+            is_pressed = end > tick + 1 and trace["answer_pressed"][end]
+        if is_pressed:
             result = "hit" if is_own else "false_alarm"
         elif len(closed) or following:
             result = "miss" if is_own else "ignored"

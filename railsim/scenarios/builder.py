@@ -132,6 +132,7 @@ def _journey_on(route: Route, experiment: Experiment, seed: int, purpose: Purpos
     for junction in junctions:
         signals[junction.signal_index].diverges = junction.diverges
     events.set_reds(placed, signals)
+    events.hide_in_fog(placed, signals)
 
     stations = _stations(sections, route.stops_m)
     tables = sections, signals, stations, NO_TRAIN_AHEAD, events.obstructions_of(placed, sections)

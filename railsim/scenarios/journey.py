@@ -8,9 +8,7 @@ import numpy as np
 from railsim.scenarios.experiments.event_settings import EventKind
 from railsim.scenarios.experiments.settings import Weather
 from railsim.scenarios.routes.route import Route
-from railsim.sim.compiler.kernel import uncompiled
 from railsim.sim.compiler.records import Floats, Table
-from railsim.sim.railway.sight import into_fog_m
 from railsim.sim.railway.signals import show_aspects
 from railsim.sim.scenario import FAR_M, SIGNAL_END_MARKERS, Scenario
 from railsim.sim.state import State
@@ -78,10 +76,12 @@ class Journey:
 
     def sighting_m(self, position_m: float) -> float:
         """How far a driver can see from a place, in the weather and through any fog bank."""
-        sections = self.scenario.sections
-        section = sections[sections["start_m"][1:].searchsorted(position_m, "right")]
-        fog_m = uncompiled(into_fog_m)(section, position_m)
-        return float(min(self.scenario.setup.sighting_m, fog_m))
+        banks = (
+            each for each in self.events if each.kind == "fog_bank" and position_m < each.end_m
+        )
+        # From outside a bank, sight reaches as far into it as it does from within.
+        reaches_m = [max(bank.position_m - position_m, 0.0) + bank.visibility_m for bank in banks]
+        return float(min([self.scenario.setup.sighting_m, *reaches_m]))
 
     def obstruction_m(self, state: State) -> float | None:
         """Where there is an obstruction in sight, if there is one."""

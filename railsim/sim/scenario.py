@@ -110,9 +110,7 @@ class Section:
     lower_still_m: float
     lower_still_mps: float
     gradient_ahead: float
-    # The fog bank that the train is in, or comes to next.
-    fog_start_m: float = FAR_M
-    fog_sighting_m: float = FAR_M
+    visibility: float = 1.0  # as far as a fog bank allows
     # The timetable, less dwells.
     due_s: float
     pace_s_per_m: float
@@ -124,6 +122,7 @@ class Signal:
     occupied_at_s: float  # the train ahead is in this signal's block between these two times
     clear_at_s: float
     hold_s: float  # above 0: red until this long after a train has stood at it
+    sighting_m: float = FAR_M  # as far as a fog bank allows
     held_from_m: float  # the hold begins when the train gets here
     tpws_m: float
     tpws_mps: float

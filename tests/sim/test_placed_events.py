@@ -165,7 +165,7 @@ RADIO = {"kind": "radio", "every_s": (8, 8)}
 BY_HAND = Controls(brake=1.0, by_person=True)
 
 
-@pytest.mark.parametrize(("ticks", "hits"), [(0, 1), (3, 1), (5, 1), (6, 0)])
+@pytest.mark.parametrize(("ticks", "hits"), [(0, 0), (1, 1), (5, 1), (6, 0)])
 def test_a_person_answers_a_call_within_its_window(ticks, hits):
     run = Run(empty_line(task=DETECTION))
     hold_until(run, BY_HAND, lambda state: state.call_is_open)
@@ -184,7 +184,7 @@ def test_answering_another_trains_call_is_false_and_ignoring_it_is_no_miss():
     for presses, expected in ((True, (own, 0, 12 - own)), (False, (0, own, 0))):
         run = Run(journey)
         while run.state.time_s < 103:
-            run.advance(BY_HAND, answers=presses and run.state.call_is_open)
+            run.advance(BY_HAND, answers=presses and run.state.call_is_open and run.tick % 2)
         task = card_of(run).task
         assert (task.hits, task.misses, task.false_answers) == expected
 

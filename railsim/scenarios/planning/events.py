@@ -16,7 +16,15 @@ from railsim.scenarios.planning.signalling import GRID_M, PLANNED_BRAKING, REACT
 from railsim.scenarios.routes.route import Restriction, Route
 from railsim.sim.compiler.records import Floats, Table, new_table
 from railsim.sim.railway.signals import HOLD_ZONE_M
-from railsim.sim.scenario import FAR_M, RED_STANDOFF_M, Aspect, Obstruction, Setup
+from railsim.sim.scenario import (
+    CLEAR_SIGHTING_M,
+    FAR_M,
+    RED_STANDOFF_M,
+    SIGNAL_END_MARKERS,
+    Aspect,
+    Obstruction,
+    Setup,
+)
 from railsim.units import KMH_PER_MPS
 
 BOARD_READABLE_M = 200.0
@@ -163,7 +171,9 @@ def sections_with(
     banks = of_kind(events, "fog_bank")
     orders = sorted(of_kind(events, "speed_restriction"), key=lambda event: event.cue_m)
     limits = [Restriction(each.position_m, each.end_m, each.limit_mps) for each in orders]
-    cuts_m = [each.cue_m for each in orders] + [bank.end_m for bank in banks]
+    cuts_m = [each.cue_m for each in orders] + [
+        end_m for bank in banks for end_m in (bank.position_m, bank.end_m)
+    ]
     # Every layout needs the same cuts, also where a lower limit hides the change to another.
     changes_m = np.append(route.limits_mps.positions_m[1:], [limit[:2] for limit in limits])
     all_cuts_m = np.concatenate([cuts_m, changes_m, changes_m + setup.train_length_m])
@@ -174,10 +184,17 @@ def sections_with(
         is_unaware = (from_m <= starts_m) & (starts_m < to_m)
         for column in KNOWLEDGE_OF_LIMITS:
             sections[column][is_unaware] = known[column][is_unaware]
-    for bank in reversed(banks):
-        sections["fog_start_m"][starts_m < bank.end_m] = bank.position_m
-        sections["fog_sighting_m"][starts_m < bank.end_m] = bank.visibility_m
+    for bank in banks:
+        is_within = (bank.position_m <= starts_m) & (starts_m < bank.end_m)
+        sections["visibility"][is_within] = bank.visibility_m / CLEAR_SIGHTING_M
     return sections
+
+
+def hide_in_fog(events: Sequence[PlacedEvent], signals: Table) -> None:
+    if banks := of_kind(events, "fog_bank"):
+        for signal in signals[:-SIGNAL_END_MARKERS]:
+            if from_m := sighted_from_m(signal.position_m, FAR_M, banks):
+                signal.sighting_m = signal.position_m - from_m
 
 
 def set_reds(events: Sequence[PlacedEvent], signals: Table) -> None:

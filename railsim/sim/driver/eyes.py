@@ -5,7 +5,6 @@ import math
 from railsim.sim.compiler.kernel import kernel
 from railsim.sim.compiler.lanes import lane_bits, negated, square_root, where
 from railsim.sim.noise import Stream, uniform
-from railsim.sim.railway import sight
 from railsim.sim.railway.lineside import Lineside
 from railsim.sim.scenario import Setup
 from railsim.sim.state import State
@@ -37,8 +36,8 @@ def look(setup: Setup, here: Lineside, state: State) -> None:
 @kernel
 def _failure_chance(setup: Setup, here: Lineside, state: State) -> float:
     slack = 1.0 - state.effective_attention
-    far = (here.signal_m - state.position_m) / sight.sighting_m(setup, here, state)
-    hindrance = 1.0 + 0.5 * (1.0 - sight.visibility(setup, here, state)) + 0.5 * setup.familiarity
+    far = (here.signal_m - state.position_m) / here.sighting_m
+    hindrance = 1.0 + 0.5 * (1.0 - here.visibility) + 0.5 * setup.familiarity
     cause = slack * slack * slack + FAILURES_AT_FULL_RANGE * far * far * far
     return setup.misreading * hindrance * cause
 

@@ -2,7 +2,6 @@
 
 from railsim.sim.compiler.kernel import clamp, kernel
 from railsim.sim.compiler.lanes import lane_bits, negated, where
-from railsim.sim.railway import sight
 from railsim.sim.railway.lineside import Lineside
 from railsim.sim.scenario import Aspect, Setup
 from railsim.sim.state import State
@@ -64,9 +63,10 @@ def update_pressure(setup: Setup, here: Lineside, state: State) -> None:
         + 0.2 * (here.station_m < horizon_m)
         + 0.15 * (here.target_m < horizon_m)
         + 0.25 * state.horn
-        + 0.15 * (1.0 - sight.visibility(setup, here, state))
+        + 0.15 * (1.0 - here.visibility)
     )
-    state.workload = min(state.workload + CALL_WORKLOAD * state.call_is_open, 1.0)
+    if lane_bits(state.call_is_open):
+        state.workload = min(state.workload + CALL_WORKLOAD * state.call_is_open, 1.0)
     if lane_bits(setup.has_limits):
         burden = _beyond(state.sleepiness_kss, SLEEPY_KSS) + _beyond(state.workload, OVERLOADED)
         state.reaction_s = setup.reaction_s * (1.0 + setup.slowing * min(burden, 1.0))

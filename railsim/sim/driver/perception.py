@@ -6,7 +6,6 @@ from railsim.sim.compiler.kernel import kernel
 from railsim.sim.compiler.lanes import converted, lane_bits, negated, where
 from railsim.sim.driver import eyes
 from railsim.sim.noise import Stream, uniform
-from railsim.sim.railway import sight
 from railsim.sim.railway.lineside import Lineside
 from railsim.sim.scenario import Aspect, Setup
 from railsim.sim.state import State
@@ -16,7 +15,7 @@ NEVER_MISREAD_ATTENTION = 5 / 6
 
 @kernel
 def update(setup: Setup, here: Lineside, state: State) -> None:
-    state.signal_in_sight = here.signal_m - state.position_m <= sight.sighting_m(setup, here, state)
+    state.signal_in_sight = here.signal_m - state.position_m <= here.sighting_m
     if lane_bits(negated(setup.has_limits) | state.by_person):
         seen = _through_the_gate(setup, state)
         state.perceived_aspect = where(state.signal_in_sight, seen, state.expected_aspect)

@@ -49,7 +49,10 @@ def _begin(scenario: Scenario, state: State) -> None:
 def _await_answer(scenario: Scenario, state: State) -> None:
     setup, call = scenario.setup, scenario.calls[state.calls - 1]
     taken_s = state.time_s - setup.tick_s + _ROUNDING_S  # a tick takes the controls as it starts
-    is_own, is_answered = call.number == setup.own_call_number, state.answer_pressed
+    is_own = call.number == setup.own_call_number
+    # A press that is taken as the call begins was made before it.
+    is_answered = state.answer_pressed and taken_s > call.time_s + 0.5 * setup.tick_s
+    state.false_answers += state.answer_pressed and not is_answered
     if is_own and not state.by_person:
         is_free = taken_s >= state.asleep_until_s and not (setup.has_limits and state.horn)
         is_answered |= is_free and taken_s >= state.answer_due_s

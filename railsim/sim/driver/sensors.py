@@ -6,7 +6,6 @@ from railsim.sim.compiler.kernel import kernel
 from railsim.sim.compiler.lanes import store, where
 from railsim.sim.compiler.records import Table
 from railsim.sim.driver.eyes import judged_m
-from railsim.sim.railway import sight
 from railsim.sim.railway.braking import share_for_limit, share_needed
 from railsim.sim.railway.lineside import Lineside
 from railsim.sim.railway.stations import STOP_GAUGE_M
@@ -187,7 +186,7 @@ def read(setup: Setup, here: Lineside, state: State, values: Table, last: int) -
     store(values, Sensor.distance_to_signal.value, to_signal_m)
     store(values, Sensor.distance_to_station.value, to_station_m)
     store(values, Sensor.gradient.value, here.gradient)
-    store(values, Sensor.visibility.value, sight.visibility(setup, here, state))
+    store(values, Sensor.visibility.value, here.visibility)
     store(values, Sensor.aws_alert.value, state.horn | state.vigilance_alarm)
     store(values, Sensor.fatigue.value, state.fatigue)
     store(values, Sensor.stress.value, state.stress)

@@ -23,12 +23,12 @@ class Lineside(NamedTuple):
     lower_still_m: float
     lower_still_mps: float
     gradient_ahead: float
-    fog_start_m: float
-    fog_sighting_m: float
+    visibility: float
     due_s: float
     pace_s_per_m: float
     # The next signal, and the next stop: a station, or short of an obstruction that has been seen.
     signal_m: float
+    sighting_m: float
     signal_work_jpkg: float
     is_block_occupied: bool
     station_m: float
@@ -61,11 +61,11 @@ def lineside_at(scenario: Scenario, state: State) -> Lineside:
         lower_still_m=section.lower_still_m,
         lower_still_mps=section.lower_still_mps,
         gradient_ahead=section.gradient_ahead,
-        fog_start_m=section.fog_start_m,
-        fog_sighting_m=section.fog_sighting_m,
+        visibility=min(scenario.setup.visibility, section.visibility),
         due_s=section.due_s,
         pace_s_per_m=section.pace_s_per_m,
         signal_m=signal.position_m,
+        sighting_m=min(scenario.setup.sighting_m, signal.sighting_m),
         signal_work_jpkg=signal.stop_work_jpkg,
         is_block_occupied=signals.is_occupied(scenario, state, state.signal_index),
         station_m=stop_m,
