@@ -72,9 +72,15 @@ def check_running_times(folder: Path) -> dict[str, bool]:
 
 
 def check_driver(
-    folder: Path, name: str, runs: int, wanted_share: float, ahead: tuple[str, ...] = ()
+    folder: Path,
+    name: str,
+    runs: int,
+    wanted_share: float,
+    ahead: tuple[str, ...] = (),
+    experiment: str = "",
 ) -> dict[str, bool]:
     driver, own, _ = catalogue.open_driver(name)
+    own = api.load_experiment(experiment) if experiment else own
     trains = bundled_files("train") | {p.stem: p for p in sorted(folder.glob("trains/*.toml"))}
     rows, cards = [], list[Scorecard]()
     for route in sorted(folder.glob("routes/*.json")):
@@ -98,7 +104,7 @@ def check_driver(
             cells.append(f"{sum(card.clean for card in these)} {mean_score:5.1f}")
             cards += these
         rows.append((route.stem, *cells))
-    who = " behind ".join((name, *ahead))
+    who = " behind ".join((f"{name} in {own.name}", *ahead))
     print_table(f"{who}: clean runs of {runs}, and mean score", rows, ("Route", *trains))
     clean = sum(card.clean for card in cards)
     claim = f"{who} clean in at least {wanted_share:.0%} of runs ({clean:,} of {len(cards):,})"
@@ -120,6 +126,7 @@ def main() -> None:
         | check_least_energies(folder)
         | check_driver(folder, "reference", runs, 1.0)
         | check_driver(folder, "reference", runs, 1.0, ahead=(driver,))
+        | check_driver(folder, "reference", runs, 1.0, experiment="human")
         | check_driver(folder, driver, runs, CHAMPION_CLEAN_SHARE)
     )
     for claim, holds in checks.items():

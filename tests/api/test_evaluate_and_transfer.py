@@ -46,7 +46,7 @@ def test_the_transfer_table_covers_each_driver_family_and_real_line(cli, tmp_pat
     arguments = "transfer", "champion", "reference", "--route", tmp_path, "--train", "express"
     cells = json.loads(cli(*arguments, "--routes", 2, "--json").out)["cells"]
     table = {(cell["family"], cell["driver"]): cell for cell in cells}
-    families = [*generated_families(), "level", "wall"]
+    families = [*generated_families(bundled()), "level", "wall"]
     assert list(table) == [(f, driver) for f in families for driver in ("champion", "reference")]
     alone = api.evaluate("champion", routes=2, route=tmp_path / "level.json", train="express")
     assert table["level", "champion"]["summary"] == alone.summary.model_dump()
@@ -61,7 +61,16 @@ def test_a_folder_without_routes_is_refused(cli, tmp_path):
 
 
 def test_a_driver_keeps_its_own_tick_but_meets_the_familys_railway():
-    metro = generated_families()["metro"]
+    metro = generated_families(bundled())["metro"]
     railway = as_used_to(metro, bundled("rail-003b"))
     assert (railway.world.tick_s, railway.driver.attention_costs) == (1, False)
     assert (railway.route, railway.world.max_ticks) == (metro.route, 0)
+
+
+def test_the_reference_driver_can_meet_every_family_on_equal_terms(cli):
+    arguments = "transfer", "reference", "--experiment", "human", "--routes", 1, "--json"
+    stopping = json.loads(cli(*arguments).out)["cells"][0]["summary"]
+    assert stopping == api.evaluate("reference", "human", routes=1).summary.model_dump()
+    families = generated_families(bundled("human"))
+    assert all(family.driver.limits for family in families.values())
+    assert families["night shift"].faults == bundled("night-shift").faults

@@ -90,7 +90,7 @@ def test_gradients_beyond_the_terminus_do_not_matter():
 
 
 def test_the_reference_driver_is_clean_on_every_family():
-    for family in generated_families().values():
+    for family in generated_families(bundled()).values():
         assert all(card_of(REFERENCE.drive(make_journey(family, seed))).clean for seed in range(8))
 
 

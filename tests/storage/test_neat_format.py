@@ -1,6 +1,9 @@
 """Networks to and from neat-python's JSON format, checked against neat-python itself."""
 
 import json
+import re
+import shutil
+from pathlib import Path
 from random import Random
 
 import neat
@@ -164,3 +167,16 @@ def test_such_a_file_is_a_driver_anywhere(cli, tmp_path, tiny_experiment):
     assert read_entry(path, Home.SAVED).name == "Renamed"
     data = json.loads(path.read_bytes())
     assert validate_json(data) and data["metadata"]["fitness"] == 7
+
+
+def test_the_manuals_round_trip_scores_the_same_in_both(tmp_path, monkeypatch):
+    docs = Path(__file__).parents[2] / "docs"
+    (example,) = re.findall(
+        r"```python\n(.*?)```", (docs / "neat-python.md").read_text("utf-8"), re.S
+    )
+    (tmp_path / "docs").mkdir()
+    shutil.copy(docs / "neat-python.ini", tmp_path / "docs")
+    monkeypatch.chdir(tmp_path)
+    exec(example, names := {})
+    assert names["in_railsim"] == pytest.approx(names["winner"].fitness, abs=0.5)
+    assert names["in_railsim"] > 5 and Champion.load(Path("mine-again.json")).name == "mine"

@@ -25,6 +25,9 @@ def transfer(
             metavar="[DRIVER]...", help="Champion files or bundled names. [default: all bundled]"
         ),
     ] = None,
+    experiment: Annotated[
+        str, options.name_option("NAME_OR_FILE", "The experiment that the families vary.")
+    ] = "railsim",
     route: Annotated[
         list[Path] | None,
         options.path_option("FILE_OR_DIR", "Add real lines. May be given several times."),
@@ -39,13 +42,15 @@ def transfer(
     """Try drivers on families of routes that they may never have trained on."""
     from railsim.api.transfer import transfer_cells
     from railsim.cli.output import console, print_json, print_table, with_progress
+    from railsim.scenarios.experiments.experiment import load_experiment
     from railsim.scenarios.experiments.families import generated_families, real_families
     from railsim.storage import catalogue
 
     if train is not None and not route:
         raise UserError("--train sets the train on real lines, so it needs a --route")
     entrants = {name: catalogue.open_driver(name) for name in drivers or catalogue.driver_names()}
-    families = generated_families() | real_families(route or [], train)
+    base = load_experiment(experiment)
+    families = generated_families(base) | real_families(base.overridden(train=train), route or [])
     work = transfer_cells(entrants, families, range(seed, seed + routes))
     cells = list(with_progress(work, "Driving", len(entrants) * len(families)))
     if as_json:

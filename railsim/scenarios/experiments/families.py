@@ -40,15 +40,18 @@ _CHANGES: dict[str, dict[str, Any]] = {
 }
 
 
-def generated_families() -> dict[str, Experiment]:
-    default = load_experiment()
-    families = {name: default.varied(**changes) for name, changes in _CHANGES.items()}
-    return families | {"night shift": load_experiment("night-shift")}
+def generated_families(base: Experiment) -> dict[str, Experiment]:
+    base = base.varied(line=None, world={"max_ticks": 0})
+    families = {name: base.varied(**changes) for name, changes in _CHANGES.items()}
+    night = load_experiment("night-shift").varied(
+        driver={"limits": base.driver.limits},
+        signalling={"terminus_limit_kmh": base.signalling.terminus_limit_kmh},
+    )
+    return families | {"night shift": night}
 
 
-def real_families(paths: list[Path], train: str | Path | None = None) -> dict[str, Experiment]:
-    """The default railway on each route file, or on each in a folder, by the file's name."""
-    default = load_experiment().overridden(train=train)
+def real_families(base: Experiment, paths: list[Path]) -> dict[str, Experiment]:
+    """The railway on each route file, or on each in a folder, by the file's name."""
     families: dict[str, Experiment] = {}
     for path in paths:
         files = sorted(path.glob("[!.]*.[jJ][sS][oO][nN]")) if path.is_dir() else [path]
@@ -56,12 +59,13 @@ def real_families(paths: list[Path], train: str | Path | None = None) -> dict[st
             raise UserError(f"{path}: the folder holds no .json route files")
         for file in files:
             is_taken = file.stem in families or file.stem in _CHANGES
-            families[str(file) if is_taken else file.stem] = default.overridden(route=file)
+            families[str(file) if is_taken else file.stem] = base.overridden(route=file)
     return families
 
 
 def as_used_to(family: Experiment, own: Experiment) -> Experiment:
-    """The family at a driver's own tick and cost of attention, so that only the railway is new."""
+    """The family at a driver's own tick, horn and cost of attention: only the railway is new."""
     return family.varied(
-        world={"tick_s": own.world.tick_s}, driver={"attention_costs": own.driver.attention_costs}
+        world={"tick_s": own.world.tick_s, "aws_window_s": own.world.aws_window_s},
+        driver={"attention_costs": own.driver.attention_costs},
     )
