@@ -51,6 +51,12 @@ TERMS = {
     # The line.
     "Lower limit": "The next drop in the speed limit. The train must have slowed before its board.",
     "Failed magnet": "This magnet is broken, so no bell or horn warns of the signal after it.",
+    "Temporary limit": "A low speed limit for works on the line, which the driver learns of only "
+    "from its yellow-green boards.",
+    "Obstruction": "Something on the line. The train must stop short of it until it is taken away.",
+    "Fog bank": "A stretch of fog. Its figure is how far the driver can see in it.",
+    "Call": "A second task that competes with driving. The driver answers each lamp, or each radio "
+    "call that gives the train's own number.",
     "Loop": "A second track beside the line, on which one train can be passed by another.",
     "Junction": "A place where another line branches off.",
     "Train ahead": "The train in front. Signals turn red behind it, which keeps trains apart.",

@@ -4,7 +4,7 @@ from railsim.sim.state import Outcome
 from railsim.ui.playback.moment import Moment
 
 LOOPS = ("wheels", "brakes", "air", "rain", "horn", "vigilance")
-STRIKES = ("bell", "doors", "crash", "rail_joint")
+STRIKES = ("bell", "doors", "crash", "rail_joint", "beep", "radio")
 LOUDEST_SPEED_MPS = 35.0
 JOINT_SPACING_M = 36.0
 AXLES_M = (2.5, 5.1)
@@ -50,6 +50,7 @@ def strikes(before: Moment, now: Moment, rate: float) -> dict[str, float]:
     )
     levels = {
         "bell": 0.6 * (new.bells > old.bells),
+        "radio" if now.setup.own_call_number else "beep": 0.45 * (new.calls > old.calls),
         "doors": 0.3 * (new.dwell_left_s <= DOORS_WARNING_S < old.dwell_left_s),
         "crash": 1.0 * (new.outcome == Outcome.CRASHED.value != old.outcome),
         "rail_joint": is_over_joint * 0.45 * min(1.0, now.speed_mps / LOUDEST_SPEED_MPS) ** 0.5,

@@ -10,6 +10,7 @@ from railsim.sim.compiler.records import Floats
 BELL_HZ = 1200.0
 HORN_HZ = 800.0
 VIGILANCE_HZ = 2400.0
+CALL_HZ = 1750.0
 
 
 class Synthesiser:
@@ -42,6 +43,18 @@ class Synthesiser:
         time_s = self._times_s(0.5)
         notes = [_partials(hz * time_s, {1: 1.0, 2: 0.2}) * _struck(time_s, 9) for hz in (660, 523)]
         return _peaking_at_one(np.concatenate(notes))
+
+    def beep(self) -> Floats:
+        """For a detection call: short, and at a pitch that no alarm has."""
+        time_s = self._times_s(0.15)
+        return _peaking_at_one(_partials(CALL_HZ * time_s, {1: 1.0}) * _faded(time_s))
+
+    def radio(self) -> Floats:
+        """A burst of static and two rising notes. It is the same whichever train is called."""
+        time_s = self._times_s(0.12)
+        notes = [_partials(hz * time_s, {1: 1.0, 3: 0.15}) for hz in (CALL_HZ * 0.8, CALL_HZ)]
+        parts = [0.6 * self._noise(0.12, 1800, 0.8), *notes]
+        return _peaking_at_one(np.concatenate([part * _faded(time_s) for part in parts]))
 
     def wheels(self) -> Floats:
         return _peaking_at_one(self._noise(2.0, 90, 1.0) + 0.25 * self._noise(2.0, 600, 1.2))
@@ -99,6 +112,11 @@ def _partials(turns: Floats, strengths: dict[float, float]) -> Floats:
 
 def _struck(time_s: Floats, decay_per_s: float) -> Floats:
     return np.asarray(np.minimum(time_s / 0.003, 1) * np.exp(-decay_per_s * time_s))
+
+
+def _faded(time_s: Floats) -> Floats:
+    """In and out, quickly."""
+    return np.asarray(np.clip(8 * np.sin(np.pi * time_s / time_s[-1]), 0, 1))
 
 
 def _peaking_at_one(samples: Floats) -> Floats:

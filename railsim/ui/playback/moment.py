@@ -95,6 +95,20 @@ class Moment:
         return self.journey.aspects(self.trace[self.tick])
 
     @cached_property
+    def sighting_m(self) -> float:
+        """How far the driver can see, in the weather and through any fog bank."""
+        return self.journey.sighting_m(self.state.position_m)
+
+    @cached_property
+    def obstruction_m(self) -> float | None:
+        """Where there is one in sight."""
+        return self.journey.obstruction_m(self.state)
+
+    @property
+    def is_looking_away(self) -> bool:
+        return self.state.time_s < self.state.looking_away_until_s
+
+    @cached_property
     def rears_ahead_m(self) -> list[float]:
         return self.journey.rears_ahead_m(self.time_s)
 

@@ -67,8 +67,8 @@ def news_of(replay: Replay, moment: Moment) -> tuple[str, theme.Colour]:
     for incident in reversed(replay.incidents):
         if 0 <= moment.time_s - replay.time_of(incident.tick) < INCIDENT_TOLD_S:
             return incident.text, theme.DANGER
-    if mistake := _mistake(moment):
-        return mistake, theme.WARNING
+    if warning := _mistake(moment) or _event(moment):
+        return warning, theme.WARNING
     return _doing(moment), theme.ACCENT
 
 
@@ -85,6 +85,32 @@ def _mistake(moment: Moment) -> str:
     if moment.is_misread:
         return f"Misread: it takes {true} for {believed}"
     return f"The signal is {true}, but it has not looked"
+
+
+def _event(moment: Moment) -> str:
+    state = moment.state
+    if moment.obstruction_m is not None:
+        is_waiting = state.obstruction_clears_s > 0
+        return (
+            "Waiting for the line to be cleared"
+            if is_waiting
+            else "Obstruction: the train must stop"
+        )
+    recent = _last(moment, INCIDENT_TOLD_S)
+    aspects = recent["aspect"][recent["signal_index"] == state.signal_index]
+    if state.aspect == Aspect.RED and aspects.any():
+        return "The signal has gone back to red"
+    if moment.is_looking_away and moment.setup.own_call_number:  # a lamp's glance would flicker
+        return "Looking away, to take a radio call"
+    for event in moment.journey.events:
+        if event.kind == "speed_restriction" and event.cue_m <= state.position_m < event.position_m:
+            return f"A temporary limit of {event.limit_mps * KMH_PER_MPS:.0f} km/h is ahead"
+        if (
+            event.kind == "fog_bank"
+            and recent["position_m"][0] < event.position_m <= state.position_m
+        ):
+            return f"Into a fog bank: it can see {event.visibility_m:.0f} m"
+    return ""
 
 
 def _last(moment: Moment, duration_s: float) -> Table:

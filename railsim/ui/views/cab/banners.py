@@ -3,6 +3,7 @@
 import pygame
 
 from railsim.ui import theme
+from railsim.ui.playback.moment import Moment
 from railsim.ui.text import draw_text, label
 from railsim.ui.views import aspects
 from railsim.ui.views.cab.desk.display import precise_distance
@@ -13,6 +14,8 @@ from railsim.ui.views.world.signal_heads import Head, Sighting
 
 MIN_TEXT_PX, MIN_MARKER_PX = 10, 18
 LAMPS_BELOW_MARKER = 4
+CALL = (120, 200, 255)
+"""No signal has this colour."""
 
 Words = tuple[pygame.Rect, str]
 
@@ -26,6 +29,7 @@ def alarms(readings: Readings) -> list[tuple[str, theme.Colour]]:
         (state.horn, "AWS horn: acknowledge", theme.WARNING),
         (state.vigilance_alarm, "Vigilance alarm: acknowledge", theme.WARNING),
         (state.emergency_applied, emergency, theme.DANGER),
+        (state.obstruction_clears_s > 0, "Wait: the line is being cleared", theme.ACCENT),
         (readings.moment.time_s < state.asleep_until_s, "Microsleep", theme.MUTED),
     )
     return [(text, colour) for is_on, text, colour in candidates if is_on]
@@ -45,6 +49,30 @@ def paint_banners(canvas: Canvas, readings: Readings, unit: float) -> list[Words
         y = canvas.height - 1.6 * size_px
         written.append(_pill(canvas, text, y, size_px, (theme.RIVAL, WELL)))
     return written
+
+
+def paint_call(canvas: Canvas, moment: Moment, unit: float) -> list[Words]:
+    """The secondary task, low on the left, so that attending to it takes the eyes off the line."""
+    if not moment.journey.has_task:
+        return []
+    number, own = moment.journey.open_call(moment.state), moment.setup.own_call_number
+    unit = max(unit, 0.6)
+    panel = pygame.Rect(34 * unit, 0, (190 if own else 56) * unit, 56 * unit)
+    panel.bottom = round(canvas.height - 12 * unit)
+    canvas.box(panel, 10 * unit, WELL, 0.92)
+    lamp = (panel.left + 28 * unit, panel.centery)
+    canvas.disc(lamp, 16 * unit, theme.RAISED if number is None else CALL)
+    if number is not None:
+        canvas.halo(lamp, 44 * unit, CALL, 0.7)
+    if own:
+        x, called = panel.left + 56 * unit, "Radio quiet" if number is None else f"Calling {number}"
+        tone = theme.MUTED if number is None else theme.TEXT
+        draw_text(
+            canvas.surface, called, 21 * unit, tone, bold=True, midleft=(x, lamp[1] - 9 * unit)
+        )
+        place = (x, lamp[1] + 14 * unit)
+        draw_text(canvas.surface, f"You are train {own}", 14 * unit, theme.MUTED, midleft=place)
+    return [(panel, "Call")]
 
 
 def paint_signal_marker(canvas: Canvas, head: Head, sighting: Sighting, unit: float) -> None:

@@ -2,10 +2,10 @@
 
 from railsim.ui.playback.moment import Moment
 from railsim.ui.views.cab import windscreen
-from railsim.ui.views.cab.banners import Words, paint_banners, paint_signal_marker
+from railsim.ui.views.cab.banners import Words, paint_banners, paint_call, paint_signal_marker
 from railsim.ui.views.cab.desk.readings import Readings
 from railsim.ui.views.canvas import Canvas
-from railsim.ui.views.world.atmosphere import atmosphere_at
+from railsim.ui.views.world.fog import air_at
 from railsim.ui.views.world.signal_heads import head_on_screen
 from railsim.ui.views.world.viewpoints import CameraName
 from railsim.ui.views.world.world import World
@@ -30,13 +30,15 @@ class Picture:
 
     def paint(self, canvas: Canvas, readings: Readings, name: CameraName, unit: float) -> None:
         moment, world, is_inside = readings.moment, self._world, name == "cab"
-        air = atmosphere_at(self.journey.clock_h(moment.time_s), self.journey.weather)
+        air = air_at(self.journey, moment.time_s, moment.position_m)
         camera = world.paint(canvas, moment, air, name)
         is_raining = self.journey.weather == "rain"
         if is_raining and not world.land.is_in_tunnel(abs(camera.eye.position_m)):
             speed_mps = moment.speed_mps * (name != "lineside")
             windscreen.paint_rain(canvas, air, speed_mps, self._clock_s)
         sighting = readings.sightings[0] if readings.sightings and name != "lineside" else None
+        if moment.obstruction_m is not None and name != "lineside":
+            world.paint_beacon(canvas, camera, moment.obstruction_m, readings.is_flash_on)
         if is_inside:
             if is_raining:
                 windscreen.paint_drops(canvas, air, self._clock_s)
@@ -50,4 +52,4 @@ class Picture:
             paint_signal_marker(canvas, head, sighting, unit)
         if is_inside and (closed := windscreen.eyes_closed(moment)):
             windscreen.paint_eyelids(canvas, closed)
-        self.written = paint_banners(canvas, readings, unit)
+        self.written = paint_banners(canvas, readings, unit) + paint_call(canvas, moment, unit)

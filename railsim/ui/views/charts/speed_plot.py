@@ -1,11 +1,12 @@
 """Limits and speeds against distance, as the track view and the debrief both draw them."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 
 import numpy as np
 import pygame
 
-from railsim.scenarios.journey import Journey
+from railsim.scenarios.journey import Journey, PlacedEvent
 from railsim.sim.compiler.records import Floats, Table
 from railsim.ui import theme
 from railsim.ui.text import label
@@ -67,6 +68,16 @@ def draw_limits(
             place = words.get_rect(midtop=((left + right) / 2, min(top, y.low_px - words.height)))
             free_x = surface.blit(words, place).right + words.width / 2
         before_kmh = kmh
+
+
+def draw_temporary_limits(
+    surface: pygame.Surface, events: Iterable[PlacedEvent], x: Axis, y: Axis, scale: float
+) -> None:
+    for order in events:
+        if order.kind == "speed_restriction" and order.position_m < x.high and order.end_m > x.low:
+            left, right = x.px(max(order.position_m, x.low)), x.px(min(order.end_m, x.high))
+            top = y.px(order.limit_mps * KMH_PER_MPS)
+            surface.fill(theme.WARNING, (left, top, max(2, right - left), max(1, 2 * scale)))
 
 
 def speeds_in_view(trace: Table, x: Axis, most: int) -> tuple[Floats, Floats]:

@@ -19,7 +19,8 @@ def draw_looks(image: pygame.Surface, row: pygame.Rect, scale: float, moment: Mo
     state = moment.state
     since_s = state.time_s - state.looked_s
     figure = "looking" if since_s == 0 else f"{since_s:.1f} s ago"
-    plot = _frame(image, row, scale, "Looks", figure if state.signal_in_sight else "too far")
+    figure = figure if state.signal_in_sight else "too far"
+    plot = _frame(image, row, scale, "Looks", "on a call" if moment.is_looking_away else figure)
     recent, edges = _recent(moment, plot)
     beliefs, band_px = recent["perceived_aspect"], round(0.36 * plot.height)
     starts = np.flatnonzero(np.diff(2 * beliefs + recent["signal_in_sight"], prepend=-1)).tolist()
@@ -30,6 +31,9 @@ def draw_looks(image: pygame.Surface, row: pygame.Rect, scale: float, moment: Mo
         image.fill(colour, (left, plot.bottom - band_px, right - left, band_px))
         if beliefs[start] == Aspect.DOUBLE_YELLOW:  # as two stripes
             image.fill(theme.BACKGROUND, (left, plot.bottom - (band_px + 1) // 2, right - left, 1))
+    for tick in np.flatnonzero(recent["time_s"] < recent["looking_away_until_s"]).tolist():
+        left, right = round(edges[tick]), round(edges[tick + 1])
+        image.fill(theme.LINE, (left, plot.top, right - left, plot.height - band_px))
     failures = np.diff(recent["failed_looks"], prepend=recent["failed_looks"][0])
     y = plot.top + (plot.height - band_px) / 2
     for tick in np.flatnonzero(np.diff(recent["looks"], prepend=recent["looks"][0])).tolist():

@@ -38,8 +38,7 @@ class Scene(NamedTuple):
     def may_show(self, position_m: float) -> bool:
         """A person who is driving learns nothing here that they could not see from the cab."""
         moment = self.moment
-        sighting_m = moment.setup.sighting_m
-        return not moment.is_hand_driven or position_m <= moment.position_m + sighting_m
+        return not moment.is_hand_driven or position_m <= moment.position_m + moment.sighting_m
 
 
 def scene_of(surface: pygame.Surface, moment: Moment, x: Axis, scale: float) -> Scene:

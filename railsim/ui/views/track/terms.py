@@ -5,7 +5,7 @@ import numpy as np
 from railsim.sim.compiler.records import Floats
 from railsim.sim.scenario import BUFFER_GAP_M, MAGNET_DISTANCE_M
 from railsim.ui.views import aspects
-from railsim.ui.views.track import lineside
+from railsim.ui.views.track import events, lineside
 from railsim.ui.views.track.scene import Scene
 
 REACH_PX = 12
@@ -49,6 +49,12 @@ def terms_at(scene: Scene, point: tuple[float, float]) -> list[str]:
     rears_m = [rear_m for rear_m in moment.rears_ahead_m if scene.may_show(rear_m)]
     if index_near(np.add(rears_m, length_m), length_m) is not None:
         return ["Train ahead"]
+    if index_near(np.array(events.obstructions_m(moment))) is not None:
+        return ["Obstruction"]
+    for kind, term in (("speed_restriction", "Temporary limit"), ("fog_bank", "Fog bank")):
+        for event in events.known_events(moment, kind):
+            if (event.warning_m or event.position_m) - reach_m <= at_m <= event.end_m:
+                return [term]
     return [
         "Loop" if junction.is_loop else "Junction"
         for junction in journey.junctions

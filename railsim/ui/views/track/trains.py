@@ -71,7 +71,7 @@ def _beam(length_px: int, height_px: int) -> pygame.Surface:
 def draw_beam(scene: Scene) -> None:
     moment = scene.moment
     x = int(scene.x.px(moment.position_m))
-    reach_px = moment.setup.sighting_m * scene.x.px_per_unit
+    reach_px = moment.sighting_m * scene.x.px_per_unit
     beam = _beam(max(1, round(min(reach_px, scene.surface.width))), round(20 * scene.unit))
     slice_px = max(16, beam.width // 16)  # in slices, so that it follows the gradient
     lefts = np.arange(0.0, beam.width, slice_px)

@@ -9,7 +9,7 @@ from railsim.ui.playback.moment import Moment
 from railsim.ui.views import paint
 from railsim.ui.views.charts import speed_plot
 from railsim.ui.views.charts.axes import Axis
-from railsim.ui.views.track import landscape, lineside, trains
+from railsim.ui.views.track import events, landscape, lineside, trains
 from railsim.ui.views.track.notices import notices_of
 from railsim.ui.views.track.scene import Scene, scene_of
 from railsim.ui.views.track.terms import terms_at
@@ -51,6 +51,7 @@ class TrackView:
         lineside.draw_stations(scene, keep_clear=[notice.place for notice in notices])
         surface.fblits([notice[:2] for notice in notices])
         landscape.draw_gradients(scene, keep_clear=lineside.draw_signals(scene))
+        events.draw_events(scene)
         trains.draw_trains(scene)
         chart = surface.subsurface(0, scene_px, width, height - scene_px - overview_px)
         self._draw_chart(chart, moment, x, scale)
@@ -101,6 +102,8 @@ class TrackView:
         else:
             chart.fill(theme.PANEL)
             paint_limits(chart, scale)
+        orders = events.known_events(moment, "speed_restriction")
+        speed_plot.draw_temporary_limits(chart, orders, x, y, scale)
         _draw_speed(chart, moment, x, y, scale)
 
     def _draw_overview(

@@ -12,6 +12,7 @@ from railsim.ui.views.canvas import circle
 HEIGHT_PX = 192
 WHITE, BLACK, RED, AMBER = (248, 248, 244), (18, 20, 24), (216, 36, 40), (250, 196, 24)
 NAVY, BLUE = (22, 52, 108), (30, 96, 190)
+LIME = (222, 248, 40)
 BACK = (96, 104, 112)
 MAX_NAME_PX = 1000
 
@@ -33,6 +34,8 @@ def board_picture(design: str, text: str, shows_back: bool, halvings: int) -> Ta
 def _face(design: str, text: str) -> pygame.Surface:
     if design == "station":
         return _nameboard(text)
+    if design.startswith("temporary"):
+        return _temporary(design, text)
     border = {"limit": RED, "warning": AMBER, "stop": WHITE, "no aws": BLUE}[design]
     face = pygame.Surface((HEIGHT_PX, HEIGHT_PX), pygame.SRCALPHA)
     face.fill((*border, 0))
@@ -56,6 +59,24 @@ def _face(design: str, text: str) -> pygame.Surface:
         pygame.draw.rect(face, BLUE, (4, 4, 184, 184), border_radius=12)
         for left, right in ((26, 166), (166, 26)):
             pygame.draw.line(face, WHITE, (left, 26), (right, 166), 30)
+    return face
+
+
+def _temporary(design: str, limit: str) -> pygame.Surface:
+    """Yellow-green, like nothing permanent beside the line."""
+    face = pygame.Surface((HEIGHT_PX, HEIGHT_PX), pygame.SRCALPHA)
+    face.fill((*BLACK, 0))
+    pygame.draw.rect(face, BLACK, (4, 4, 184, 184), border_radius=14)
+    pygame.draw.rect(face, LIME, (12, 12, 168, 168), border_radius=8)
+    if design == "temporary end":
+        _write(face, "END", 70, BLACK, (96, 96), 150)
+    elif design == "temporary warning":
+        _write(face, limit, 100, BLACK, (96, 72), 150)
+        _write(face, "AHEAD", 40, BLACK, (96, 148), 150)
+    else:
+        pygame.draw.aacircle(face, RED, (96, 96), 80)
+        pygame.draw.aacircle(face, WHITE, (96, 96), 63)
+        _write(face, limit, 76, BLACK, (96, 95), 110)
     return face
 
 

@@ -7,8 +7,9 @@ import numpy as np
 
 from railsim.sim.compiler.records import Floats, Table, new_table
 from railsim.ui.playback.moment import Moment
-from railsim.ui.views.raster.space import FAR_M, SLICE_COUNT, SLICE_DEPTHS_M, Eye, Slice
+from railsim.ui.views.raster.space import SLICE_COUNT, SLICE_DEPTHS_M, Eye, Slice
 from railsim.ui.views.world.atmosphere import Atmosphere
+from railsim.ui.views.world.fog import clarity_along
 from railsim.ui.views.world.scenery.landscape import Landscape
 from railsim.ui.views.world.scenery.sight_lines import eased
 from railsim.ui.views.world.viewpoints import SEAT_BACK_M, Viewpoint
@@ -18,8 +19,6 @@ RELIEF = 1.7
 """Real gradients are too slight to see."""
 MAX_DIP_M = 0.8
 """Land that a crest would hide is raised to within this of the view over it, to show signals."""
-RAIN_FADE = 2.4
-"""Rain hides aspects at the sighting distance, but big shapes loom this many times further."""
 
 _STEPS_M = np.diff(SLICE_DEPTHS_M, prepend=0.0)
 
@@ -39,11 +38,9 @@ class Camera(NamedTuple):
         y_m += float(np.interp(depth_m, SLICE_DEPTHS_M, self.slices["y_m"]))
         return eye.centre_px + x_m * scale, eye.horizon_px - y_m * scale, scale
 
-
-def visible_range_m(land: Landscape) -> float:
-    sighting_m = float(land.journey.scenario.setup.sighting_m)
-    ranges_m = {"clear": FAR_M, "rain": RAIN_FADE * sighting_m, "fog": sighting_m + SEAT_BACK_M}
-    return min(FAR_M, ranges_m[land.journey.weather])
+    def clarity_at(self, position_m: float) -> float:
+        depth_m = position_m - self.eye.position_m
+        return float(np.interp(depth_m, SLICE_DEPTHS_M, self.slices["clarity"]))
 
 
 def aim(
@@ -104,11 +101,6 @@ def _light(
     slices["daylight"] = daylight = 1 - 0.97 * shelter
     slices["pool"] = np.maximum(0.95 * gloom * headlight, lamps + 0.13 * shelter)
     slices["pool_width_m"] = 3.2 + 0.07 * np.abs(ahead_m) + 16 * lamps + 6 * shelter
-    share = SLICE_DEPTHS_M / min(FAR_M, visible_range_m(land) + view.extra_sight_m)
-    if land.journey.weather == "clear":
-        clarity = np.exp(-1.15 * share)
-    else:
-        clarity = np.maximum(0.0, 1 - share) ** (1.5 if land.journey.weather == "fog" else 2.4)
-    slices["clarity"] = clarity
+    slices["clarity"] = clarity = clarity_along(land.journey, view)
     unlit_haze = np.cumsum(-np.diff(clarity, prepend=1.0) * daylight)
     slices["tunnel_haze"] = unlit_haze + (1 - shelter) * (1 - clarity - unlit_haze)

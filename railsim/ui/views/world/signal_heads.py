@@ -59,7 +59,7 @@ class Head(NamedTuple):
 def signals_in_sight(moment: Moment) -> list[Sighting]:
     """Nearest first, by the simulation's own test of what the driver can see."""
     state = moment.state
-    reach_m = state.position_m + moment.setup.sighting_m
+    reach_m = state.position_m + moment.sighting_m
     last = int(moment.journey.signals["position_m"].searchsorted(reach_m, "right"))
     return [sighting_of(moment, index) for index in range(state.signal_index, last)]
 

@@ -14,8 +14,10 @@ from railsim.ui.views.raster.solids import MAX_CORNERS, paint_board, paint_props
 from railsim.ui.views.raster.space import FAR_M, NEAR_M
 from railsim.ui.views.world import boards
 from railsim.ui.views.world.atmosphere import Atmosphere
-from railsim.ui.views.world.camera import Camera, aim, visible_range_m
+from railsim.ui.views.world.camera import Camera, aim
+from railsim.ui.views.world.fog import paint_banks, visible_range_m
 from railsim.ui.views.world.models.catalogue import catalogue
+from railsim.ui.views.world.models.lineside import BEACON_Y_M, BEACONS_X_M
 from railsim.ui.views.world.models.nature import GRASS
 from railsim.ui.views.world.scenery.in_range import Scene, SceneryInRange
 from railsim.ui.views.world.scenery.landscape import Landscape
@@ -36,6 +38,7 @@ GRASS_ROUGHNESS = 130
 MIN_RANGE_M = 620.0
 """Holds the whole of any tunnel whose mouth shows through fog."""
 BOARD_RANGE_M = 450.0
+BEACON = (255, 96, 16)
 NIGHT_GAIN = 1.1
 """The trains of a race are lit more than the land, so that they can be watched after dark."""
 MAX_BLUR_M = 3.0
@@ -46,7 +49,7 @@ BLUR_KEPT = 0.8
 class World:
     def __init__(self, journey: Journey) -> None:
         self.land = Landscape(journey)
-        range_m = min(FAR_M, max(MIN_RANGE_M, visible_range_m(self.land) + MAX_EXTRA_SIGHT_M))
+        range_m = min(FAR_M, max(MIN_RANGE_M, visible_range_m(journey) + MAX_EXTRA_SIGHT_M))
         self._scenery = {facing: SceneryInRange(self.land, range_m, facing) for facing in (1, -1)}
         self._sky = Sky(journey.seed, journey.weather)
         self._last_m: float | None = None
@@ -65,6 +68,7 @@ class World:
         scene = self._scenery[view.facing].scene(camera.eye.position_m, moment.time_s, trains)
         unzoomed = camera._replace(eye=camera.eye._replace(focal_px=view.focal_px))
         self._sky.paint(canvas, unzoomed, air, moment.time_s)
+        paint_banks(canvas, self.land.journey, view, camera.eye, camera.ground_row + 1)
         paint_ground(canvas, camera, scene)
         self._paint_standing(canvas, camera, scene, self._lit_signals(moment, view))
         return camera
@@ -73,14 +77,24 @@ class World:
         """Once more, over everything: not even a mast or a raindrop may hide this one."""
         if sighting.position_m - camera.eye.position_m > NEAR_M:
             head = head_on_screen(camera, self.land, sighting.position_m)
-            if self.land.journey.weather == "clear":
-                paint_backing(canvas, head, sighting, 0.75 * (1 - camera.eye.darkness))
+            opacity = min(0.75, 1.2 * camera.clarity_at(sighting.position_m))
+            paint_backing(canvas, head, sighting, opacity * (1 - camera.eye.darkness))
             paint_lights(canvas, head, sighting, 2.5)
+
+    def paint_beacon(self, canvas: Canvas, camera: Camera, position_m: float, is_on: bool) -> None:
+        """An obstruction's flashing lamps, which carry as a signal's do."""
+        x_m = self.land.sidings.path_m(position_m)
+        for across_m in BEACONS_X_M:
+            column, row, scale = camera.project(x_m + across_m, BEACON_Y_M, position_m)
+            radius_px = math.hypot(0.14 * scale, 0.003 * camera.eye.focal_px)
+            canvas.halo((column, row), radius_px * (7 if is_on else 3), BEACON, 0.8)
+            canvas.disc((column, row), radius_px, BEACON)
 
     def _trains(self, moment: Moment, view: Viewpoint, air: Atmosphere, shows_own: bool) -> Plot:
         plot, gain = Plot(facing=view.facing), 1 + NIGHT_GAIN * air.darkness**2
         traffic = Traffic(plot, self.land, moment, view.position_m)
         traffic.run_trains_ahead()
+        traffic.put_obstruction()
         if self._is_race:
             traffic.run_rival(gain, is_behind_own=shows_own and view.x_m < 0)
         else:

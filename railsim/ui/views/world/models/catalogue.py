@@ -45,6 +45,7 @@ def _families() -> dict[str, Iterable[Model]]:
         "signal post": [lineside.signal_post()],
         "signal head": map(lineside.signal_head, (False, True)),
         "route indicator": [lineside.route_indicator()],
+        "obstruction": [lineside.stranded_van()],
         "post": [lineside.post()],
         "magnet": [lineside.magnet(0xF4CC20)],
         "failed magnet": [lineside.magnet(0x6A5248)],

@@ -1,5 +1,6 @@
 """Masts and wires, fences, signal posts and track equipment."""
 
+from railsim.ui.views.raster.solids import Finish
 from railsim.ui.views.world.models.model import PIECE_M, TRACK_GAP_M, Model, dimmed, oval, rectangle
 
 STEEL = 0x7C8790
@@ -12,6 +13,7 @@ LAMP_RADIUS_M, LOWEST_LAMP_M = 0.13, 3.55
 LAMP_PITCH, INDICATOR_PITCH = 2.45, 1.4
 """In lamp radii."""
 INDICATOR_LIGHTS = 5
+BEACONS_X_M, BEACON_Y_M = (-2.2, 0.5), 2.75
 PLATE, RIM, UNLIT = 0x0A0C10, 0xD2D6D8, 0x3E444E
 
 
@@ -130,6 +132,26 @@ def tpws_loop() -> Model:
 def point_machine() -> Model:
     model = Model().box((-0.9, 0.9), (0, 0.08), (0.3, 0.4), 0x30343A)
     return model.box((1.15, 1.55), (0, 0.22), (0, 1.1), 0x8A929A)
+
+
+def stranded_van() -> Model:
+    """Broadside across the line, in reflective paint."""
+    orange, model = 0xFF8020, Model().shadow(-0.3, (2.8, 1.2))
+    model.box((-2.6, 0.9), (0.5, 2.6), (0, 2), orange)
+    cab = [(0.9, 0.5), (2.2, 0.5), (2.2, 1.35), (1.65, 2.2), (0.9, 2.2)]
+    model.prism(cab, (0, 2), 0xF2F4F6).card(
+        [(1.05, 1.4), (1.95, 1.4), (1.55, 2.05), (1.05, 2.05)], 0x22303E
+    )
+    model.panel((-2.6, 0.9), (1.1, 1.9), 0xF8F4E4, finish=Finish.LAMP)
+    for x in (-2.5, -1.65, -0.8, 0.05):
+        stripe = [(x, 1.1), (x + 0.42, 1.1), (x + 0.8, 1.9), (x + 0.38, 1.9)]
+        model.card(stripe, 0xE02820, finish=Finish.LAMP, min_scale=3)
+    for x in (-1.7, 1.35):
+        model.card(oval((x, 0.42), (0.42, 0.42), 14), 0x16181C)
+        model.card(oval((x, 0.42), (0.2, 0.2)), STEEL, min_scale=6)
+    for x in BEACONS_X_M:
+        model.panel((x - 0.12, x + 0.12), (2.6, BEACON_Y_M + 0.12), orange, finish=Finish.LAMP)
+    return model
 
 
 def fallen_leaves(colour: int) -> Model:

@@ -71,7 +71,13 @@ class Landscape:
         self._headings = np.cumsum(curvature) * GRID_M
         easing = np.hanning(GRADIENT_EASING_CELLS + 2)
         self._gradients = np.convolve(slopes, easing / easing.sum(), "same")
-        self.sight_lines = SightLines(self._grid_m, self._headings, self.sidings, self._approaches)
+        to_obstructions = [
+            Approach(event.cue_m - GRID_M, event.position_m)
+            for event in journey.events
+            if event.kind == "obstruction"
+        ]
+        approaches = self._approaches + to_obstructions
+        self.sight_lines = SightLines(self._grid_m, self._headings, self.sidings, approaches)
 
         enclosures_m = [each[:2] for each in self.features if each.kind in ENCLOSING]
         self._enclosures_m = np.array([*enclosures_m, (np.inf, np.inf)])

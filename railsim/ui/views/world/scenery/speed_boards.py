@@ -37,10 +37,19 @@ def speed_boards(land: Landscape) -> list[Board]:
         warning_m = max(start_m - braking_m - WARNING_MARGIN_M, from_m + MIN_GAP_M)
         if new_mps < old_mps and warning_m < start_m - MIN_GAP_M:
             boards.append(_board(land, warning_m, "warning", new_mps))
+    for order in land.journey.events:
+        if order.kind == "speed_restriction":
+            boards += [
+                _board(land, order.warning_m, "temporary warning", order.limit_mps),
+                _board(land, order.position_m, "temporary limit", order.limit_mps),
+                _board(land, order.end_m, "temporary end", order.limit_mps),
+            ]
     return sorted(boards)
 
 
 def _board(land: Landscape, position_m: float, design: str, limit_mps: float) -> Board:
     x_m = land.sidings.verge_m(position_m) + BOARD_X_M
-    height_m = 1.5 if design == "warning" else 1.2
+    height_m = 1.2 if design == "limit" else 1.5
+    if design.startswith("temporary"):  # large, as it is the only notice, and clear of the others
+        x_m, height_m = x_m - 2.2, 2.3
     return Board(position_m, x_m, 1.9, height_m, design, f"{limit_mps * KMH_PER_MPS:.0f}")

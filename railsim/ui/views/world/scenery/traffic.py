@@ -1,4 +1,4 @@
-"""The trains: the one being driven, those ahead of it, and a rival or others on the other line."""
+"""What comes and goes: the trains on both lines, and any obstruction."""
 
 import numpy as np
 
@@ -33,6 +33,10 @@ class Traffic:
     def run_trains_ahead(self) -> None:
         for rear_m in self._moment.rears_ahead_m:
             self._run("ahead", rear_m, self._pieces)
+
+    def put_obstruction(self) -> None:
+        if (position_m := self._moment.obstruction_m) is not None:
+            self._put("obstruction", position_m, 0)
 
     def run_rival(self, gain: float, is_behind_own: bool) -> None:
         """On the other line, where it can be seen even when it is level."""
