@@ -87,7 +87,7 @@ def test_a_temporary_limit_has_its_three_boards(run):
     order = run.journey.events[1]
     for board_m in (order.warning_m, order.position_m, order.end_m):
         assert mask(windscreen(at(run, board_m - 20)), LIME, 45).sum() > 100
-    assert not mask(windscreen(at(run, order.end_m + 20)), LIME, 45).any()
+    assert mask(windscreen(at(run, order.end_m + 20)), LIME, 45).sum() < 20  # flowers
     assert said(run, order.warning_m) == "A temporary limit of 20 km/h is ahead"
 
 
@@ -128,4 +128,5 @@ def test_a_call_lights_its_lamp_and_sounds_once(kind, sound):
     tick = int(run.trace["call_is_open"].argmax())
     before, during, later = (moment_at(run, tick + step) for step in (-1, 0, 1))
     assert mask(windscreen(during), CALL).sum() > 100 > mask(windscreen(before), CALL).sum()
+    assert mask(windscreen(replace(during, is_answering=True)), CALL).sum() < 100
     assert sound in cues.strikes(before, during, 1) and sound not in cues.strikes(during, later, 1)

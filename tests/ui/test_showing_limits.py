@@ -87,7 +87,7 @@ def test_the_commentary_tells_a_misreading_from_not_looking(human_run):
     misread, unseen = (looking_at_red(human_run, fails) for fails in (True, False))
     assert said(misread, 52) == "Misread: it takes red for green"
     assert said(unseen, 52) == "The signal is red, but it has not looked"
-    assert said(unseen, 46) == "Red ahead: the train must stop"
+    assert said(unseen, 46) == "The signal has gone back to red"
 
 
 def test_the_commentary_says_coasting_only_of_a_train_that_coasts(human_run):

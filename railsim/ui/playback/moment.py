@@ -42,6 +42,7 @@ class Moment:
     hands: Controls | None = None  # a person's controls this very frame, while they drive
     ghost_m: float | None = None  # the front of a rival's train
     aids: CabAids = CabAids()
+    is_answering: bool = False  # a person has answered a call, and no tick has taken it yet
 
     @property
     def is_hand_driven(self) -> bool:
@@ -103,6 +104,12 @@ class Moment:
     def obstruction_m(self) -> float | None:
         """Where there is one in sight."""
         return self.journey.obstruction_m(self.state)
+
+    @property
+    def call_shown(self) -> int | None:
+        """The number on a call of the secondary task, for as long as it can be answered."""
+        is_open = self.next_state.call_is_open and not self.is_answering
+        return self.journey.open_call(self.state) if is_open else None
 
     @property
     def is_looking_away(self) -> bool:

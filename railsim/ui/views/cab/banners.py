@@ -55,7 +55,7 @@ def paint_call(canvas: Canvas, moment: Moment, unit: float) -> list[Words]:
     """The secondary task, low on the left, so that attending to it takes the eyes off the line."""
     if not moment.journey.has_task:
         return []
-    number, own = moment.journey.open_call(moment.state), moment.setup.own_call_number
+    number, own = moment.call_shown, moment.setup.own_call_number
     unit = max(unit, 0.6)
     panel = pygame.Rect(34 * unit, 0, (190 if own else 56) * unit, 56 * unit)
     panel.bottom = round(canvas.height - 12 * unit)
