@@ -10,11 +10,12 @@ from trial_helpers import THREE_CONDITIONS, new_trial, pilot, write_protocol
 
 from railsim.files.errors import UserError
 from railsim.paths import ASSETS_DIR
-from railsim.trials.design.design import balanced_orders
-from railsim.trials.design.from_protocol import design_from, drive_benchmarks
-from railsim.trials.design.preview import preview_of
+from railsim.trials.design.allocation import balanced_orders
+from railsim.trials.design.benchmarks import drive_benchmarks
+from railsim.trials.design.from_protocol import design_from
 from railsim.trials.design.schedule import steps_for
 from railsim.trials.report.writing import write_report
+from railsim.trials.running.opening import open_source
 
 ONE = '[[conditions]]\nname = "A"\n'
 
@@ -29,9 +30,12 @@ def test_every_condition_takes_each_place_and_follows_each_other_equally(count):
     assert len(neighbours) == count * (count - 1) and len(set(neighbours.values())) <= 1
 
 
-def test_the_demo_takes_about_five_minutes(cli):
+def test_the_demo_is_short_and_begins_with_a_practice(cli):
     preview = json.loads(cli("trial", "check", "demo", "--json").out)
-    assert 4 * 60 < preview["duration_s"] < 6 * 60
+    assert (
+        5 * 60 < preview["duration_s"] < 10 * 60
+        and preview["courses"][0]["condition"] == "practice"
+    )
     assert all(course["horns"] for course in preview["courses"])
 
 
@@ -40,23 +44,22 @@ def test_the_full_example_has_practice_ratings_and_one_break():
     kinds = [step.kind for step in steps_for(design, 1)]
     half = ["drive", "kss", "tlx"] * 3
     assert kinds == ["kss", "drive", *half, "break", *half]
-    seeds = [course.seed for course in design.courses().values()]
-    assert seeds[0] not in seeds[1:] and len(set(seeds[1:])) == 2
-    preview = preview_of(design)
-    assert preview.duration_s > sum(course.timetable_s for course in preview.courses) + 5 * 60
+    assert len({course.seed for course in design.courses_in_order(1)}) == 7
+    preview = open_source("full").preview()
+    assert preview.duration_s > 2 * sum(c.timetable_s for c in preview.by_condition()[1:]) + 5 * 60
 
 
 def test_the_check_warns_of_an_unclean_rival_and_of_a_drive_without_a_horn(tmp_path):
     (tmp_path / "dead.toml").write_text("[world]\ntick_s = 1\n[faults]\nfailed_magnet_chance = 1")
     text = f'champions = ["rail-002"]\n{ONE}experiment = "dead.toml"'
-    *_, unclean, silent = preview_of(design_from(write_protocol(tmp_path, text))).warnings
+    *_, unclean, silent = open_source(str(write_protocol(tmp_path, text))).preview().warnings
     assert "does not drive 'A'" in unclean and "No AWS horn" in silent
 
 
 def test_a_condition_sets_the_railway_and_may_follow_a_driver(tmp_path):
     text = ONE + 'experiment = "night-shift"\nlength_km = 12\nweather = "FOG"\nfollow = "reference"'
     design = design_from(write_protocol(tmp_path, text + '\ntime_of_day = "2:30"'))
-    journey = drive_benchmarks(design, design.courses()[1])[0].journey
+    journey = drive_benchmarks(design, design.courses[1])[0].journey
     assert (journey.weather, journey.clock_h(0), len(journey.stations)) == ("fog", 2.5, 2)
     assert journey.scenario.setup.vigilance_device and journey.drivers_ahead == ("reference",)
 

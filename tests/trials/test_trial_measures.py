@@ -16,7 +16,7 @@ from railsim.trials.measures.braking_onset import braking_onset
 from railsim.trials.measures.drive import Drive
 from railsim.trials.measures.events import RUN_THROUGH_M
 from railsim.trials.measures.reactions import disturbance
-from railsim.trials.measures.run_measures import measures_of
+from railsim.trials.measures.run_measures import MEASURES
 
 
 @pytest.fixture(scope="module")
@@ -29,6 +29,10 @@ def level():
 
 def _drive(run, experiment):
     return Drive(recording_of(run, experiment, "test", "script"))
+
+
+def measures_of(drive):
+    return {measure.column: measure.value(drive) for measure in MEASURES}
 
 
 def _roll(run, to_m, speed_mps=8):

@@ -1,3 +1,4 @@
+import json
 import shutil
 from collections import Counter
 from contextlib import closing
@@ -8,21 +9,26 @@ from csv_tables import table
 from scipy import special, stats
 from trial_helpers import THREE_CONDITIONS, Dawdler, drive_next, new_trial, pilot
 
+from railsim.driving.drivers import ReferenceDriver
 from railsim.files.errors import UserError
 from railsim.sim.state import Controls
+from railsim.trials.design.protocol import FULL_DESK
 from railsim.trials.report.writing import write_report
-from railsim.trials.running.ratings import TLX_ITEMS
+from railsim.trials.running.answers import TLX_ITEMS
+from railsim.trials.running.folder import TrialFolder
+from railsim.trials.running.opening import open_source
 from railsim.trials.running.report_files import TABLES
 from railsim.trials.running.session import Arrival
 
 CONDITIONS = ("Clear", "Rain", "Fog")
 AWKWARD_IDS = ["Zoë", "=1+1", "<b>x</b>", "../x", "CON", "a\\b:c", "$x^2$", "李"]
 ONE_CONDITION = THREE_CONDITIONS.partition('[[conditions]]\nname = "Rain"')[0]
+ONE_RUN = THREE_CONDITIONS.replace("driver_runs = 2", "driver_runs = 1")
 
 
 @pytest.fixture(scope="module")
 def piloted(tmp_path_factory):
-    trial = new_trial(tmp_path_factory.mktemp("pilot"), "repeats = 2" + THREE_CONDITIONS)
+    trial = new_trial(tmp_path_factory.mktemp("pilot"), "repeats = 2\nroutes = 'same'" + ONE_RUN)
     for number, name in enumerate([*AWKWARD_IDS, "P9", "P10", "P11", "P12"]):
         pilot(trial, name, Dawdler(number), note="@SUM(A1)\n<script>alert(1)</script>")
     write_report(trial.path)
@@ -30,11 +36,11 @@ def piloted(tmp_path_factory):
 
 
 def _means(folder, role, condition):
-    """Each one's mean score, worked out from runs.csv alone."""
+    """Each one's mean lateness, worked out from runs.csv alone."""
     scores = {}
     for row in table(folder, "runs", role=role):
         if condition in ("", row["condition"]):
-            scores.setdefault(row["participant"], []).append(float(row["score"]))
+            scores.setdefault(row["participant"], []).append(float(row["lateness_s"]))
     return np.array([np.mean(each) for each in scores.values()])
 
 
@@ -69,7 +75,9 @@ def test_the_statistics_match_an_independent_calculation(piloted, condition, aga
         "t": test.statistic,
         "p": test.pvalue,
     }
-    [row] = table(piloted, "comparisons", measure="score", condition=condition, against=against)
+    [row] = table(
+        piloted, "comparisons", measure="lateness_s", condition=condition, against=against
+    )
     assert {name: float(row[name]) for name in expected} == pytest.approx(expected, abs=1e-4)
     interval = f"{expected['ci_low']:+.1f} to {expected['ci_high']:+.1f}"
     assert interval in (piloted / "report.html").read_text(encoding="utf-8")
@@ -201,3 +209,82 @@ def test_a_report_keeps_the_files_that_someone_has_edited(tmp_path, cli):
     kept = {path.name: path.read_text() for path in trial.path.glob("edited/*")}
     assert kept == {"runs.csv": "my notes", trace.name: "my notes", "runs-2.csv": "more notes"}
     assert "runs-2.csv" in result.err and not (trial.path / "runs.csv").exists()
+
+
+def test_comparisons_take_no_practice_unanalysed_or_excluded_drive(tmp_path):
+    rule = '[[analysis.exclude]]\nmeasure = "false_presses"\nabove = 7\n'
+    trial = new_trial(tmp_path, ONE_CONDITION + "[practice]\n" + rule)
+
+    def drive(session, presses):
+        attempt = session.start_drive()
+        for tick in range(2 * presses):
+            attempt.run.advance(Controls(brake=1.0, acknowledge=tick % 2 == 0))
+        ReferenceDriver().finish(attempt.run)
+        session.end_drive(attempt)
+
+    pilot(trial, "stand-in", Dawdler(0))
+    for name, presses in (("P1", 1), ("P2", 3), ("excluded", 8), ("P3", 7)):
+        with closing(Arrival(trial, name).begin()) as session:
+            drive(session, 6)
+            drive(session, presses)
+    with closing(Arrival(trial, "practised and left").begin()) as session:
+        drive(session, 5)
+        drive_next(session, ticks=4)
+    write_report(trial.path)
+    [row] = table(trial.path, "comparisons", measure="false_presses")
+    assert (row["participants"], float(row["mean"])) == ("3", pytest.approx(11 / 3))
+    [energy] = table(trial.path, "comparisons", measure="energy_kwh")
+    runs = [float(each["energy_kwh"]) for each in table(trial.path, "driver_runs")]
+    assert len(runs) == 2 and float(energy["mean_against"]) == pytest.approx(np.mean(runs))
+
+
+def test_people_are_set_against_a_drivers_spread_with_fresh_noise(tmp_path, cli):
+    text = ONE_CONDITION.replace("driver_runs = 2", "driver_runs = 12") + 'experiment = "human"'
+    trial = new_trial(tmp_path, text)
+    for number in range(3):
+        pilot(trial, f"P{number}")
+    write_report(trial.path)
+    runs = np.array([float(row["lateness_s"]) for row in table(trial.path, "driver_runs")])
+    own = np.array([float(row["lateness_s"]) for row in table(trial.path, "runs", role="stand_in")])
+    [row] = table(trial.path, "comparisons", measure="lateness_s")
+    assert len(runs) == 12 and len(set(runs)) > 3 and len(set(own)) > 1
+    found = [float(row[name]) for name in ("mean_against", "driver_low", "driver_high")]
+    assert found == pytest.approx([runs.mean(), runs.min(), runs.max()], abs=1e-4)
+    wins = stats.mannwhitneyu(own, runs).statistic
+    assert float(row["share_above"]) == pytest.approx(wins / 36, abs=1e-4)
+    command = "trial", "sample-size", trial.path, "--outcome", "lateness_s", "--json"
+    rough, fine = (json.loads(cli(*command, "--difference", d).out)["effects"][0] for d in (2, 0.5))
+    assert rough["participants"] < fine["participants"] and fine["pilot_participants"] == 3
+    assert "--power" in cli(*command, "--power", 80).err
+
+
+def test_an_old_trial_goes_on_under_its_own_rules(fixtures_dir, tmp_path):
+    folder = shutil.copytree(fixtures_dir / "trial-v1", tmp_path / "trial")
+    before = (folder / "trial.json").read_bytes()
+    trial = open_source(str(folder / "protocol-as-run.toml")).folder(folder)
+    assert trial.design.conditions[0].desk == FULL_DESK and trial.design.driver_runs == 1
+    pilot(trial, "newcomer", Dawdler(1))
+    write_report(folder)
+    old, new = table(folder, "runs", role="stand_in")
+    assert (old["score"], old["score_version"], new["score_version"]) == ("100.0", "1", "1")
+    assert table(folder, "comparisons", measure="score")[0]["participants"] == "2"
+    assert (folder / "trial.json").read_bytes() == before
+
+
+def test_scores_under_other_rules_are_not_pooled(tmp_path):
+    other = '[[conditions]]\nname = "Paper"\nexperiment = "rail-002"'
+    trial = new_trial(tmp_path, ONE_CONDITION + other)
+    pilot(trial, "P1")
+    page = write_report(trial.path).path.read_text(encoding="utf-8")
+    rows = table(trial.path, "comparisons", measure="score")
+    [clear] = table(trial.path, "runs", role="stand_in", condition="Clear")
+    assert {(row["kind"], row["mean"]) for row in rows} == {("driver", clear["score"])}
+    assert "under other rules" in page
+
+
+def test_the_sample_with_questionnaires_still_opens(fixtures_dir, tmp_path):
+    folder = shutil.copytree(fixtures_dir / "trial-v2", tmp_path / "trial")
+    assert write_report(folder).problems == []
+    assert table(folder, "runs", role="person")[0]["effort"] == "15.0"
+    with closing(Arrival(TrialFolder(folder), "scripted").begin()) as session:
+        assert session.draft() == {"remarks": "Half a sent"}

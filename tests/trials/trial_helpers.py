@@ -10,6 +10,7 @@ from railsim.trials.running.session import Arrival
 
 THREE_CONDITIONS = """
 champions = []
+driver_runs = 2
 [defaults]
 length_km = 1.5
 stations = 1
@@ -23,6 +24,37 @@ weather = "rain"
 [[conditions]]
 name = "Fog"
 weather = "fog"
+"""
+QUESTIONS = """
+champions = []
+driver_runs = 2
+conditions = [{ name = "A", length_km = 0.6 }]
+analysis.exclude = [{ measure = "about_age", below = 18 }]
+
+[[questionnaires]]
+name = "about"
+when = "before"
+questions = [
+{ name = "agree", type = "consent", text = "You may stop at any time." },
+{ name = "age", type = "number", text = "Your age", min = 16, max = 99 },
+{ name = "driven", type = "choice", text = "Any?", options = ["Trains", "Cars"], multiple = true },
+]
+
+[[questionnaires]]
+name = "effort"
+when = "between"
+score = "sum"
+questions = [
+{ name = "hard", type = "scale", text = "?", min = 1, max = 7, subscale = "strain", labels = [
+  "Easy", "Hard"] },
+{ name = "calm", type = "scale", text = "?", min = 1, max = 7, reverse = true, subscale = "strain"},
+{ name = "lost", type = "choice", text = "Lost?", options = ["Never", "Often"], scores = [0, 3] },
+]
+
+[[questionnaires]]
+name = "closing"
+when = "after"
+questions = [{ name = "remarks", type = "text", text = "Anything else?", optional = true }]
 """
 
 
@@ -53,7 +85,7 @@ def new_trial(folder, text=THREE_CONDITIONS, name="trial"):
 def pilot(trial, participant_id, driver=None, note=""):
     driver = driver or ReferenceDriver()
     with closing(Arrival(trial, participant_id, note, driver.name).begin()) as session:
-        session.stand_in(driver)
+        session.stand_in(lambda condition: driver)
 
 
 def drive_next(session, ticks=None):

@@ -11,18 +11,20 @@ from railsim.driving.drivers import ReferenceDriver
 from railsim.driving.scorecard import scorecard_of
 from railsim.files.errors import UserError
 from railsim.trials.report.writing import write_report
+from railsim.trials.running.answers import TLX_ITEMS
 from railsim.trials.running.folder import TrialFolder
 from railsim.trials.running.opening import open_source
-from railsim.trials.running.ratings import TLX_ITEMS
 from railsim.trials.running.session import Arrival
 from railsim.ui.screens.leaderboard import LeaderboardScreen
-from railsim.ui.screens.trial.chores import Waiting
+from railsim.ui.screens.trial.folder_actions import Waiting
 from railsim.ui.screens.trial.timed_drive import TimedDrive
 
 FRAME_S = 1 / 60
 PROTOCOL = """
 instructions = "Drive <b>well</b>."
 champions = []
+driver_runs = 1
+routes = "same"
 breaks = { every_drives = 1, minutes = 0.1 }
 [defaults]
 length_km = 0.6
@@ -46,6 +48,13 @@ def desk(window, tmp_path):
 def _arrive(window, participant_id):
     window.fill("id", participant_id)
     window.click("Run participant")
+    _wait_for_work(window)
+
+
+def _wait_for_work(window):
+    if isinstance(window.screen, Waiting):
+        window.screen.outcome.result()
+    window.frame()
 
 
 def _pass_the_check(window):
@@ -109,9 +118,7 @@ def test_a_participant_goes_from_id_to_report_and_a_key_delay_comes_back(window,
     _finish(window)
     window.click("Finish")
     window.click("Make report")
-    if isinstance(window.screen, Waiting):
-        window.screen.outcome.result()
-    window.frame()
+    _wait_for_work(window)
     assert "People: 1. Drives analysed: 2." in window.screen.text
 
     folder = desk.checkup.path
@@ -255,9 +262,7 @@ def test_another_machines_folder_merges_in(window, desk, tmp_path):
         pass
     window.click("Merge in…")
     window.drop(other.path)
-    if isinstance(window.screen, Waiting):
-        window.screen.outcome.result()
-    window.frame()
+    _wait_for_work(window)
     assert [row.participant.id for row in window.widget("Participants").rows] == ["B1"]
 
 

@@ -1,5 +1,6 @@
 """`railsim trial`."""
 
+import math
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -13,7 +14,7 @@ from railsim.files.errors import UserError
 ProtocolArgument = Annotated[
     str,
     typer.Argument(
-        metavar="PROTOCOL", help="'demo', 'full', a TOML file, or a trial folder to go on with."
+        metavar="PROTOCOL", help="demo, distraction, full, a TOML file, or a trial's folder."
     ),
 ]
 FolderArgument = Annotated[Path, options.path_argument("DIR", "A trial folder.")]
@@ -22,7 +23,7 @@ IdOption = Annotated[str, typer.Option("--participant", metavar="ID", help="A ps
 
 def register(app: typer.Typer) -> None:
     trial = typer.Typer(help="Put people and champions through the same drives.")
-    for command in (check, run, report, merge, withdraw):
+    for command in (check, run, report, sample_size, merge, withdraw):
         trial.command()(command)
     app.add_typer(trial, name="trial", no_args_is_help=True)
 
@@ -30,11 +31,9 @@ def register(app: typer.Typer) -> None:
 def check(protocol: ProtocolArgument, as_json: options.JsonOption = False) -> None:
     """Check a protocol, and say how long it will take."""
     from railsim.cli.output import console, print_json, print_table
-    from railsim.trials.design.preview import preview_of
     from railsim.trials.running.opening import open_source
 
-    source = open_source(protocol)
-    preview = preview_of(source.design, source.benchmarks)
+    preview = open_source(protocol).preview()
     if as_json:
         print_json(preview.model_dump())
         return
@@ -47,7 +46,7 @@ def check(protocol: ProtocolArgument, as_json: options.JsonOption = False) -> No
             str(course.horns),
             *(f"{score:.1f}" for score in course.scores.values()),
         )
-        for course in preview.courses
+        for course in preview.by_condition()
     ]
     print_table(preview.name, rows, headings)
     console().print(preview.summary, *(f"Warning: {text}" for text in preview.warnings), sep="\n")
@@ -60,12 +59,16 @@ def run(
         Path | None, options.path_option("DIR", "The trial folder. [default: in saves]")
     ] = None,
     stand_in: Annotated[
-        str | None, options.name_option("DRIVER", "Pilot it with a program, and no window.")
+        str | None, options.name_option("DRIVER", "Pilot it with a driver or FILE.py:NAME, unseen.")
     ] = None,
     note: Annotated[str, typer.Option(help="Kept with a new participant.")] = "",
     order: Annotated[
         int | None,
         typer.Option(min=1, help="A new participant's order of conditions. [default: least used]"),
+    ] = None,
+    group: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="A new participant's group. [default: drawn by lot]"),
     ] = None,
     resume: Annotated[
         bool, typer.Option("--resume", help="Go on with a repeated id without being asked.")
@@ -74,26 +77,26 @@ def run(
     saves_dir: options.SavesDirOption = None,
 ) -> None:
     """Run one participant."""
-    from railsim.storage.catalogue import open_driver
+    from railsim.cli.stand_ins import open_stand_in
     from railsim.trials.running.opening import open_source
     from railsim.trials.running.session import Arrival
 
     if lsl and stand_in:
         raise UserError("--lsl sends a drive as it happens, so it cannot go with --stand-in")
-    driver = None if stand_in is None else open_driver(stand_in).driver
+    driver = None if stand_in is None else open_stand_in(stand_in)
     trial = open_source(protocol).folder(out)
-    arrival = Arrival(trial, participant, note, driver.name if driver else None, order)
+    arrival = Arrival(trial, participant, note, driver.name if driver else None, order, group)
     question = None if resume else arrival.question
     if driver is None:
-        from railsim.ui.screens.trial import Session
+        from railsim.ui.screens.trial import ParticipantFlow
         from railsim.ui.shell.window import open_window
 
-        open_window(lambda app: Session(app, arrival).open(question), lsl)
+        open_window(lambda app: ParticipantFlow(app, arrival).open(question), lsl)
     else:
         if question:
             _confirm(question, "--resume")
         with closing(arrival.begin()) as session:
-            session.stand_in(driver)
+            session.stand_in(driver.for_condition)
     print(trial.progress_of(participant))
 
 
@@ -114,6 +117,56 @@ def report(
         print_json(reported._asdict() | {"path": str(reported.path)})
     else:
         print(reported.summary)
+
+
+def sample_size(
+    folder: FolderArgument,
+    outcome: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="[default: the primary outcome, or score]")
+    ] = None,
+    difference: Annotated[
+        float | None,
+        typer.Option(
+            help="The smallest that would matter. [default: smallest_effect, or the pilot's]"
+        ),
+    ] = None,
+    power: Annotated[float, typer.Option(help="The chance of finding it, 0.5 to 0.99.")] = 0.8,
+    as_json: options.JsonOption = False,
+) -> None:
+    """Say how many participants a trial needs, from a pilot."""
+    from railsim.cli.output import print_json, print_table
+    from railsim.files.checking import unknown
+    from railsim.trials.report.comparisons import sample_sizes_of
+    from railsim.trials.report.dataset import Dataset
+    from railsim.trials.running.folder import TrialFolder
+
+    if not 0.5 <= power <= 0.99:
+        raise UserError(f"--power must be from 0.5 to 0.99, not {power:g}")
+    if difference is not None and not 0 < difference < math.inf:
+        raise UserError(f"--difference must be more than 0, not {difference:g}")
+    dataset = Dataset(TrialFolder(folder))
+    plan = dataset.design.analysis
+    outcome = (outcome or plan.primary or "score").strip().lower()
+    if outcome not in dataset.compared:
+        raise UserError(f"--outcome: {unknown('outcome', outcome, dataset.compared)}")
+    difference = difference or (plan.smallest_effect if outcome == plan.primary else None)
+    if not (sizes := sample_sizes_of(dataset, outcome, difference, power)):
+        raise UserError(f"{folder}: a pilot needs at least 3 participants whose {outcome} differs")
+    _warn(dataset.problems + ["stand-ins do not vary as people do."] * dataset.is_pilot)
+    if as_json:
+        print_json({"outcome": outcome, "power": power, "effects": [s._asdict() for s in sizes]})
+        return
+    rows = [
+        (
+            size.effect,
+            f"{size.pilot_difference:+.3g}",
+            f"{size.difference:.3g}",
+            *(str(count or "over 10,000") for count in size[-2:]),
+        )
+        for size in sizes
+    ]
+    headings = ("Effect", "In the pilot", "To find", "Participants", "Cautious")
+    print_table(f"{dataset.compared[outcome].title}, with {power:.0%} power", rows, headings)
 
 
 def merge(

@@ -1,10 +1,11 @@
 """A trial's design: its protocol with every file read in, so that it depends on nothing else."""
 
-from collections import Counter
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+import itertools
+from contextlib import suppress
+from functools import cached_property
+from typing import Any, NamedTuple, Self
 
-from pydantic import AwareDatetime, Field
+from pydantic import AwareDatetime, Field, model_validator
 
 from railsim import __version__
 from railsim.driving.drivers import Driver, ReferenceDriver
@@ -14,38 +15,69 @@ from railsim.scenarios import GENERATOR_VERSION
 from railsim.scenarios.experiments.experiment import Experiment
 from railsim.sim import PHYSICS_VERSION
 from railsim.storage.champion import Champion, now
-from railsim.trials.design.protocol import MAX_REPEATS, Aid, Breaks, Scale
-from railsim.trials.labels import Label
+from railsim.trials.design.allocation import Seeds, balanced_orders
+from railsim.trials.design.analysis_plan import AnalysisPlan
+from railsim.trials.design.protocol import (
+    CONDITIONS_FACTOR,
+    FULL_DESK,
+    MAX_DRIVER_RUNS,
+    MAX_REPEATS,
+    Aid,
+    Breaks,
+    DeskAid,
+    Scale,
+)
+from railsim.trials.design.questionnaires import Questionnaire
+from railsim.trials.labels import Label, refuse_repeats
+from railsim.trials.measures.columns import ParticipantRow, RunLabel
+from railsim.trials.measures.run_measures import MEASURES, Measure, from_elsewhere
+
+
+class Factor(Checked):
+    name: Label
+    levels: tuple[Label, ...] = Field(min_length=1)
+    between: bool = False  # each participant meets only one level
+
+    @property
+    def column(self) -> str:
+        return "factor_" + "_".join(self.name.lower().split())
 
 
 class Condition(Checked):
-    name: Label
+    name: str = Field(min_length=1, max_length=200)
+    levels: tuple[Label, ...] = ()  # one of each factor; the practice has none
     instructions: str
     aids: tuple[Aid, ...]
+    desk: tuple[DeskAid, ...] = FULL_DESK
     ratings: tuple[Scale, ...]
-    seed: int  # of its first repeat
+    seeds: Seeds
     experiment: Experiment
     drivers_ahead: tuple[Champion | None, ...]  # none stands for the reference driver
 
 
 class Course(NamedTuple):
-    """One scenario, which every participant and every compared driver meets."""
+    """A condition on one route, which the compared drivers drive as the participants do."""
 
     number: int  # 0 is the practice
     condition: Condition
     repeat: int  # from 1
+    seed: int
 
     @property
     def is_practice(self) -> bool:
         return self.number == 0
 
-    @property
-    def seed(self) -> int:
-        return self.condition.seed + self.repeat - 1
+
+class Order(NamedTuple):
+    """What a participant is given."""
+
+    group: int
+    conditions: tuple[Condition, ...]
 
 
 class Design(Document):
     KIND = "trial"
+    VERSION = 2
     LIMIT_MB = 64
 
     name: str
@@ -54,39 +86,129 @@ class Design(Document):
     baseline_kss: bool
     breaks: Breaks | None
     practice: Condition | None
-    conditions: tuple[Condition, ...] = Field(min_length=1)
+    factors: tuple[Factor, ...] = Field(min_length=1, max_length=4)
+    conditions: tuple[Condition, ...] = Field(min_length=1)  # every combination of levels
+    questionnaires: tuple[Questionnaire, ...] = ()
+    analysis: AnalysisPlan = AnalysisPlan()
     champions: tuple[Champion, ...]
+    driver_runs: int = Field(1, ge=1, le=MAX_DRIVER_RUNS)
     physics_version: int = PHYSICS_VERSION
     generator_version: int = GENERATOR_VERSION
     software_version: str = __version__
     created: AwareDatetime = Field(default_factory=now)
     protocol_text: str  # as it was written
 
+    @classmethod
+    def from_data(cls, data: dict[str, Any], source: object) -> Self:
+        if data.get("version") == 1:
+            with suppress(KeyError, TypeError, ValueError):  # the check then names the fault
+                data = _from_version_1(data)
+        return super().from_data(data, source)
+
+    @model_validator(mode="after")
+    def _holds_together(self) -> Self:
+        cells = itertools.product(*(factor.levels for factor in self.factors))
+        pairs = itertools.zip_longest(cells, (condition.levels for condition in self.conditions))
+        if any(cell != levels for cell, levels in pairs):
+            raise ValueError("its conditions are not the combinations of its factors")
+        refuse_repeats("condition", [condition.name for condition in self.conditions])
+        for condition in self.conditions:
+            counts = {len(seeds) for seeds in condition.seeds}
+            if len(condition.seeds) != self.repeats or counts - {1, self.places}:
+                raise ValueError(f"condition '{condition.name}' has the wrong number of seeds")
+        if self.practice and [len(seeds) for seeds in self.practice.seeds] != [1]:
+            raise ValueError("the practice needs one seed")
+        refuse_repeats("questionnaire", [each.name for each in self.questionnaires])
+        of_drives, of_people = self.drive_measures(), self.participant_measures()
+        columns = [*RunLabel.__dataclass_fields__ | ParticipantRow.__dataclass_fields__]
+        refuse_repeats("column", columns + [measure.column for measure in of_drives + of_people])
+        completed = Measure("drives_completed", int, "")
+        self.analysis.check_names(of_drives, [*of_people, completed])
+        return self
+
+    @cached_property
+    def groups(self) -> dict[str, tuple[Condition, ...]]:
+        """The conditions of each group of participants. A lone group has no name."""
+        found: dict[str, tuple[Condition, ...]] = {}
+        for condition in self.conditions:
+            levels = zip(self.factors, condition.levels, strict=True)
+            name = " + ".join(level for factor, level in levels if factor.between)
+            found[name] = (*found.get(name, ()), condition)
+        return found
+
+    @property
+    def places(self) -> int:
+        """How many conditions each participant meets."""
+        return len(self.conditions) // len(self.groups)
+
     @property
     def drive_count(self) -> int:
         """For each participant, not counting the practice."""
-        return len(self.conditions) * self.repeats
+        return self.places * self.repeats
 
+    @property
+    def rotates_routes(self) -> bool:
+        return any(len(condition.seeds[0]) > 1 for condition in self.conditions)
+
+    @cached_property
     def courses(self) -> dict[int, Course]:
-        """By number: the practice, then each repeat of all the conditions."""
-        courses = {0: Course(0, self.practice, 1)} if self.practice else {}
-        for repeat in range(self.repeats):
-            for number, condition in enumerate(self.conditions, 1 + repeat * len(self.conditions)):
-                courses[number] = Course(number, condition, repeat + 1)
-        return courses
+        """By number: the practice, then each repeat of each condition on each of its routes."""
+        planned = [
+            (condition, repeat + 1, seed)
+            for repeat in range(self.repeats)
+            for condition in self.conditions
+            for seed in condition.seeds[repeat]
+        ]
+        practice = [Course(0, self.practice, 1, self.practice.seeds[0][0])] if self.practice else []
+        counted = [Course(number, *each) for number, each in enumerate(planned, 1)]
+        return {course.number: course for course in practice + counted}
 
-    def orders(self) -> list[tuple[int, ...]]:
-        return balanced_orders(len(self.conditions))
+    @cached_property
+    def orders(self) -> dict[int, Order]:
+        """By number, from 1: each row of the Latin square, for each group."""
+        cases = itertools.product(balanced_orders(self.places), enumerate(self.groups.values()))
+        return {
+            number: Order(group, tuple(conditions[index] for index in row))
+            for number, (row, (group, conditions)) in enumerate(cases, 1)
+        }
+
+    def orders_by_group(self) -> dict[str, list[int]]:
+        return {
+            name: [number for number, order in self.orders.items() if order.group == group]
+            for group, name in enumerate(self.groups)
+        }
+
+    def group_of(self, order: int) -> str:
+        return list(self.groups)[self.orders[order].group]
 
     def courses_in_order(self, order: int) -> list[Course]:
         """What a participant drives. Each repeat goes through the conditions in the same order."""
-        courses = self.courses()
-        numbers = [
-            1 + repeat * len(self.conditions) + condition
-            for repeat in range(self.repeats)
-            for condition in self.orders()[order - 1]
+        counted = [course for course in self.courses.values() if not course.is_practice]
+        courses = {(each.condition.name, each.repeat, each.seed): each for each in counted}
+        found = [self.courses[0]] if self.practice else []
+        for repeat in range(self.repeats):
+            for place, condition in enumerate(self.orders[order].conditions):
+                seeds = condition.seeds[repeat]
+                found.append(courses[condition.name, repeat + 1, seeds[place % len(seeds)]])
+        return found
+
+    def asked(self, when: str) -> list[Questionnaire]:
+        return [each for each in self.questionnaires if each.when == when]
+
+    def drive_measures(self) -> list[Measure]:
+        """The columns of runs.csv: those of every trial, then this one's own."""
+        levels = [
+            Measure(factor.column, str, f"The level of {factor.name}", from_elsewhere)
+            for factor in self.factors
+            if factor.name != CONDITIONS_FACTOR
         ]
-        return [courses[number] for number in (0, *numbers) if number in courses]
+        scores = [measure for each in self.asked("between") for measure in each.score_measures()]
+        return [*MEASURES, *levels, *scores]
+
+    def participant_measures(self) -> list[Measure]:
+        """The columns that the questionnaires before and after add to participants.csv."""
+        asked = self.asked("before") + self.asked("after")
+        return [m for each in asked for m in each.answer_measures() + each.score_measures()]
 
     def compared_drivers(self) -> list[Driver]:
         return [ReferenceDriver(), *(champion.driver() for champion in self.champions)]
@@ -105,20 +227,19 @@ class Design(Document):
         return self.model_dump(exclude=ignored)
 
 
-def balanced_orders(conditions: int) -> list[tuple[int, ...]]:
-    """Williams's Latin square: each condition takes each place, and follows each other, equally.
+def _from_version_1(data: dict[str, Any]) -> dict[str, Any]:
+    """It had a plain list of conditions, each with one seed that rose by 1 with each repeat."""
 
-    An odd number of conditions needs the square and its mirror image. Each mirrored row comes
-    after the whole square, so that places are already balanced half way through.
-    """
-    zigzag = [(place + 1) // 2 if place % 2 else -(place // 2) for place in range(conditions)]
-    rows = [tuple((first + step) % conditions for step in zigzag) for first in range(conditions)]
-    if conditions % 2 and conditions > 1:
-        rows += [row[::-1] for row in rows]
-    return rows
+    def upgraded(condition: dict[str, Any], repeats: int) -> dict[str, Any]:
+        rest = dict(condition)
+        seed = rest.pop("seed")
+        return rest | {"seeds": [[seed + repeat] for repeat in range(min(repeats, MAX_REPEATS))]}
 
-
-def least_used_order(order_count: int, used: Iterable[int]) -> int:
-    """Orders are numbered from 1. A withdrawal frees its order for the next participant."""
-    uses = Counter(used)
-    return min(range(1, order_count + 1), key=uses.__getitem__)
+    conditions = [
+        upgraded(each, data["repeats"]) | {"levels": [each["name"]]} for each in data["conditions"]
+    ]
+    return data | {
+        "factors": [{"name": CONDITIONS_FACTOR, "levels": [each["name"] for each in conditions]}],
+        "conditions": conditions,
+        "practice": data["practice"] and upgraded(data["practice"], 1),
+    }

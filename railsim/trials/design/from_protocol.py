@@ -1,29 +1,29 @@
-"""Turns a protocol into a design, and has the compared drivers drive its courses."""
+"""Turns a protocol into a design."""
 
-from collections.abc import Callable
+import itertools
+import math
 from pathlib import Path
 from typing import Any
 
-from railsim.driving.convoy import behind
 from railsim.driving.drivers import ReferenceDriver
 from railsim.files.checking import check
 from railsim.files.errors import UserError, blaming
 from railsim.files.reading import read_bytes
 from railsim.paths import typed_path
-from railsim.scenarios.builder import make_journey
 from railsim.scenarios.bundled import bundled_files, find_file, is_reference, typed_name
 from railsim.scenarios.experiments.experiment import Experiment, load_experiment
 from railsim.scenarios.experiments.settings import HeldDriver
 from railsim.storage.catalogue import open_driver
 from railsim.storage.champion import Champion
-from railsim.storage.recording import Recording, recording_of
-from railsim.trials.design.design import Condition, Course, Design
-from railsim.trials.design.protocol import PRACTICE, DriveSettings, load_protocol
+from railsim.trials.design.allocation import Seeds, allot_seeds
+from railsim.trials.design.design import Condition, Design, Factor
+from railsim.trials.design.protocol import PRACTICE, DriveSettings, Level, Protocol, load_protocol
 
 PRACTICE_SEED_OFFSET = 1000
 """Keeps the practice off the routes that count."""
 
-Benchmarks = Callable[[Course], list[Recording]]
+_ADDING_UP = ("aids", "ratings")
+"""Lists to which several factors may each add."""
 
 
 def protocol_names() -> list[str]:
@@ -37,35 +37,62 @@ def design_from(name_or_path: str | Path) -> Design:
         champions = _named_apart([_champion(name, path.parent) for name in protocol.champions])
     practice = None
     if protocol.practice:
-        unrated = {"seed": defaults.seed + PRACTICE_SEED_OFFSET, "ratings": ()}
-        practice = _condition(
-            PRACTICE, defaults.model_copy(update=unrated), protocol.practice, path
-        )
+        own = protocol.practice.given()
+        seed = own.get("seed", defaults.seed + PRACTICE_SEED_OFFSET)
+        unrated = defaults.model_copy(update={"ratings": ()})
+        practice = _condition((), unrated, own, ((seed,),), path)
+    factors = protocol.all_factors()
+    with blaming(path):
+        cells = {
+            tuple(level.name for level in levels): _crossed(levels)
+            for levels in itertools.product(*(factor.levels for factor in factors))
+        }
+    shared_seed = defaults.seed if protocol.routes == "same" else None
+    seeds = allot_seeds(
+        [own.get("seed", shared_seed) for own in cells.values()],
+        defaults.seed,
+        math.prod(len(factor.levels) for factor in factors if not factor.between),
+        protocol.repeats,
+        practice.seeds[0] if practice else (),
+    )
     parts = {
         "practice": practice,
-        "conditions": [_condition(own.name, defaults, own, path) for own in protocol.conditions],
+        "factors": [
+            Factor(name=each.name, levels=tuple(x.name for x in each.levels), between=each.between)
+            for each in factors
+        ],
+        "conditions": [
+            _condition(levels, defaults, own, own_seeds, path)
+            for (levels, own), own_seeds in zip(cells.items(), seeds, strict=True)
+        ],
         "champions": champions,
         "protocol_text": read_bytes(path).decode("utf-8-sig"),
     }
-    shared = ("name", "instructions", "repeats", "baseline_kss", "breaks")
-    return check(Design, parts | {name: getattr(protocol, name) for name in shared}, path)
+    shared = Design.model_fields.keys() & Protocol.model_fields.keys()
+    return check(Design, {name: getattr(protocol, name) for name in shared} | parts, path)
 
 
-def drive_benchmarks(design: Design, course: Course) -> list[Recording]:
-    """The reference driver's run of a course, then each champion's."""
-    condition = course.condition
-    ahead = [each.driver() if each else ReferenceDriver() for each in condition.drivers_ahead]
-    with blaming(f"condition '{condition.name}'"):
-        journey = behind(make_journey(condition.experiment, course.seed), ahead)
-    return [
-        recording_of(driver.drive(journey), condition.experiment, condition.name, driver.name)
-        for driver in design.compared_drivers()
-    ]
+def _crossed(levels: tuple[Level, ...]) -> dict[str, Any]:
+    """The settings of a condition that has one level of each factor."""
+    settings: dict[str, Any] = {}
+    for level in levels:
+        for key, value in level.given().items():
+            if key == "instructions" and key in settings:
+                value = f"{settings[key]}\n\n{value}".strip()
+            elif key in _ADDING_UP:
+                value = tuple(dict.fromkeys([*settings.get(key, ()), *value]))
+            elif settings.get(key, value) != value:
+                other = next(each.name for each in levels if key in each.given())
+                raise UserError(f"levels '{other}' and '{level.name}' cross, but both set {key}")
+            settings[key] = value
+    return settings
 
 
 def _champion(driver: str | HeldDriver, folder: Path) -> Champion | None:
     if isinstance(driver, HeldDriver):
         return open_driver(driver).champion
+    if driver.partition(".py")[1:] == (".py", "") or ".py:" in driver:
+        raise UserError(f"'{driver}': a protocol never runs code; give it to trial run --stand-in")
     name = typed_name("champion", driver, folder)
     return None if is_reference(name) else open_driver(find_file("champion", name, folder)).champion
 
@@ -82,13 +109,16 @@ def _named_apart(champions: list[Champion | None]) -> list[Champion]:
     return list(named.values())
 
 
-def _condition(name: str, defaults: DriveSettings, own: DriveSettings, path: Path) -> Condition:
+def _condition(
+    levels: tuple[str, ...], defaults: DriveSettings, own: dict[str, Any], seeds: Seeds, path: Path
+) -> Condition:
+    name = " + ".join(levels) or PRACTICE
     inherited: dict[str, Any] = {}
-    if own.route:  # a real line brings its own length and stations
+    if own.get("route"):  # a real line brings its own length and stations
         inherited = {"length_km": None, "stations": None}
-    elif own.length_km:
+    elif own.get("length_km"):
         inherited = {"route": None, "stations": None}
-    settings = defaults.model_copy(update=inherited | own.given())
+    settings = defaults.model_copy(update=inherited | own)
     with blaming(f"{path}: condition '{name}'"):
         experiment = _experiment(settings, path.parent)
         follow = experiment.signalling.trains_ahead if settings.follow is None else settings.follow
@@ -100,7 +130,9 @@ def _condition(name: str, defaults: DriveSettings, own: DriveSettings, path: Pat
             instructions=settings.instructions,
             aids=settings.aids,
             ratings=settings.ratings,
-            seed=settings.seed,
+            levels=levels,
+            desk=settings.desk,
+            seeds=seeds,
             experiment=experiment.model_copy(update={"signalling": signalling}),
             drivers_ahead=ahead,
         )

@@ -1,15 +1,19 @@
 """Checks a design before anyone sits down: can it be driven, and how long will it take?"""
 
+import statistics
+from collections.abc import Callable
+
 from railsim.files.checking import Checked
 from railsim.scenarios.journey import Journey
+from railsim.storage.recording import Recording
+from railsim.trials.design.confounds import design_warnings
 from railsim.trials.design.design import Course, Design
-from railsim.trials.design.from_protocol import Benchmarks, drive_benchmarks
 from railsim.trials.design.schedule import steps_for
 
 # Allowances for everything but the driving itself.
 CONTROLS_CHECK_S = 30.0
 READING_WORDS_PER_S = 3.0
-STEP_S = {"drive": 10.0, "kss": 10.0, "tlx": 45.0}
+STEP_S = {"drive": 10.0, "kss": 10.0, "tlx": 45.0, "question": 5.0}
 SLOW_DRIVING = 1.25
 """A newcomer's running time, as a multiple of the timetable's."""
 
@@ -17,6 +21,7 @@ SLOW_DRIVING = 1.25
 class CoursePreview(Checked):
     condition: str
     repeat: int
+    seed: int
     setting: str
     timetable_s: float
     horns: int  # that the reference driver meets
@@ -38,6 +43,24 @@ class Preview(Checked):
         if self.orders > 1:
             text += f" The order is balanced with any multiple of {self.orders} participants."
         return text
+
+    def by_condition(self) -> list[CoursePreview]:
+        """For each condition: what its routes share, their means, and their fewest horns."""
+        grouped: dict[str, list[CoursePreview]] = {}
+        for course in self.courses:
+            grouped.setdefault(course.condition, []).append(course)
+        rows = []
+        for own in grouped.values():
+            first, settings = own[0], [course.setting.split(", ") for course in own]
+            shared = [part for part in settings[0] if all(part in other for other in settings)]
+            means = {
+                "setting": ", ".join(shared + [f"{len(own)} routes"] * (len(own) > 1)),
+                "timetable_s": statistics.fmean(course.timetable_s for course in own),
+                "horns": min(course.horns for course in own),
+                "scores": {n: statistics.fmean(c.scores[n] for c in own) for n in first.scores},
+            }
+            rows.append(first.model_copy(update=means))
+        return rows
 
 
 def describe(course: Course, journey: Journey) -> str:
@@ -66,46 +89,69 @@ def describe_for_participant(journey: Journey) -> str:
     )
 
 
-def preview_of(design: Design, benchmarks: Benchmarks | None = None) -> Preview:
+def preview_of(design: Design, benchmarks: Callable[[Course], list[Recording]]) -> Preview:
     """Has every compared driver drive every course, so a fault shows now and not on the day."""
-    courses, warnings = [], _tick_warnings(design)
-    for course in design.courses().values():
-        runs = benchmarks(course) if benchmarks else drive_benchmarks(design, course)
+    courses, warnings = {}, design_warnings(design) + _tick_warnings(design)
+    unclean: dict[tuple[str, str], list[int]] = {}
+    silent: dict[str, list[int]] = {}
+    rules = set()
+    for course in design.courses.values():
+        runs, name = benchmarks(course), course.condition.name
         reference, horns = runs[0].scorecard(), int(runs[0].trace[-1].horns)
-        courses.append(
-            CoursePreview(
-                condition=course.condition.name,
-                repeat=course.repeat,
-                setting=describe(course, runs[0].journey),
-                timetable_s=reference.timetable_s,
-                horns=horns,
-                scores={run.header.driver: run.scorecard().score for run in runs},
-            )
+        courses[course.number] = CoursePreview(
+            condition=name,
+            repeat=course.repeat,
+            seed=course.seed,
+            setting=describe(course, runs[0].journey),
+            timetable_s=reference.timetable_s,
+            horns=horns,
+            scores={run.header.driver: run.scorecard().score for run in runs},
         )
-        place = f"'{course.condition.name}' (seed {course.seed})"
-        warnings += [
-            f"'{run.header.driver}' does not drive {place} cleanly, so it is a weak comparison."
-            for run in runs
-            if not run.scorecard().clean
-        ]
-        if not horns and not course.is_practice:
-            warnings.append(f"No AWS horn sounds in {place}, so it may give no reaction times.")
-    driving_s = sum(course.timetable_s for course in courses)
+        for run in runs:
+            if not run.scorecard().clean:
+                unclean.setdefault((run.header.driver, name), []).append(course.seed)
+        if not course.is_practice:
+            rules.add(reference.score_version)
+            if not horns:
+                silent.setdefault(name, []).append(course.seed)
+    if len(rules) > 1:
+        warnings.append(
+            "The conditions are scored under different rules, so scores do not compare."
+        )
+    warnings += [
+        f"'{driver}' does not drive {_place(name, seeds)} cleanly, so it is a weak comparison."
+        for (driver, name), seeds in unclean.items()
+    ]
+    warnings += [
+        f"No AWS horn sounds in {_place(name, seeds)}, so it may give no reaction times."
+        for name, seeds in silent.items()
+    ]
+    driving_s = statistics.fmean(
+        sum(courses[course.number].timetable_s for course in design.courses_in_order(order))
+        for order in design.orders
+    )
     return Preview(
         name=design.name,
-        courses=courses,
-        orders=len(design.orders()),
+        courses=list(courses.values()),
+        orders=len(design.orders),
         duration_s=_allowances_s(design) + driving_s,
         slow_duration_s=_allowances_s(design) + SLOW_DRIVING * driving_s,
         warnings=warnings,
     )
 
 
+def _place(condition: str, seeds: list[int]) -> str:
+    return f"'{condition}' (seed{'s' * (len(seeds) > 1)} {', '.join(map(str, seeds))})"
+
+
 def _allowances_s(design: Design) -> float:
     step_s = STEP_S | {"break": 60 * design.breaks.minutes if design.breaks else 0.0}
-    texts = [design.instructions, *(c.condition.instructions for c in design.courses().values())]
+    steps = steps_for(design, 1)
+    texts = [design.instructions, *(each.instructions for each in design.questionnaires)]
+    texts += [course.condition.instructions for course in design.courses_in_order(1)]
+    texts += [step.question.text for step in steps if step.question]
     reading_s = len(" ".join(texts).split()) / READING_WORDS_PER_S
-    return CONTROLS_CHECK_S + reading_s + sum(step_s[step.kind] for step in steps_for(design, 1))
+    return CONTROLS_CHECK_S + reading_s + sum(step_s[step.kind] for step in steps)
 
 
 def _tick_warnings(design: Design) -> list[str]:

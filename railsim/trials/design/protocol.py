@@ -1,10 +1,11 @@
 """Protocol files, as a researcher writes them."""
 
 import datetime
+import math
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
@@ -13,21 +14,29 @@ from railsim.files.reading import read_toml
 from railsim.scenarios.bundled import find_file
 from railsim.scenarios.experiments.settings import WeatherChoice
 from railsim.scenarios.routes.route import MAX_LENGTH_KM, MIN_LENGTH_KM
-from railsim.trials.labels import Label, label_key
+from railsim.trials.design.analysis_plan import AnalysisPlan
+from railsim.trials.design.questionnaires import Question, Questionnaire
+from railsim.trials.labels import Label, OneOrMany, Prose, refuse_repeats
 
 MAX_CONDITIONS = 12
 MAX_REPEATS = 10
 MAX_CHAMPIONS = 7
 MAX_SEED = 10**9
+MAX_GROUPS = 8
+MAX_DRIVER_RUNS = 200
 PRACTICE = "practice"
-
-
-def _as_list(value: Any) -> Any:
-    return [value] if isinstance(value, str) else value
+CONDITIONS_FACTOR = "Condition"
+"""What a plain list of conditions is called, as a factor."""
 
 
 def _as_aid(value: Any) -> Any:
     return re.sub(r"[ _]", "-", value.strip().lower()) if isinstance(value, str) else value
+
+
+def _not_of_the_desk(aid: Any) -> Any:
+    if aid in FULL_DESK:
+        raise ValueError(f"'{aid}' is part of the desk, so list it as desk = [\"{aid}\"]")
+    return aid
 
 
 def _as_time(value: Any) -> Any:
@@ -45,13 +54,17 @@ def _once_each(values: Iterable[str]) -> tuple[str, ...]:
 
 Aid = Literal["braking-advice", "track-view", "gauges", "ghost", "time-acceleration"]
 Scale = Literal["kss", "tlx"]
-_OneOrMany = BeforeValidator(_as_list)
-_Aids = Annotated[
-    tuple[Annotated[Aid, BeforeValidator(_as_aid)], ...], _OneOrMany, AfterValidator(_once_each)
+DeskAid = Literal[
+    "aspect-name", "signal-countdown", "limit-countdown", "stop-gauge", "signal-marker"
 ]
-_Scales = Annotated[tuple[Annotated[Scale, AnyCase], ...], _OneOrMany, AfterValidator(_once_each)]
-_Drivers = Annotated[tuple[str, ...], _OneOrMany]
-Prose = Annotated[str, Field(max_length=5000), AfterValidator(str.strip)]
+FULL_DESK: tuple[DeskAid, ...] = get_args(DeskAid)
+_AS_AID, _ONCE_EACH = BeforeValidator(_as_aid), AfterValidator(_once_each)
+_Aids = Annotated[
+    tuple[Annotated[Aid, BeforeValidator(_not_of_the_desk), _AS_AID], ...], OneOrMany, _ONCE_EACH
+]
+_Desk = Annotated[tuple[Annotated[DeskAid, _AS_AID], ...], OneOrMany, _ONCE_EACH]
+_Scales = Annotated[tuple[Annotated[Scale, AnyCase], ...], OneOrMany, _ONCE_EACH]
+_Drivers = Annotated[tuple[str, ...], OneOrMany]
 
 
 class DriveSettings(Checked):
@@ -69,14 +82,26 @@ class DriveSettings(Checked):
     follow: _Drivers | None = None
     seed: int = Field(0, ge=0, le=MAX_SEED)
     aids: _Aids = ()
+    desk: _Desk = FULL_DESK
     ratings: _Scales = ()
 
     def given(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.model_fields_set - {"name"}}
 
 
-class ConditionSettings(DriveSettings):
+class Level(DriveSettings):
     name: Label
+
+
+class FactorSettings(Checked):
+    name: Label
+    between: bool = False
+    levels: tuple[Level, ...] = Field(min_length=1, max_length=MAX_CONDITIONS)
+
+    @model_validator(mode="after")
+    def _names_differ(self) -> Self:
+        refuse_repeats("level", [PRACTICE, *(level.name for level in self.levels)])
+        return self
 
 
 class Breaks(Checked):
@@ -93,19 +118,59 @@ class Protocol(Checked):
     breaks: Breaks | None = None
     defaults: DriveSettings = DriveSettings()
     practice: DriveSettings | None = None
-    conditions: tuple[ConditionSettings, ...] = Field(min_length=1, max_length=MAX_CONDITIONS)
+    conditions: tuple[Level, ...] = Field((), max_length=MAX_CONDITIONS)
+    factors: tuple[FactorSettings, ...] = Field((), max_length=3)
+    routes: Annotated[Literal["rotate", "same"], AnyCase] = "rotate"
+    driver_runs: int = Field(20, ge=1, le=MAX_DRIVER_RUNS)
+    questionnaires: tuple[Questionnaire, ...] = Field((), max_length=20)
+    analysis: AnalysisPlan = AnalysisPlan()
 
     @model_validator(mode="after")
-    def _names_differ(self) -> Self:
-        taken = {PRACTICE}
-        for condition in self.conditions:
-            if (key := label_key(condition.name)) in taken:
-                raise ValueError(f"conditions: the name '{condition.name}' is already taken")
-            taken.add(key)
+    def _can_be_crossed(self) -> Self:
+        if not (self.conditions or self.factors):
+            raise ValueError("conditions: give at least one [[conditions]] or [[factors]] table")
+        refuse_repeats("condition", [PRACTICE, *(each.name for each in self.conditions)])
+        refuse_repeats("factor", [factor.name for factor in self.all_factors()])
+        for factor in self.factors:
+            if len(factor.levels) < 2:
+                raise ValueError(f"factor '{factor.name}' needs at least 2 levels")
+        for between, what, limit in (
+            (False, "conditions", MAX_CONDITIONS),
+            (True, "groups", MAX_GROUPS),
+        ):
+            count = math.prod(len(f.levels) for f in self.all_factors() if f.between == between)
+            if count > limit:
+                raise ValueError(f"the factors cross to {count} {what}, past the limit of {limit}")
         return self
+
+    def all_factors(self) -> list[FactorSettings]:
+        if not self.conditions:
+            return list(self.factors)
+        return [FactorSettings(name=CONDITIONS_FACTOR, levels=self.conditions), *self.factors]
 
 
 def load_protocol(name_or_path: str | Path) -> tuple[Protocol, Path]:
     """A bundled protocol or a file, and where it is: the files it names are relative to that."""
     path = find_file("protocol", name_or_path)
-    return check(Protocol, {"name": path.stem} | read_toml(path), path), path
+    data = {"name": path.stem} | read_toml(path)
+    _check_by_name(data, _NAMED_TABLES, str(path))
+    return check(Protocol, data, path), path
+
+
+_NAMED_TABLES: dict[str, Any] = {
+    "conditions": (Level, {}),
+    "factors": (FactorSettings, {"levels": (Level, {})}),
+    "questionnaires": (Questionnaire, {"questions": (Question, {})}),
+}
+
+
+def _check_by_name(data: dict[str, Any], tables: dict[str, Any], source: str) -> None:
+    """So that a fault is placed by the name that its writer gave, and not by a count from 0."""
+    for key, (model, inner) in tables.items():
+        listed = data.get(key)
+        for number, table in enumerate(listed if isinstance(listed, list) else (), 1):
+            if isinstance(table, dict):
+                name = f"'{table['name']!s:.60}'" if "name" in table else f"number {number}"
+                place = f"{source}: {key.removesuffix('s')} {name}"
+                _check_by_name(table, inner, place)
+                check(model, table, place)

@@ -23,6 +23,8 @@ class ParticipantRow(Who):
         int, "Drives that count, so not the practice or unfinished attempts"
     ]
     note: Annotated[str, "The researcher's note"]
+    group: Annotated[str, "Their levels of the factors that vary between participants"]
+    excluded: Annotated[str, "The exclusion rule that leaves out all their drives, if any"] = ""
 
 
 @dataclass(kw_only=True)
@@ -44,6 +46,7 @@ class RunLabel(WhoAndWhere):
     status: Annotated[
         str, "completed (the run ended), aborted (left on purpose) or interrupted (killed)"
     ]
+    excluded: Annotated[str, "The protocol's exclusion rule that leaves it out, if any"] = ""
 
 
 @dataclass(kw_only=True)
@@ -108,23 +111,11 @@ class RatingRow(WhoAndWhere):
 
 
 @dataclass(kw_only=True)
-class Comparison:
-    measure: Annotated[str, "A column of runs.csv"]
-    kind: Annotated[
-        str, "driver (participants less a compared driver) or condition (one less another)"
+class AnswerRow(WhoAndWhere):
+    questionnaire: Annotated[str, "Its name in the protocol"]
+    question: Annotated[str, "Its name in the protocol"]
+    answer: Annotated[
+        str | None, "As it was given, with several choices parted by ' | '; empty if passed over"
     ]
-    condition: Annotated[str | None, "Empty for all conditions together"]
-    against: Annotated[str, "The driver or the condition that is subtracted"]
-    participants: Annotated[int, "How many have both values. Each gives one difference"]
-    mean: Annotated[float, "The participants' mean"]
-    mean_against: Annotated[float, "The mean of what is subtracted"]
-    difference: Annotated[float, "The mean paired difference"]
-    ci_low: Annotated[Number, "Of its 95% Student interval; empty with too few, or no variation"]
-    ci_high: Annotated[Number, "The upper end of that interval"]
-    hedges_g: Annotated[
-        Number, "The difference over its standard deviation, corrected for small samples"
-    ]
-    t: Annotated[
-        Number, "The paired t statistic, with one degree of freedom fewer than participants"
-    ]
-    p: Annotated[Number, "Two-sided, and not adjusted for multiple comparisons"]
+    item_score: Annotated[Number, "What it adds to a score, after any reversal"]
+    given: Annotated[str, "When it was answered (ISO 8601, UTC)"]

@@ -272,12 +272,12 @@ MEASURES = (
         "Lab Streaming Layer's clock at the drive's first frame, if the drive was sent",
         lambda d: next((entry.lsl_zero_s for entry in d.logged("lsl")), None),
     ),
+    Measure("desk", str, "What the condition lets the desk tell people", from_elsewhere),
+    Measure(
+        "score_version", int, "The rules of its score. Scores under other rules do not compare"
+    ),
 )
 
 
 def compared_in(measures: Iterable[Measure]) -> dict[str, Compared]:
     return {measure.column: measure.compared for measure in measures if measure.compared}
-
-
-def measures_of(drive: Drive) -> dict[str, Any]:
-    return {measure.column: measure.value(drive) for measure in MEASURES}

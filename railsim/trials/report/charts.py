@@ -1,5 +1,6 @@
 """The report's figures."""
 
+import itertools
 import math
 import textwrap
 
@@ -11,16 +12,15 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from railsim.analysis.figures import COLOURS, INK, MUTED, inline_svg, new_figure
-from railsim.analysis.intervals import mean_interval
 from railsim.scenarios.journey import Journey
-from railsim.trials.measures.columns import Comparison
-from railsim.trials.report.comparisons import (
-    courses_by_condition,
-    means_over,
-    supports_an_interval,
-    values_of,
-)
-from railsim.trials.report.dataset import Dataset, MeasuredRun
+from railsim.sim.compiler.records import Floats
+from railsim.trials.design.design import Condition
+from railsim.trials.measures.run_measures import Range
+from railsim.trials.report.comparisons import DRIVER_RANGE, Comparison
+from railsim.trials.report.dataset import Dataset
+from railsim.trials.report.rows import MeasuredRun
+from railsim.trials.statistics.contrasts import MIN_PARTICIPANTS, precision_of
+from railsim.trials.statistics.intervals import mean_interval
 from railsim.units import KMH_PER_MPS
 
 PEOPLE, RED = COLOURS[0], "#d92d20"
@@ -55,7 +55,7 @@ def speed_overlay(dataset: Dataset, course_number: int, journey: Journey) -> Mar
 
     curves = [np.column_stack(run.curve) for run in on_course(dataset.analysed_runs)]
     sections, length_km = journey.scenario.sections, journey.route.length_m / 1000
-    with new_figure(WIDTH_IN, 3.1) as figure:
+    with new_figure(WIDTH_IN, 2.7) as figure:
         axes = figure.subplots()
         edges_km = np.minimum(np.append(sections["start_m"] / 1000, length_km), length_km)
         axes.stairs(sections["limit_mps"] * KMH_PER_MPS, edges_km, fill=True, color="#eef1f6")
@@ -79,56 +79,105 @@ def speed_overlay(dataset: Dataset, course_number: int, journey: Journey) -> Mar
 
 
 def distributions(dataset: Dataset) -> Markup:
-    shown = [name for name, each in dataset.compared.items() if values_of(dataset.runs, name, each)]
+    shown = [column for column, values in dataset.values.items() if values]
     across = PANELS_ACROSS if len(dataset.design.conditions) <= 4 else 1
     down = math.ceil(len(shown) / across)
     with new_figure(WIDTH_IN, 0.4 + 2.3 * down) as figure:
-        for place, measure in enumerate(shown, 1):
-            _distribution(figure.add_subplot(down, across, place), dataset, measure)
+        for place, column in enumerate(shown, 1):
+            _distribution(figure.add_subplot(down, across, place), dataset, column)
         _legend(figure, _with_people(dataset))
         return inline_svg(figure, "Each participant's mean of each measure, by condition")
 
 
+def _own_means(dataset: Dataset, column: str, condition: Condition) -> Floats:
+    courses = dataset.design.courses
+    own = (
+        [value for number, value in values.items() if courses[number].condition is condition]
+        for values in dataset.values[column].values()
+    )
+    return np.array([sum(values) / len(values) for values in own if values])
+
+
+def _draw_mean(axes: Axes, x: float, means: Floats, possible: Range, colour: str) -> None:
+    if len(means) >= MIN_PARTICIPANTS:
+        interval = mean_interval(float(means.mean()), precision_of(means), possible)
+        axes.plot([x, x], interval or [np.nan] * 2, color=colour, linewidth=1.5)
+    axes.plot(x, means.mean(), "D", color=colour, markersize=4.5)
+
+
 def _distribution(axes: Axes, dataset: Dataset, column: str) -> None:
-    measure = dataset.compared[column]
-    conditions = courses_by_condition(dataset)
-    values = values_of(dataset.runs, column, measure)
-    drivers = values_of(dataset.benchmarks, column, measure) if measure.is_shared else {}
-    colours = list(_driver_colours(dataset).values())
-    keys = list(dict.fromkeys(run.label.participant_key for run in dataset.benchmarks))
-    for place, courses in enumerate(conditions.values()):
-        means = list(means_over(values, courses).values())
-        offsets = np.linspace(-0.3, -0.04, len(means) + 2)[1:-1]
-        axes.plot(
-            place + offsets, means, "o", color=PEOPLE, alpha=_opacity(len(means)), ms=5, mew=0
-        )
-        if supports_an_interval(means):
-            estimate = mean_interval(means)
-            reach = estimate.high - estimate.value
-            axes.errorbar(place + 0.05, estimate.value, reach, fmt="D", color=PEOPLE, markersize=4)
-        for key, mean in means_over(drivers, courses).items():
-            lane = keys.index(key)
-            ends = place + 0.14 + 0.3 * np.array([lane + 0.1, lane + 0.9]) / len(keys)
-            axes.plot(ends, [mean, mean], color=colours[lane], linewidth=3, solid_capstyle="butt")
+    design, measure = dataset.design, dataset.compared[column]
+    colours = _driver_colours(dataset)
+    for place, condition in enumerate(design.conditions):
+        if len(means := _own_means(dataset, column, condition)):
+            offsets = np.linspace(-0.3, -0.04, len(means) + 2)[1:-1]
+            alpha = _opacity(len(means))
+            axes.plot(place + offsets, means, "o", color=PEOPLE, alpha=alpha, ms=5, mew=0)
+            _draw_mean(axes, place + 0.05, means, measure.range, PEOPLE)
+        for lane, (name, measures) in enumerate(dataset.driver_runs.items()):
+            by_course = measures.get(column, {})
+            if runs := [
+                v for n, v in by_course.items() if design.courses[n].condition is condition
+            ]:
+                x = place + 0.14 + 0.3 * (lane + 0.5) / len(colours)
+                spread = np.percentile(runs, DRIVER_RANGE)
+                axes.plot(
+                    [x, x],
+                    spread,
+                    color=colours[name],
+                    linewidth=5,
+                    alpha=0.25,
+                    solid_capstyle="butt",
+                )
+                axes.plot(x, np.mean(runs), "_", color=colours[name], ms=9, mew=2.5)
     if axes.dataLim.y0 == axes.dataLim.y1 == 0:
         axes.set_ylim(-0.05, 1)
-    axes.set_xticks(range(len(conditions)), [textwrap.fill(name, 13) for name in conditions])
-    axes.set(title=measure.title, xlim=(-0.5, len(conditions) - 0.5))
+    names = ["\n".join(textwrap.fill(level, 11) for level in c.levels) for c in design.conditions]
+    axes.set_xticks(range(len(names)), names)
+    axes.set(title=measure.title, xlim=(-0.5, len(names) - 0.5))
     axes.grid(axis="x", visible=False)
 
 
-def score_differences(dataset: Dataset, comparisons: list[Comparison]) -> Markup:
+def interaction(dataset: Dataset, column: str) -> Markup:
+    """The first factor runs along the axis, with a line for each combination of the rest."""
+    design, measure = dataset.design, dataset.compared[column]
+    along = next(place for place, factor in enumerate(design.factors) if len(factor.levels) > 1)
+    lines: dict[str, list[Condition]] = {}
+    for condition in design.conditions:
+        lines.setdefault(" + ".join(condition.levels[along + 1 :]), []).append(condition)
+    colours = dict(zip(lines, itertools.cycle(COLOURS), strict=False))
+    with new_figure(WIDTH_IN, 3.0) as figure:
+        axes = figure.subplots()
+        for lane, (name, conditions) in enumerate(lines.items()):
+            xs = np.arange(len(conditions)) + 0.16 * ((lane + 0.5) / len(lines) - 0.5)
+            samples = [_own_means(dataset, column, condition) for condition in conditions]
+            heights = [means.mean() if len(means) else np.nan for means in samples]
+            axes.plot(xs, heights, color=colours[name], linewidth=1.5)
+            for x, means in zip(xs, samples, strict=True):
+                if len(means):
+                    _draw_mean(axes, x, means, measure.range, colours[name])
+        levels = design.factors[along].levels
+        axes.set_xticks(range(len(levels)), [textwrap.fill(level, 14) for level in levels])
+        axes.set(xlabel=design.factors[along].name, ylabel=measure.title)
+        axes.set_xlim(-0.5, len(levels) - 0.5)
+        axes.grid(axis="x", visible=False)
+        if len(lines) > 1:
+            _legend(figure, colours)
+        return inline_svg(figure, f"{measure.title} in each condition")
+
+
+def score_differences(dataset: Dataset, scores: list[Comparison]) -> Markup:
     colours = _driver_colours(dataset)
-    scores = [each for each in comparisons if each.measure == "score" and each.kind == "driver"]
     scopes = list(dict.fromkeys(each.condition for each in scores))
     with new_figure(WIDTH_IN, 1.1 + len(scopes) * (0.2 + 0.14 * len(colours))) as figure:
         axes = figure.subplots()
         axes.axvline(0, color=MUTED, linewidth=1)
         for each in scores:
             lane = (list(colours).index(each.against) + 1) / (len(colours) + 1) - 0.5
-            reach = None if each.ci_high is None else each.ci_high - each.difference
-            height = scopes.index(each.condition) + 0.8 * lane
-            axes.errorbar(each.difference, height, xerr=reach, fmt="o", color=colours[each.against])
+            height, colour = scopes.index(each.condition) + 0.8 * lane, colours[each.against]
+            axes.plot(each.difference, height, "o", color=colour)
+            if each.ci_low is not None and each.ci_high is not None:
+                axes.plot([each.ci_low, each.ci_high], [height, height], color=colour)
         axes.set_yticks(range(len(scopes)), [scope or "All conditions" for scope in scopes])
         axes.set(ylim=(len(scopes) - 0.5, -0.5), xlabel="Participants' score less the driver's")
         axes.grid(axis="y", visible=False)

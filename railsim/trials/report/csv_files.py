@@ -1,13 +1,15 @@
 """The CSV files, and their data dictionary."""
 
-from collections.abc import Iterable
+import itertools
+from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import Any, NamedTuple, get_args, get_type_hints
+from typing import Any, get_args, get_type_hints
 
 from railsim.analysis.spreadsheet import write_csv
 from railsim.sim.state import State
+from railsim.trials.design.design import Design
 from railsim.trials.measures.columns import (
-    Comparison,
+    AnswerRow,
     Event,
     Movement,
     ParticipantRow,
@@ -15,10 +17,12 @@ from railsim.trials.measures.columns import (
     RunLabel,
 )
 from railsim.trials.measures.drive import Drive
-from railsim.trials.measures.run_measures import MEASURES
+from railsim.trials.measures.run_measures import Measure
+from railsim.trials.report.comparisons import Comparison
 from railsim.trials.report.dataset import Dataset
 from railsim.trials.report.trace_columns import trace_meaning
 from railsim.trials.running.report_files import TRACES_FOLDER, ReportFiles
+from railsim.trials.statistics.effects import Effect
 
 _TYPES = {str: "text", int: "integer", float: "number", bool: "True or False"}
 _UNITS = {
@@ -27,36 +31,43 @@ _UNITS = {
 }  # fmt: skip
 
 
-class Column(NamedTuple):
-    name: str
-    kind: type
-    meaning: str
+_DRIVER_RUN = [
+    Measure("driver", str, "A compared driver"),
+    Measure("condition", str, "The condition's name"),
+    Measure("repeat", int, "Which repeat of the condition, from 1"),
+    Measure("seed", int, "The seed of the route"),
+    Measure("noise", int, "0 for the run in runs.csv, then each further run with fresh noise"),
+]
 
 
-def _columns_of(layout: type) -> list[Column]:
+def _columns_of(layout: type) -> list[Measure]:
     columns = []
     for name, hint in get_type_hints(layout, include_extras=True).items():
         kind, meaning = get_args(hint)
-        columns.append(Column(name, (*get_args(kind), kind)[0], meaning))
+        columns.append(Measure(name, (*get_args(kind), kind)[0], meaning))
     return columns
 
 
-def _layouts() -> dict[str, list[Column]]:
-    measures = [Column(each.column, each.kind, each.meaning) for each in MEASURES]
+def _layouts(design: Design) -> dict[str, list[Measure]]:
+    measures = design.drive_measures()
     return {
         "runs.csv": _columns_of(RunLabel) + measures,
         "events.csv": _columns_of(RunLabel) + _columns_of(Event),
         "ratings.csv": _columns_of(RatingRow),
-        "participants.csv": _columns_of(ParticipantRow),
+        "answers.csv": _columns_of(AnswerRow),
+        "participants.csv": _columns_of(ParticipantRow) + design.participant_measures(),
+        "driver_runs.csv": _DRIVER_RUN
+        + [m for m in measures if m.compared and m.compared.is_shared],
+        "effects.csv": _columns_of(Effect),
         "comparisons.csv": _columns_of(Comparison),
         f"{TRACES_FOLDER}/RUN.csv": [
-            Column(name, kind, trace_meaning(name)) for name, kind in get_type_hints(State).items()
+            Measure(name, kind, trace_meaning(name)) for name, kind in get_type_hints(State).items()
         ],
         f"{TRACES_FOLDER}/RUN-controls.csv": _columns_of(Movement),
     }
 
 
-def dictionary() -> list[dict[str, str]]:
+def dictionary(design: Design) -> list[dict[str, str]]:
     return [
         {
             "file": file,
@@ -65,30 +76,43 @@ def dictionary() -> list[dict[str, str]]:
             "unit": _UNITS.get(name.rpartition("_")[2], ""),
             "meaning": meaning,
         }
-        for file, columns in _layouts().items()
-        for name, kind, meaning in columns
+        for file, columns in _layouts(design).items()
+        for name, kind, meaning, *_ in columns
     ]
 
 
-def write_tables(files: ReportFiles, dataset: Dataset, comparisons: list[Comparison]) -> None:
-    runs, layouts = dataset.runs + dataset.benchmarks, _layouts()
+def write_tables(
+    files: ReportFiles, dataset: Dataset, effects: list[Effect], comparisons: list[Comparison]
+) -> None:
+    runs, layouts = dataset.runs + dataset.benchmarks, _layouts(dataset.design)
+    people = dataset.participants
     tables: dict[str, Iterable[dict[str, Any]]] = {
         "runs.csv": (vars(run.label) | run.row for run in runs),
         "events.csv": (vars(run.label) | vars(event) for run in runs for event in run.events),
-        "ratings.csv": map(vars, dataset.ratings),
-        "participants.csv": map(vars, dataset.participants),
+        "ratings.csv": (vars(row) for each in people for row in each.ratings),
+        "answers.csv": (vars(row) for each in people for row in each.answers),
+        "participants.csv": (vars(each.row) | each.columns for each in people),
+        "driver_runs.csv": _driver_runs(dataset),
+        "effects.csv": map(vars, effects),
         "comparisons.csv": map(vars, comparisons),
-        "dictionary.csv": dictionary(),
+        "dictionary.csv": dictionary(dataset.design),
     }
     for file, rows in tables.items():
-        columns = [column.name for column in layouts.get(file, ())]
+        columns = [measure.column for measure in layouts.get(file, ())]
         files.write(file, partial(write_csv, rows=rows, columns=columns))
+
+
+def _driver_runs(dataset: Dataset) -> Iterator[dict[str, Any]]:
+    for first, runs in dataset.benchmark_runs():
+        where = vars(first.label) | {"driver": first.label.participant, "seed": first.course.seed}
+        for noise, values in enumerate(itertools.zip_longest(*runs.values())):
+            yield where | {"noise": noise} | dict(zip(runs, values, strict=True))
 
 
 def write_trace(files: ReportFiles, label: RunLabel, drive: Drive) -> None:
     """Every field of the state at every tick, and every movement of a person's controls."""
     if moves := drive.logged("control"):
-        columns = [column.name for column in _columns_of(Movement)]
+        columns = [measure.column for measure in _columns_of(Movement)]
         written = partial(write_csv, rows=map(vars, moves), columns=columns)
         files.write(f"{TRACES_FOLDER}/{label.run}-controls.csv", written)
     trace = drive.trace

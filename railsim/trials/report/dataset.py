@@ -1,187 +1,132 @@
-"""Everything in a trial's folder as rows, read one participant at a time."""
+"""Everything in a trial's folder as rows, and the values that the statistics take from them."""
 
-from collections import Counter
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
+from railsim.files.errors import UserError
 from railsim.sim.compiler.records import Floats
+from railsim.trials.design.benchmarks import Runs
 from railsim.trials.design.design import Course
-from railsim.trials.design.schedule import steps_for
 from railsim.trials.labels import label_key
-from railsim.trials.measures.columns import (
-    Event,
-    ParticipantRow,
-    RatingRow,
-    RunLabel,
-    Who,
-    WhoAndWhere,
-)
-from railsim.trials.measures.drive import Drive
-from railsim.trials.measures.run_measures import (
-    MEASURES,
-    Compared,
-    compared_in,
-    measures_of,
-    timestamp,
-)
+from railsim.trials.measures.run_measures import compared_in
+from railsim.trials.report.rows import MeasuredRun, OnRun, ParticipantRows, benchmark_rows
 from railsim.trials.running.folder import TrialFolder
-from railsim.trials.running.participants import ParticipantFolder
-from railsim.trials.running.ratings import Rating
-from railsim.units import KMH_PER_MPS
+from railsim.trials.statistics.contrasts import Sample
 
-CURVE_POINTS = 400
-
-
-class MeasuredRun(NamedTuple):
-    course: Course
-    label: RunLabel
-    row: dict[str, Any]  # by measure
-    events: list[Event]
-    curve: tuple[Floats, Floats]  # km and km/h, thinned out
-
-    def value(self, column: str, compared: Compared) -> float | None:
-        """What the statistics take from it. Giving up costs score, and a power cut does not."""
-        status = self.label.status
-        is_partial = compared.needs_whole_drive and status != "completed"
-        if not self.label.analysed or is_partial or (column, status) == ("score", "interrupted"):
-            return None
-        return None if self.row[column] is None else float(self.row[column])
+Values = dict[str, dict[int, float]]
+"""By participant's key, then by course."""
 
 
 class Dataset:
     """People and stand-ins are never pooled: stand-ins are analysed only while there is nobody."""
 
-    def __init__(
-        self, trial: TrialFolder, on_run: Callable[[RunLabel, Drive], None] | None = None
-    ) -> None:
+    def __init__(self, trial: TrialFolder, on_run: OnRun = lambda label, drive: None) -> None:
         self.trial = trial
-        self.design = trial.design
-        self.compared = compared_in(MEASURES)
+        self.design = design = trial.design
+        self.compared = compared_in(design.drive_measures())
         self.problems: list[str] = []
-        self.participants: list[ParticipantRow] = []
-        self.runs: list[MeasuredRun] = []
-        self.benchmarks: list[MeasuredRun] = []
-        self.ratings: list[RatingRow] = []
-        self._on_run = on_run
-        self._courses = self.design.courses()
         folders = trial.participants(self.problems)
         self.is_pilot = bool(folders) and all(each.participant.stand_in for each in folders)
-        for folder in folders:
-            self._add_participant(folder)
-        for course in self._courses.values():
-            self._add_benchmarks(course)
-        uses = Counter(label_key(row.participant) for row in self.participants)
+        self.participants = [
+            ParticipantRows(design, folder, self.is_pilot, on_run) for folder in folders
+        ]
+        self.runs = [run for each in self.participants for run in each.runs]
+        self.analysed_runs = [run for run in self.runs if run.label.analysed]
+        self.benchmarks = [
+            run
+            for course in design.courses.values()
+            for run in benchmark_rows(design, course, trial.benchmarks(course), on_run)
+        ]
+        self.score_version = next(
+            run.row["score_version"] for run in self.benchmarks if run.label.analysed
+        )
+        self.problems += [problem for each in self.participants for problem in each.problems]
+        uses = Counter(label_key(each.row.participant) for each in self.participants)
         self.problems += [
             f"The id '{key}' was enrolled {count} times, and is taken as {count} participants."
             for key, count in uses.items()
             if count > 1
         ]
-
-    @property
-    def analysed_role(self) -> str:
-        return "stand_in" if self.is_pilot else "person"
+        self._spreads = {
+            course.number: self._spread(course)
+            for course in design.courses.values()
+            if not course.is_practice
+        }
 
     @property
     def who(self) -> str:
         return "Stand-ins" if self.is_pilot else "People"
 
-    @property
-    def analysed_runs(self) -> list[MeasuredRun]:
-        return [run for run in self.runs if run.label.analysed]
+    @cached_property
+    def studied(self) -> list[ParticipantRows]:
+        return [each for each in self.participants if each.is_studied]
 
-    def _add_participant(self, folder: ParticipantFolder) -> None:
-        participant = folder.participant
-        role = "stand_in" if participant.stand_in else "person"
-        who = Who(participant=participant.id, participant_key=participant.key, role=role)
-        attempts, ratings, problems = folder.records()
-        self.problems += problems
-        places = {s.course_number: s.place for s in steps_for(self.design, participant.order)}
-        tries: Counter[int] = Counter()
-        counted: dict[int | None, MeasuredRun] = {}
-        for attempt in attempts:
-            if not (course := self._courses.get(attempt.journal.header.course)):
-                self.problems.append(f"A drive by '{participant.id}' belongs to another trial.")
-                continue
-            tries[course.number] += 1
-            drive = Drive(attempt.recording, None if participant.stand_in else attempt.journal)
-            # A second attempt cannot wipe out what went wrong in the first.
-            stands = attempt.status == "completed" or drive.has_a_fault
-            counts = stands and course.number not in counted
-            label = RunLabel(
-                **vars(self._where(who, course, places[course.number], counts)),
-                run=f"{participant.key}-{course.number}-{tries[course.number]}",
-                attempt=tries[course.number],
-                status=attempt.status,
-            )
-            self.runs.append(self._measured(course, label, drive))
-            if counts:
-                counted[course.number] = self.runs[-1]
-        completed = {a.journal.header.course for a in attempts if a.status == "completed"}
-        self._add_ratings(who, ratings, places, counted)
-        order = self.design.orders()[participant.order - 1]
-        self.participants.append(
-            ParticipantRow(
-                **vars(who),
-                stand_in=participant.stand_in,
-                order=participant.order,
-                sequence=" > ".join(self.design.conditions[index].name for index in order),
-                enrolled=timestamp(participant.enrolled),
-                drives_completed=len(completed & self._courses.keys() - {0}),
-                note=participant.note,
-            )
-        )
+    @cached_property
+    def values(self) -> dict[str, Values]:
+        """By measure."""
+        found: dict[str, Values] = {column: defaultdict(dict) for column in self.compared}
+        for run in self.analysed_runs:
+            for column, values in found.items():
+                if (value := run.row[column]) is not None and self._is_comparable(run, column):
+                    values[run.label.participant_key][run.course.number] = float(value)
+        return {column: dict(values) for column, values in found.items()}
 
-    def _add_ratings(
-        self,
-        who: Who,
-        ratings: list[Rating],
-        places: dict[int | None, int],
-        counted: dict[int | None, MeasuredRun],
-    ) -> None:
-        for rating in ratings:
-            run = counted.get(rating.course)
-            counts = run is not None and run.row[rating.scale] is None
-            if run and counts:
-                run.row[rating.scale] = rating.value
-            course = None if rating.course is None else self._courses.get(rating.course)
-            where = vars(self._where(who, course, places.get(rating.course), counts))
-            items = rating.answers | ({"raw_tlx": rating.value} if rating.scale == "tlx" else {})
-            given = timestamp(rating.given)
-            self.ratings += [
-                RatingRow(**where, scale=rating.scale, item=item, value=value, given=given)
-                for item, value in items.items()
-            ]
+    @cached_property
+    def samples(self) -> dict[str, Sample]:
+        design = self.design
+        orders = np.array([each.row.order - 1 for each in self.studied], int)
+        rows, groups = np.divmod(orders, len(design.groups))
+        row_count = len(design.orders) // len(design.groups) if design.rotates_routes else 1
+        cells = {c.name: n for own in design.groups.values() for n, c in enumerate(own)}
+        samples = {}
+        for column, values in self.values.items():
+            table = np.full((len(orders), design.repeats, design.places), np.nan)
+            for own, each in zip(table, self.studied, strict=True):
+                for number, value in values.get(each.row.participant_key, {}).items():
+                    course = design.courses[number]
+                    own[course.repeat - 1, cells[course.condition.name]] = value
+            samples[column] = Sample(table, groups, rows, row_count, self.compared[column].range)
+        return samples
 
-    def _add_benchmarks(self, course: Course) -> None:
-        for number, recording in enumerate(self.trial.benchmarks(course)):
-            key, role = f"driver{number}", "champion" if number else "reference"
-            who = Who(participant=recording.header.driver, participant_key=key, role=role)
-            where = vars(self._where(who, course, None, True))
-            label = RunLabel(**where, run=f"{key}-{course.number}-1", attempt=1, status="completed")
-            self.benchmarks.append(self._measured(course, label, Drive(recording)))
+    @cached_property
+    def driver_runs(self) -> dict[str, dict[str, dict[int, Floats]]]:
+        """By driver, measure and course: the value in each run. A gap takes the others' mean."""
+        found: dict[str, Any] = {}
+        for first, runs in self.benchmark_runs():
+            by_measure = found.setdefault(first.label.participant, {})
+            for column in runs.keys() & self.compared.keys():
+                values = np.array(runs[column], np.float64)
+                if np.isfinite(values).any() and self._is_comparable(first, column):
+                    values = np.resize(values, self.design.driver_runs)
+                    filled = np.where(np.isfinite(values), values, np.nanmean(values))
+                    by_measure.setdefault(column, {})[first.course.number] = filled
+        return found
 
-    def _where(
-        self, who: Who, course: Course | None, place: int | None, counts: bool
-    ) -> WhoAndWhere:
-        is_studied = who.role != "stand_in" or self.is_pilot
-        return WhoAndWhere(
-            **vars(who),
-            condition=course.condition.name if course else None,
-            repeat=course.repeat if course else None,
-            place=place,
-            analysed=counts and is_studied and course is not None and not course.is_practice,
-        )
+    def benchmark_runs(self) -> Iterator[tuple[MeasuredRun, Runs]]:
+        """Each recorded run by a compared driver, with the measures of all its runs there."""
+        shared = [column for column, compared in self.compared.items() if compared.is_shared]
+        counted = [run for run in self.benchmarks if run.label.analysed]
+        drivers = 1 + len(self.design.champions)
+        for place, run in enumerate(counted):
+            spread = self._spreads[run.course.number]
+            once = {column: [run.row[column]] for column in shared}
+            yield run, once | (spread[place % drivers] if len(spread) == drivers else {})
 
-    def _measured(self, course: Course, label: RunLabel, drive: Drive) -> MeasuredRun:
-        trace = drive.trace
-        if self._on_run:
-            self._on_run(label, drive)
-        is_moving = trace["speed_mps"] > 0
-        starts_and_stops = np.flatnonzero(is_moving[1:] != is_moving[:-1])
-        spread = np.linspace(0, len(trace) - 1, CURVE_POINTS).astype(int)
-        kept = np.unique(np.concatenate([spread, starts_and_stops, starts_and_stops + 1]))
-        curve = trace["position_m"][kept] / 1000, trace["speed_mps"][kept] * KMH_PER_MPS
-        row = measures_of(drive) | {"aids": " ".join(course.condition.aids)}
-        return MeasuredRun(course, label, row, drive.events, curve)
+    def _spread(self, course: Course) -> list[Runs]:
+        try:
+            spread = self.trial.spread(course)
+        except UserError as error:
+            self.problems.append(str(error))
+            return []
+        return spread.drivers if spread else []
+
+    def _is_comparable(self, run: MeasuredRun, column: str) -> bool:
+        """Giving up costs score, and a power cut does not. Scores under other rules stay apart."""
+        status = run.label.status
+        if column == "score":
+            return status != "interrupted" and run.row["score_version"] == self.score_version
+        return status == "completed" or not self.compared[column].needs_whole_drive

@@ -5,17 +5,23 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from railsim.analysis.pages import write_page
+from railsim.trials.design.confounds import design_warnings
 from railsim.trials.design.preview import describe
-from railsim.trials.measures.columns import Comparison
 from railsim.trials.measures.run_measures import mean_of
 from railsim.trials.report import charts, quality
-from railsim.trials.report.comparisons import MIN_PARTICIPANTS, comparisons_of
+from railsim.trials.report.answer_summaries import answer_summaries
+from railsim.trials.report.comparisons import Comparison, comparisons_of, sample_sizes_of
 from railsim.trials.report.csv_files import dictionary, write_tables, write_trace
 from railsim.trials.report.dataset import Dataset
+from railsim.trials.report.terms import driver_terms, readings_of
 from railsim.trials.running.folder import TrialFolder
 from railsim.trials.running.report_files import REPORT_FILE, ReportFiles
+from railsim.trials.statistics.contrasts import MIN_PARTICIPANTS
+from railsim.trials.statistics.effects import effects_of
+from railsim.trials.statistics.sample_size import USUAL_POWER
 
 TEMPLATE = Path(__file__).with_name("report.html")
+MAX_OVERLAYS = 24
 
 
 class Reported(NamedTuple):
@@ -38,12 +44,14 @@ class Reported(NamedTuple):
 
 def write_report(folder: Path, *, traces: bool = False) -> Reported:
     trial = TrialFolder(folder)
+    design, plan = trial.design, trial.design.analysis
     # The trial is locked so that a withdrawal cannot be undone by a report under way.
     with trial.changing(), ReportFiles(folder) as files:
-        dataset = Dataset(trial, partial(write_trace, files) if traces else None)
+        dataset = Dataset(trial, partial(write_trace, files)) if traces else Dataset(trial)
+        effects = effects_of(dataset.samples, design.factors, plan)
         comparisons = comparisons_of(dataset)
-        write_tables(files, dataset, comparisons)
-        runs = dataset.analysed_runs
+        write_tables(files, dataset, effects, comparisons)
+        runs, outcome = dataset.analysed_runs, plan.primary or "score"
         people = len({run.label.participant_key for run in runs})
         reported = Reported(
             folder / REPORT_FILE, people, len(runs), dataset.is_pilot, dataset.problems, files.kept
@@ -52,58 +60,67 @@ def write_report(folder: Path, *, traces: bool = False) -> Reported:
             write_page,
             template=TEMPLATE,
             dataset=dataset,
-            design=trial.design,
+            design=design,
             reported=reported,
             min_participants=MIN_PARTICIPANTS,
             tiles=_tiles(dataset, reported),
             measures=dataset.compared,
+            outcome=outcome,
+            effects=effects,
             comparisons=comparisons,
-            figures=_figures(dataset, comparisons) if runs else {},
+            sample_sizes=sample_sizes_of(dataset, outcome, plan.smallest_effect, USUAL_POWER),
+            figures=_figures(dataset, comparisons, outcome),
             courses=_courses(dataset),
+            answers=answer_summaries(dataset),
+            terms=driver_terms(design),
+            readings={champion.name: readings_of(champion) for champion in design.champions},
             finishers=quality.finishers_by_order(dataset),
-            cautions=quality.cautions(dataset),
-            dictionary=dictionary(),
+            exclusions=quality.exclusions(dataset),
+            cautions=design_warnings(design) + quality.cautions(dataset),
+            dictionary=dictionary(design),
         )
         files.write(REPORT_FILE, write)
     return reported
 
 
 def _tiles(dataset: Dataset, reported: Reported) -> list[tuple[str, str]]:
-    scores: dict[str, list[float | None]] = {}
-    for run in dataset.analysed_runs:
-        score = run.value("score", dataset.compared["score"])
-        scores.setdefault(run.label.participant_key, []).append(score)
-    means = [(dataset.who, mean_of(map(mean_of, scores.values())))]
-    for driver in dataset.design.compared_drivers():
-        runs = [run for run in dataset.benchmarks if run.label.participant == driver.name]
-        means.append((driver.name, mean_of(run.row["score"] for run in runs if run.label.analysed)))
+    own = dataset.values["score"].values()
+    means = {dataset.who: mean_of(mean_of(scores.values()) for scores in own)}
+    for name, runs in dataset.driver_runs.items():
+        means[name] = mean_of(scores.mean() for scores in runs.get("score", {}).values())
     return [
         (dataset.who, str(reported.participants)),
         ("Drives analysed", str(reported.drives)),
-        *((f"Mean score: {name}", f"{mean:.1f}") for name, mean in means if mean is not None),
+        *((f"Mean score: {name}", f"{m:.1f}") for name, m in means.items() if m is not None),
     ]
 
 
-def _figures(dataset: Dataset, comparisons: list[Comparison]) -> dict[str, Any]:
+def _figures(dataset: Dataset, comparisons: list[Comparison], outcome: str) -> dict[str, Any]:
+    if not dataset.analysed_runs:
+        return {}
     times_s = [
         event.reaction_time_s
         for run in dataset.analysed_runs
         for event in run.events
-        if event.reaction_precision == "frame" and event.reaction_time_s is not None
+        if (event.event, event.reaction_precision) == ("aws_horn", "frame")
+        and event.reaction_time_s is not None
     ]
+    scores = [each for each in comparisons if (each.measure, each.kind) == ("score", "driver")]
+    is_varied = len(dataset.design.conditions) > 1 and dataset.values[outcome]
     return {
-        "scores": charts.score_differences(dataset, comparisons),
+        "outcome": charts.interaction(dataset, outcome) if is_varied else None,
+        "scores": charts.score_differences(dataset, scores) if scores else None,
         "distributions": charts.distributions(dataset),
         "reactions": charts.reaction_times(times_s) if times_s else None,
     }
 
 
 def _courses(dataset: Dataset) -> list[dict[str, Any]]:
+    """Only the first of those that someone drove are drawn, which keeps the page light."""
+    drawn = sorted({run.course.number for run in dataset.analysed_runs})[:MAX_OVERLAYS]
     courses = []
-    for course in dataset.design.courses().values():
+    for number, course in dataset.design.courses.items():
         journey = dataset.trial.benchmark(course).journey
-        overlay = (
-            None if course.is_practice else charts.speed_overlay(dataset, course.number, journey)
-        )
+        overlay = charts.speed_overlay(dataset, number, journey) if number in drawn else None
         courses.append({"course": course, "setting": describe(course, journey), "overlay": overlay})
     return courses

@@ -3,15 +3,15 @@
 import shutil
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
-from functools import partial
 from pathlib import Path
 
 from railsim.files.errors import UserError
 from railsim.files.locking import locked
 from railsim.files.writing import refuse_to_replace, write_atomically, writing_to
 from railsim.storage.recording import RECORDING_SUFFIX, Recording, load_recording
-from railsim.trials.design.design import Course, Design, least_used_order
-from railsim.trials.design.from_protocol import Benchmarks, drive_benchmarks
+from railsim.trials.design.allocation import next_order
+from railsim.trials.design.benchmarks import Spread, drive_benchmarks, spread_of
+from railsim.trials.design.design import Course, Design
 from railsim.trials.labels import label_key
 from railsim.trials.running.participants import PARTICIPANT_FILE, Participant, ParticipantFolder
 from railsim.trials.running.report_files import REPORT_OUTPUTS, ReportFiles
@@ -34,14 +34,17 @@ class TrialFolder:
 
     @classmethod
     def for_design(
-        cls, path: Path, design: Design, benchmarks: Benchmarks | None = None
+        cls, path: Path, design: Design, like: "TrialFolder | None" = None
     ) -> "TrialFolder":
-        """Open the folder if it holds this very trial, or else set it up."""
+        """Open the folder if it holds this very trial, or else set it up.
+
+        The compared drivers' runs are copied from `like`, or else driven.
+        """
         if path.is_file():
             raise UserError(f"{path} is a file, but a trial needs a folder")
         with _locked(path, "trial", f"{path} is busy", _WAIT_S):
             if not is_trial(path):
-                _set_up(path, design, benchmarks or partial(drive_benchmarks, design))
+                _set_up(path, design, like)
         folder = cls(path)
         if differences := folder.design.differences_from(design):
             raise UserError(
@@ -57,6 +60,11 @@ class TrialFolder:
     def benchmarks(self, course: Course) -> list[Recording]:
         return [self.benchmark(course, driver) for driver in range(len(self.design.champions) + 1)]
 
+    def spread(self, course: Course) -> Spread | None:
+        """None if each driver drove it only once."""
+        is_spread = self.design.driver_runs > 1 and not course.is_practice
+        return Spread.load(_spread_path(self.path, course)) if is_spread else None
+
     def participants(self, problems: list[str] | None = None) -> list[ParticipantFolder]:
         """In order of enrolment. Files that will not open are added to `problems`."""
         found, withdrawn = [], self.withdrawn_keys()
@@ -65,7 +73,7 @@ class TrialFolder:
                 participant = Participant.load(path)
                 if participant.key != path.parent.name:
                     raise UserError(f"{path}: its folder has been renamed or copied")
-                if participant.order > len(self.design.orders()):
+                if participant.order not in self.design.orders:
                     raise UserError(f"{path}: it belongs to another trial")
             except UserError as error:
                 if problems is not None:
@@ -86,18 +94,15 @@ class TrialFolder:
         state = "has not finished" if folder.steps_left(self.design) else "has finished"
         return f"'{folder.participant.id}' {state}. The data is in {self.path}"
 
-    def enrol(self, participant: Participant, *, keep_order: bool = False) -> ParticipantFolder:
-        """Gives them the least used order. People and stand-ins are balanced separately."""
+    def enrol(self, participant: Participant, choices: list[list[int]]) -> ParticipantFolder:
+        """Gives them one of these groups' orders. People and stand-ins are balanced separately."""
         with self.changing():
             others = [each.participant for each in self.participants()]
             if label_key(participant.id) in {label_key(other.id) for other in others}:
                 raise UserError(f"the id '{participant.id}' is already in {self.path}")
-            if not keep_order:
-                alike = [
-                    each for each in others if bool(each.stand_in) == bool(participant.stand_in)
-                ]
-                order = least_used_order(len(self.design.orders()), (each.order for each in alike))
-                participant = participant.model_copy(update={"order": order})
+            alike = [each for each in others if bool(each.stand_in) == bool(participant.stand_in)]
+            order = next_order(choices, (each.order for each in alike))
+            participant = participant.model_copy(update={"order": order})
             folder = self.place_for(participant)
             folder.save()
         return folder
@@ -144,10 +149,18 @@ def _benchmark_path(folder: Path, course: Course, driver: int) -> Path:
     return folder / "benchmarks" / f"course-{course.number:03}-driver-{driver}{RECORDING_SUFFIX}"
 
 
-def _set_up(path: Path, design: Design, benchmarks: Benchmarks) -> None:
+def _spread_path(folder: Path, course: Course) -> Path:
+    return folder / "benchmarks" / f"course-{course.number:03}-spread.json"
+
+
+def _set_up(path: Path, design: Design, like: TrialFolder | None) -> None:
     refuse_to_replace(path, REPORT_OUTPUTS, "a trial")
-    for course in design.courses().values():
-        for number, recording in enumerate(benchmarks(course)):
+    for course in design.courses.values():
+        recordings = like.benchmarks(course) if like else drive_benchmarks(design, course)
+        for number, recording in enumerate(recordings):
             recording.save(_benchmark_path(path, course, number))
+        if design.driver_runs > 1 and not course.is_practice:
+            spread = (like and like.spread(course)) or spread_of(design, recordings)
+            spread.save(_spread_path(path, course), indent=None)
     write_atomically(path / PROTOCOL_COPY, design.protocol_text)
     design.save(path / DESIGN_FILE)  # last, so that a folder is a trial only once it is whole

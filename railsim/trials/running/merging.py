@@ -51,7 +51,7 @@ def merge(sources: Sequence[Path], into: Path, *, keep_both: bool = False) -> Me
     staying = [each for each in everyone if each.participant.key not in withdrawn]
     named = _named_apart(staying, keep_both)
 
-    target = TrialFolder.for_design(into, first.design, first.benchmarks)
+    target = TrialFolder.for_design(into, first.design, first)
     with target.changing():
         present = {each.participant.key: each.participant.id for each in target.participants()}
         for key in sorted(withdrawn - target.withdrawn_keys()):
@@ -104,7 +104,7 @@ def _copy_news(source: ParticipantFolder, target: Path, problems: list[str]) -> 
     """Files have unique names, and a drive that has gone on has a longer journal or recording."""
     groups = [[path.with_suffix(RECORDING_SUFFIX), path] for path in source.journal_paths()]
     has_news = False
-    for group in groups + [[path] for path in source.rating_paths() + source.skip_paths()]:
+    for group in groups + [[path] for path in source.single_files()]:
         if _sizes(target, group) >= _sizes(source.path, group):
             continue
         try:

@@ -1,8 +1,10 @@
 """A participant, and the folder that holds everything about them."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from operator import attrgetter
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from pydantic import AwareDatetime, Field
 
@@ -10,14 +12,17 @@ from railsim.files.errors import UserError
 from railsim.files.versioned import Document
 from railsim.files.writing import write_atomically
 from railsim.trials.design.design import Design
-from railsim.trials.design.schedule import Step, steps_for
+from railsim.trials.design.schedule import Step, step_key, steps_for
 from railsim.trials.journal import JOURNAL_SUFFIX, precise_now
 from railsim.trials.labels import Key, Label, new_key
+from railsim.trials.running.answers import Answer, Draft, Rating
 from railsim.trials.running.attempts import Attempt, completed_course, load_attempt
-from railsim.trials.running.ratings import Rating
 
 PARTICIPANT_FILE = "participant.json"
+_DRAFT_FILE = "draft.json"
 MAX_NOTE_LENGTH = 2000
+_GIVEN = attrgetter("given")
+Loaded = TypeVar("Loaded")
 
 
 class Participant(Document):
@@ -32,8 +37,9 @@ class Participant(Document):
 
 
 class Records(NamedTuple):
-    attempts: list[Attempt]  # oldest first, like the ratings
+    attempts: list[Attempt]  # oldest first, like the rest
     ratings: list[Rating]
+    answers: list[Answer]
     problems: list[str]  # files that would not open
 
 
@@ -51,12 +57,20 @@ class ParticipantFolder(NamedTuple):
     def add_rating(self, rating: Rating) -> None:
         rating.save(self.path / f"rating-{rating.scale}-{new_key()}.json")
 
+    def add_answer(self, answer: Answer) -> None:
+        answer.save(self.path / f"answer-{new_key()}.json")
+
+    def save_draft(self, draft: Draft) -> None:
+        draft.save(self.path / _DRAFT_FILE)
+
+    def draft(self) -> Draft | None:
+        with suppress(UserError):
+            return Draft.load(self.path / _DRAFT_FILE)
+        return None
+
     def skip(self, course: int) -> None:
         """Note that an unfinished drive will not be driven again."""
         write_atomically(self.path / _skip_name(course), "skipped\n")
-
-    def skip_paths(self) -> list[Path]:
-        return sorted(self.path.glob("skipped-*"))
 
     def was_begun(self, course: int) -> bool:
         return any(self.path.glob(f"course-{course:03}-*{JOURNAL_SUFFIX}"))
@@ -64,40 +78,48 @@ class ParticipantFolder(NamedTuple):
     def journal_paths(self) -> list[Path]:
         return sorted(self.path.glob(f"course-*{JOURNAL_SUFFIX}"))
 
-    def rating_paths(self) -> list[Path]:
-        return sorted(self.path.glob("rating-*.json"))
+    def single_files(self) -> list[Path]:
+        """Those that are written once, and never change."""
+        return [path for kind in ("rating", "answer", "skipped") for path in self._paths(kind)]
 
     def records(self) -> Records:
         """One damaged file does not hide the rest."""
-        attempts, ratings, problems = [], [], []
-        for path in self.journal_paths() + self.rating_paths():
-            try:
-                if path.suffix == JOURNAL_SUFFIX:
-                    attempts.append(load_attempt(path))
-                else:
-                    ratings.append(Rating.load(path))
-            except UserError as error:
-                problems.append(str(error))
+        problems: list[str] = []
+        attempts = _loaded(load_attempt, self.journal_paths(), problems)
         attempts.sort(key=lambda attempt: attempt.journal.header.started)
-        return Records(attempts, sorted(ratings, key=lambda rating: rating.given), problems)
+        return Records(attempts, self._ratings(problems), self.answers(problems), problems)
+
+    def answers(self, problems: list[str]) -> list[Answer]:
+        return sorted(_loaded(Answer.load, self._paths("answer"), problems), key=_GIVEN)
 
     def steps_left(self, design: Design) -> list[Step]:
-        """A stand-in only drives. A break is owed only while the drive before it is."""
-        done: set[tuple[str, int | None]] = set()
-        for number in design.courses():
-            if (self.path / _skip_name(number)).exists():
-                done |= {("drive", number), ("break", number)}
-        for path in self.journal_paths():
-            with suppress(UserError):  # what will not open is done again
-                course = completed_course(path)
-                done |= {("drive", course), ("break", course)}
-        for path in self.rating_paths():
-            with suppress(UserError):
-                rating = Rating.load(path)
-                done.add((rating.scale, rating.course))
+        """A stand-in only drives. A break is owed only while the drive before it is.
+
+        What will not open is done again.
+        """
+        driven = _loaded(completed_course, self.journal_paths(), [])
+        driven += [number for number in design.courses if (self.path / _skip_name(number)).exists()]
+        done = {step_key(kind, course) for course in driven for kind in ("drive", "break")}
+        done |= {step_key(rating.scale, rating.course) for rating in self._ratings([])}
+        done |= {answer.step_key for answer in self.answers([])}
         return [
             step
             for step in steps_for(design, self.participant.order)
-            if (step.kind, step.course_number) not in done
-            and (step.kind == "drive" or not self.participant.stand_in)
+            if step.key not in done and (step.kind == "drive" or not self.participant.stand_in)
         ]
+
+    def _ratings(self, problems: list[str]) -> list[Rating]:
+        return sorted(_loaded(Rating.load, self._paths("rating"), problems), key=_GIVEN)
+
+    def _paths(self, kind: str) -> list[Path]:
+        return sorted(self.path.glob(f"{kind}-*"))
+
+
+def _loaded(load: Callable[[Path], Loaded], paths: list[Path], problems: list[str]) -> list[Loaded]:
+    found = []
+    for path in paths:
+        try:
+            found.append(load(path))
+        except UserError as error:
+            problems.append(str(error))
+    return found

@@ -11,7 +11,10 @@ from railsim.files.versioned import Document
 from railsim.files.writing import claim, write_atomically, writing_to
 
 REPORT_FILE = "report.html"
-TABLES = ("runs", "events", "ratings", "participants", "comparisons", "dictionary")
+TABLES = (
+    "runs", "events", "ratings", "answers", "participants",
+    "driver_runs", "effects", "comparisons", "dictionary",
+)  # fmt: skip
 TRACES_FOLDER = "traces"
 REPORT_OUTPUTS = (REPORT_FILE, *(f"{table}.csv" for table in TABLES), TRACES_FOLDER)
 EDITED_FOLDER = "edited"

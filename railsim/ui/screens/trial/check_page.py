@@ -9,7 +9,7 @@ from railsim.trials.journal import SoundCheck
 from railsim.ui import theme
 from railsim.ui.input.actions import Action
 from railsim.ui.input.controller import Controller
-from railsim.ui.playback.moment import Moment
+from railsim.ui.playback.moment import CabAids, Moment
 from railsim.ui.screens.trial.page import Page, PageHost
 from railsim.ui.text import draw_text
 from railsim.ui.views.cab import CabView
@@ -30,11 +30,12 @@ _ANSWERS: dict[SoundCheck, str] = {"heard": "Yes", "not_heard": "No"}
 class CheckPage(Page):
     width = 1200
 
-    def __init__(self, session: PageHost, journey: Journey) -> None:
+    def __init__(self, host: PageHost, journey: Journey, aids: CabAids) -> None:
+        self._aids = aids
         self.done: set[Action] = set()
         self.answer: SoundCheck | None = None
         title = "Try the controls and the sound"
-        super().__init__(session, title, "Continue", lambda: session.checked(self.answer))
+        super().__init__(host, title, "Continue", lambda: host.checked(self.answer))
         self._run, self._desk, self._cab = Run(journey), Desk(), CabView()
         self._controller = Controller(self.app, self._desk, self._cab, self._acknowledge)
 
@@ -99,7 +100,8 @@ class CheckPage(Page):
             draw_key(surface, self._controller.label(action), "", scale, key_at)
 
     def _moment(self) -> Moment:
-        return Moment(self._run.journey, self._run.trace, 0.0, hands=self._desk.peek())
+        run = self._run
+        return Moment(run.journey, run.trace, 0.0, hands=self._desk.peek(), aids=self._aids)
 
     def _sound_horn(self) -> None:
         self._run.state.horn = True

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from railsim.trials.design.from_protocol import protocol_names
-from railsim.trials.design.preview import CoursePreview, preview_of
+from railsim.trials.design.preview import CoursePreview
 from railsim.trials.running.folder import TrialFolder, is_trial
 from railsim.trials.running.opening import open_source, trials_dir
 from railsim.trials.running.participants import Participant
@@ -20,6 +20,7 @@ class Offer(NamedTuple):
 class Enrolled(NamedTuple):
     participant: Participant
     progress: str
+    group: str
 
 
 OFFER_COLUMNS: list[Column[Offer]] = [
@@ -27,14 +28,14 @@ OFFER_COLUMNS: list[Column[Offer]] = [
     Column("", lambda offer: offer.kind, 1.1, is_number=True),
 ]
 COURSE_COLUMNS: list[Column[CoursePreview]] = [
-    Column("Condition", lambda course: course.condition, 2),
+    Column("Condition", lambda course: course.condition, 2.6),
     Column("Setting", lambda course: course.setting, 6),
     Column("Time", lambda course: minutes_and_seconds(course.timetable_s), 0.9, is_number=True),
 ]
 ENROLLED_COLUMNS: list[Column[Enrolled]] = [
     Column("Participant", lambda row: row.participant.id, 2),
     Column("Progress", lambda row: row.progress, 2.6),
-    Column("Note", lambda row: row.participant.note, 3.4),
+    Column("Note", lambda row: " · ".join(filter(None, [row.group, row.participant.note])), 3.4),
     Column("Order", lambda row: str(row.participant.order), 0.9, is_number=True),
 ]
 
@@ -52,7 +53,7 @@ class Checkup:
     def __init__(self, offer: Offer) -> None:
         self.offer = offer
         self.source = open_source(offer.target)
-        self.preview = preview_of(self.source.design, self.source.benchmarks)
+        self.preview = self.source.preview()
         self.path = self.source.default_folder
 
     def enrolled(self) -> list[Enrolled]:
@@ -60,9 +61,10 @@ class Checkup:
             return []
         trial, rows = TrialFolder(self.path), []
         for folder in reversed(trial.participants()):
-            steps, total = folder.steps_left(trial.design), len(trial.design.courses())
+            steps, total = folder.steps_left(trial.design), len(trial.design.courses_in_order(1))
             done = total - sum(step.kind == "drive" for step in steps)
             progress = f"{done} of {total} drives, unfinished" if steps else "Finished"
             role = " (stand-in)" if folder.participant.stand_in else ""
-            rows.append(Enrolled(folder.participant, progress + role))
+            group = trial.design.group_of(folder.participant.order)
+            rows.append(Enrolled(folder.participant, progress + role, group))
         return rows

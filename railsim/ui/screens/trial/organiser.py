@@ -7,19 +7,23 @@ import pygame
 
 from railsim.files.errors import UserError
 from railsim.trials.labels import MAX_LABEL_LENGTH
-from railsim.trials.running.folder import is_trial
+from railsim.trials.running.folder import TrialFolder, is_trial
 from railsim.trials.running.participants import MAX_NOTE_LENGTH
 from railsim.trials.running.session import Arrival
 from railsim.ui import theme
 from railsim.ui.screen import Context, Screen
+from railsim.ui.screens.dialogs.basic import Dialog
 from railsim.ui.screens.dialogs.file_picker import FilePicker
-from railsim.ui.screens.trial import chores, listing
+from railsim.ui.screens.trial import folder_actions, listing
+from railsim.ui.screens.trial.flow import ParticipantFlow
+from railsim.ui.screens.trial.folder_actions import Waiting
 from railsim.ui.screens.trial.listing import Checkup, Offer
-from railsim.ui.screens.trial.session import Session
+from railsim.ui.text import paragraph
 from railsim.ui.widgets.layout import columns, cut_bottom, cut_left, cut_right, cut_top
 from railsim.ui.widgets.table import ROW_HEIGHT, Table
 
-MAX_COURSE_ROWS = 4
+MAX_COURSE_ROWS = 5
+MAX_WARNINGS = 7
 
 
 class TrialsScreen(Screen):
@@ -33,6 +37,7 @@ class TrialsScreen(Screen):
         super().__init__(app)
         self.checkup: Checkup | None = None
         self._fault = ""
+        self._group: str | None = None
         self._opened: list[Offer] = []
         self._typed = {"id": "", "note": ""}
         self._offers = Table("Trials", listing.OFFER_COLUMNS, on_select=self._choose)
@@ -90,17 +95,23 @@ class TrialsScreen(Screen):
         drivers = " · ".join(preview.courses[0].scores)
         form.label(cut_top(rest, px(22)), f"Compared with: {drivers}", colour=theme.MUTED)
         if preview.warnings:
-            more = len(preview.warnings) - 1
-            text = preview.warnings[0] + (f" And {more} more." if more else "")
-            form.label(cut_top(rest, px(22)), text, colour=theme.WARNING)
+            row = cut_top(rest, px(28))
+            text = f"Read all {len(preview.warnings)}" if len(preview.warnings) > 1 else "Read it"
+            form.button(cut_right(row, px(110), px(8)), text, self._show_warnings, "quiet")
+            form.label(row, preview.warnings[0], colour=theme.WARNING)
         cut_top(rest, px(8))
-        rows = 1 + min(len(preview.courses), MAX_COURSE_ROWS)
+        rows = 1 + min(len(self._courses.rows), MAX_COURSE_ROWS)
         form.add(self._courses.place(cut_top(rest, rows * px(ROW_HEIGHT), px(18)), self.app.scale))
 
     def _build_participants(self, rest: pygame.Rect, checkup: Checkup) -> None:
         px, form, app, gap = self.px, self.form, self.app, self.px(8)
         row = cut_top(rest, px(40), px(theme.GAP))
         form.button(cut_right(row, px(180), gap), "Run participant", self._begin_typed, "primary")
+        if len(groups := checkup.source.design.groups) > 1:
+            options = {None: "Group: by lot"} | {name: name for name in groups}
+            form.choice(
+                cut_right(row, px(190), gap), "Group", options, self._group, self._set_group
+            )
         for name, place, length, hint in (
             ("id", cut_left(row, px(260), gap), MAX_LABEL_LENGTH, "Participant id, not a name"),
             ("note", row, MAX_NOTE_LENGTH, "Note (optional)"),
@@ -116,8 +127,8 @@ class TrialsScreen(Screen):
             )
         row = cut_bottom(rest, px(theme.CONTROL_HEIGHT), px(theme.GAP))
         actions = {
-            "Make report": (self._enrolled.rows, lambda: chores.report(app, checkup.path)),
-            "Merge in…": (True, lambda: chores.merge_in(app, checkup.source)),
+            "Make report": (self._enrolled.rows, lambda: folder_actions.report(app, checkup.path)),
+            "Merge in…": (True, lambda: folder_actions.merge_in(app, checkup.source)),
             "Withdraw…": (self._enrolled.selected, self._withdraw),
         }
         for text, (is_possible, action) in actions.items():
@@ -126,10 +137,10 @@ class TrialsScreen(Screen):
         form.add(self._enrolled.place(rest, app.scale))
 
     def _choose(self, offer: Offer) -> None:
-        self._chosen = offer
+        self._chosen, self._group = offer, None
         try:
             self.checkup = Checkup(offer)
-            self._courses.set_rows(self.checkup.preview.courses)
+            self._courses.set_rows(self.checkup.preview.by_condition())
         except UserError as error:
             self.checkup, self._fault = None, str(error)
         self.enter()
@@ -137,13 +148,42 @@ class TrialsScreen(Screen):
 
     def _withdraw(self) -> None:
         if self.checkup and self._enrolled.selected:
-            chores.withdraw(self.app, self.checkup.path, self._enrolled.selected)
+            folder_actions.withdraw(self.app, self.checkup.path, self._enrolled.selected)
+
+    def _show_warnings(self) -> None:
+        assert self.checkup
+        self.app.push(WarningsDialog(self.app, self.checkup.preview.warnings))
+
+    def _set_group(self, group: str | None) -> None:
+        self._group = group
 
     def _begin_typed(self) -> None:
         self._begin(self._typed["id"], self._typed["note"])
-        self._typed = {"id": "", "note": ""}
 
     def _begin(self, participant_id: str, note: str = "") -> None:
+        def arrive(trial: TrialFolder) -> None:
+            arrival = Arrival(trial, participant_id, note, group=self._group)
+            self._typed, self._group = {"id": "", "note": ""}, None
+            ParticipantFlow(self.app, arrival).open(arrival.question)
+
         assert self.checkup
-        arrival = Arrival(self.checkup.source.folder(), participant_id, note)
-        Session(self.app, arrival).open(arrival.question)
+        source = self.checkup.source
+        if is_trial(self.checkup.path):
+            arrive(source.folder())
+        else:  # the compared drivers must first drive every route many times
+            self.app.push(Waiting(self.app, "Setting up the trial", source.folder, arrive))
+
+
+class WarningsDialog(Dialog):
+    def __init__(self, app: Context, warnings: list[str]) -> None:
+        super().__init__(app)
+        more = len(warnings) - MAX_WARNINGS
+        rest = [f"`railsim trial check` lists {more} more."] * (more > 0)
+        self.text = "\n\n".join(warnings[:MAX_WARNINGS] + rest)
+
+    def build(self) -> None:
+        height = paragraph(self.text, theme.BODY_SIZE, 820).height
+        inside = self.open_box("Warnings", 880, height + 2 * theme.CONTROL_HEIGHT)
+        close = cut_right(cut_bottom(inside, self.px(theme.CONTROL_HEIGHT)), self.px(120))
+        self.form.button(close, "Close", self.back, "primary")
+        self.form.label(inside, self.text, wraps=True)

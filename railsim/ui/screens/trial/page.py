@@ -6,6 +6,7 @@ from typing import Protocol
 
 import pygame
 
+from railsim.trials.design.questionnaires import Value
 from railsim.trials.journal import SoundCheck
 from railsim.ui import theme
 from railsim.ui.screen import Context, Screen
@@ -24,7 +25,7 @@ DEAF_S = 0.4
 
 
 class PageHost(Protocol):
-    """What a page needs of the session that shows it."""
+    """What a page needs of the flow that shows it."""
 
     app: Context
     participant_id: str
@@ -35,7 +36,8 @@ class PageHost(Protocol):
     def progress(self) -> float: ...
     def ask_to_stop(self) -> None: ...
     def checked(self, sound_check: SoundCheck | None) -> None: ...
-    def rate(self, answers: dict[str, int]) -> None: ...
+    def draft(self) -> dict[str, Value]: ...
+    def keep_draft(self, marks: dict[str, Value]) -> None: ...
 
 
 class Page(Screen):
@@ -49,11 +51,9 @@ class Page(Screen):
     )
     width, height = 860, MAX_HEIGHT
 
-    def __init__(
-        self, session: PageHost, title: str, verb: str, on_go: Callable[[], object]
-    ) -> None:
-        super().__init__(session.app)
-        self.session, self.title, self.verb, self._on_go = session, title, verb, on_go
+    def __init__(self, host: PageHost, title: str, verb: str, on_go: Callable[[], object]) -> None:
+        super().__init__(host.app)
+        self.host, self.title, self.verb, self._on_go = host, title, verb, on_go
         self.other_choice: tuple[str, Callable[[], object]] | None = None
         self._shown_s = 0.0
 
@@ -64,11 +64,15 @@ class Page(Screen):
     def go(self) -> None:
         self._on_go()
 
+    def go_if_ready(self) -> None:
+        if self.is_ready and self._shown_s >= DEAF_S:
+            self.go()
+
     def build(self) -> None:
         px = self.px
         self.body = centred(self.area, px(self.width), px(self.height))
         self._bar = cut_top(self.body, px(4), px(10))
-        name = f"Participant {self.session.participant_id}"  # the trial's name could bias them
+        name = f"Participant {self.host.participant_id}"  # the trial's name could bias them
         self.form.label(cut_top(self.body, px(20), px(8)), name, theme.SMALL_SIZE, theme.MUTED)
         self.form.label(cut_top(self.body, px(40), px(14)), self.title, theme.TITLE_SIZE, bold=True)
         self.foot = cut_bottom(self.body, px(BUTTON_HEIGHT), px(16))
@@ -77,17 +81,16 @@ class Page(Screen):
         self.button.is_enabled = self.is_ready
         if self.other_choice:
             self.form.button(cut_right(self.foot, px(170), px(theme.GAP)), *self.other_choice)
-        if way_out := self.session.way_out:
+        if way_out := self.host.way_out:
             self.form.button(cut_left(self.foot, px(130)), way_out, self.back, "quiet")
 
     def back(self) -> None:
-        self.session.ask_to_stop()
+        self.host.ask_to_stop()
 
     def handle(self, event: pygame.Event) -> bool:
         if not (is_enter(event) or is_pad_button(event, pygame.CONTROLLER_BUTTON_START)):
             return False
-        if self.is_ready and self._shown_s >= DEAF_S:
-            self.go()
+        self.go_if_ready()
         return True
 
     def update(self, elapsed_s: float) -> None:
@@ -95,7 +98,7 @@ class Page(Screen):
         self.button.is_enabled = self.is_ready
 
     def draw(self, surface: pygame.Surface) -> None:
-        draw_progress(surface, self._bar, self.session.progress)
+        draw_progress(surface, self._bar, self.host.progress)
 
 
 class TextPage(Page):
@@ -104,11 +107,15 @@ class TextPage(Page):
     least_height = 300
 
     def __init__(
-        self, session: PageHost, title: str, text: str, verb: str, on_go: Callable[[], object]
+        self, host: PageHost, title: str, text: str, verb: str, on_go: Callable[[], object]
     ) -> None:
-        super().__init__(session, title, verb, on_go)
+        super().__init__(host, title, verb, on_go)
         self.text = text
-        self._leaf = 0
+        self._leaf = self._last_leaf = 0
+
+    @property
+    def is_at_end(self) -> bool:
+        return self._leaf == self._last_leaf
 
     def build(self) -> None:
         size_px = self.px(READING_SIZE)
@@ -120,13 +127,18 @@ class TextPage(Page):
         self._leaf_px = self.body.height // line_px * line_px
         self._last_leaf = max(0, math.ceil(self._words.height / self._leaf_px) - 1)
         self._leaf = min(self._leaf, self._last_leaf)
-        if self._leaf < self._last_leaf:
+        self.button.is_enabled = self.is_ready
+        if not self.is_at_end:
             self.button.text = "More"
         if self._leaf:
-            self.form.button(cut_right(self.foot, self.px(120)), "Back", lambda: self._turn(-1))
+            self.form.button(
+                cut_right(self.foot, self.px(120), self.px(theme.GAP)),
+                "Back",
+                lambda: self._turn(-1),
+            )
 
     def go(self) -> None:
-        self._turn(1) if self._leaf < self._last_leaf else super().go()
+        super().go() if self.is_at_end else self._turn(1)
 
     def draw(self, surface: pygame.Surface) -> None:
         super().draw(surface)
@@ -141,8 +153,8 @@ class TextPage(Page):
 class BreakPage(TextPage):
     least_height = 460
 
-    def __init__(self, session: PageHost, minutes: float, on_go: Callable[[], object]) -> None:
-        super().__init__(session, "Break", "Rest until the clock runs down.", "Continue", on_go)
+    def __init__(self, host: PageHost, minutes: float, on_go: Callable[[], object]) -> None:
+        super().__init__(host, "Break", "Rest until the clock runs down.", "Continue", on_go)
         self._ends_s = self.app.now_s + 60 * minutes
 
     @property

@@ -1,18 +1,25 @@
 """A trial's drive: only the aids that the condition allows, and every frame timed."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import pygame
 
 from railsim.driving.ghost import Ghost
+from railsim.trials.design.design import Condition
+from railsim.trials.design.protocol import FULL_DESK
 from railsim.trials.journal import Audio, Entry
 from railsim.trials.running.attempts import LiveAttempt
 from railsim.trials.running.folder import TrialFolder
 from railsim.trials.running.lsl import Outlets
 from railsim.trials.running.stopwatch import Stopwatch
-from railsim.ui.playback.moment import Moment
+from railsim.ui.playback.moment import CabAids, Moment
 from railsim.ui.screen import Context
 from railsim.ui.screens.drive import DriveOptions, DriveScreen
+
+
+def desk_of(condition: Condition) -> CabAids:
+    return CabAids(**{aid.replace("-", "_"): aid in condition.desk for aid in FULL_DESK})
 
 
 class TimedDrive(DriveScreen):
@@ -40,10 +47,14 @@ class TimedDrive(DriveScreen):
         )
         super().__init__(app, attempt.run, options)
         self._on_end, self._attempt = on_end, attempt
+        self._desk_aids = desk_of(attempt.course.condition)
         self._is_drawn = False
         self._devices_lost = app.sound.devices_lost
         self._stopwatch = Stopwatch(self._note, lambda: self.app.now_s)
         self._lsl_zero_s: float | None = None
+
+    def moment(self) -> Moment:
+        return replace(super().moment(), aids=self._desk_aids)
 
     def is_held(self) -> bool:
         """The first picture is slow to make, so the drive and its timing begin after it."""

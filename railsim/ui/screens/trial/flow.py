@@ -3,21 +3,22 @@
 from contextlib import ExitStack
 
 from railsim.files.errors import UserError
+from railsim.trials.design.design import Course
 from railsim.trials.design.preview import describe_for_participant
-from railsim.trials.design.schedule import Step, steps_for
+from railsim.trials.design.questionnaires import Value
+from railsim.trials.design.schedule import Step
 from railsim.trials.journal import SoundCheck
 from railsim.trials.running.attempts import LiveAttempt
-from railsim.trials.running.session import Arrival
-from railsim.trials.running.session import Session as Sitting
+from railsim.trials.running.session import Arrival, Session
 from railsim.ui.screen import Context, Screen
 from railsim.ui.screens.dialogs.basic import Confirmation
+from railsim.ui.screens.trial.answer_pages import TlxPage, kss_page, question_page
 from railsim.ui.screens.trial.check_page import CheckPage
 from railsim.ui.screens.trial.page import BreakPage, TextPage
-from railsim.ui.screens.trial.rating_pages import KssPage, TlxPage
-from railsim.ui.screens.trial.timed_drive import TimedDrive
+from railsim.ui.screens.trial.timed_drive import TimedDrive, desk_of
 
 
-class Session(Screen):
+class ParticipantFlow(Screen):
     shows_navigation = False
 
     def __init__(self, app: Context, arrival: Arrival) -> None:
@@ -25,59 +26,62 @@ class Session(Screen):
         self.trial = arrival.trial
         self.participant_id = arrival.participant_id
         self._arrival = arrival
-        self._sitting: Sitting | None = None
+        self._session: Session | None = None
         self._page: Screen | None = None
         self._attempt: LiveAttempt | None = None  # until it is safely saved
         self._held = ExitStack()
+        self._introduced: set[object] = set()  # questionnaires, with the drive that they follow
         self._devices_lost = 0  # by the last check of the sound
 
     @property
-    def sitting(self) -> Sitting:
-        assert self._sitting
-        return self._sitting
+    def session(self) -> Session:
+        assert self._session
+        return self._session
 
     @property
     def way_out(self) -> str:
         """The caption of the button that leaves, if there is anything to leave."""
-        if not self._sitting:
+        if not self._session:
             return "Cancel"
-        return "Stop for now" if self._sitting.steps else ""
+        return "Stop for now" if self._session.steps else ""
 
     @property
     def progress(self) -> float:
-        if not self._sitting:
+        if not self._session:
             return 0.0
-        return 1 - len(self._sitting.steps) / len(steps_for(self.trial.design, 1))
+        return 1 - len(self._session.steps) / len(self._session.all_steps)
 
     def open(self, question: str | None) -> None:
         """Begin, after asking the question that a repeated id raises."""
         if not question:
-            self._sit()
+            self._begin()
             return
         text = f"{question}\n\nIf this is someone else, cancel and give them another id."
-        page = TextPage(self, "This id has been used", text, "Resume", self._sit)
+        page = TextPage(self, "This id has been used", text, "Resume", self._begin)
         if self._arrival.has_unfinished_drive:
-            page.other_choice = "Resume without it", lambda: self._sit(skips_drive=True)
+            page.other_choice = "Resume without it", lambda: self._begin(skips_drive=True)
         self._show(page)
 
     def checked(self, sound_check: SoundCheck | None) -> None:
-        is_first = self.sitting.sound_check is None
-        self.sitting.sound_check = sound_check
+        is_first = self.session.sound_check is None
+        self.session.sound_check = sound_check
         self._devices_lost = self.app.sound.devices_lost
         if is_first and (text := self.trial.design.instructions):
             self._show(TextPage(self, "Instructions", text, "Continue", self._next))
         else:
             self._next()
 
-    def rate(self, answers: dict[str, int]) -> None:
-        self.sitting.rate(answers)
-        self._next()
+    def draft(self) -> dict[str, Value]:
+        return self.session.draft()
+
+    def keep_draft(self, marks: dict[str, Value]) -> None:
+        self.session.keep_draft(marks)
 
     def end_drive(self) -> None:
         assert self._attempt
         self._show(TextPage(self, "Saving", "", "Continue", self.end_drive))  # ends the timing
         try:
-            self.sitting.end_drive(self._attempt)
+            self.session.end_drive(self._attempt)
         except UserError as error:
             text = f"{error}\n\nPut that right, then try again. The drive is still in memory."
             self._show(TextPage(self, "The drive is not saved", text, "Try again", self.end_drive))
@@ -86,7 +90,7 @@ class Session(Screen):
         self._next()
 
     def ask_to_stop(self) -> None:
-        if self._sitting and self._sitting.steps:
+        if self._session and self._session.steps:
             text = "What has been done is kept. Give the same id again to resume."
             Confirmation(self.app, "Stop for now?", text, "Stop", self._end, "danger").open()
         else:
@@ -95,42 +99,88 @@ class Session(Screen):
     def close(self) -> None:
         with self._held:
             if self._attempt:
-                self.sitting.end_drive(self._attempt)
+                self.session.end_drive(self._attempt)
 
-    def _sit(self, skips_drive: bool = False) -> None:
-        self._sitting = self._arrival.begin()
-        self._held.callback(self._sitting.close)
+    def _begin(self, skips_drive: bool = False) -> None:
+        self._session = self._arrival.begin()
+        self._held.callback(self._session.close)
         if skips_drive:
-            self._sitting.skip_drive()
+            self._session.skip_drive()
         if evolution := self.app.evolution:
             evolution.hold()
             self._held.callback(evolution.release)
-        self._check()
-
-    def _check(self) -> None:
-        courses = self.trial.design.courses()
-        self._show(CheckPage(self, self.trial.benchmark(courses[min(courses)]).journey))
+        self._next()
 
     def _next(self) -> None:
-        if not self.sitting.steps:
+        if not self.session.steps:
             text = "That was the last part, and it is all saved. Please call the researcher."
             self._show(TextPage(self, "Thank you", text, "Finish", self._end))
             return
-        step, breaks = self.sitting.steps[0], self.trial.design.breaks
-        if self.sitting.needs_researcher:
+        step, breaks = self.session.steps[0], self.trial.design.breaks
+        if self.session.needs_researcher:
             text = (
                 "What you drove is kept. You can go on to the next part. If something got in the "
                 "way of the drive, please call the researcher, who can have it repeated."
             )
             self._show(TextPage(self, "You ended this drive early", text, "Go on", self._skip))
-        elif step.kind == "drive" and self.app.sound.devices_lost > self._devices_lost:
-            self._check()
+        elif step.kind == "question":
+            self._ask(step)
+        elif course := self._course_to_check_for(step):
+            journey = self.trial.benchmark(course).journey
+            self._show(CheckPage(self, journey, desk_of(course.condition)))
         elif step.kind == "drive":
             self._introduce(step)
         elif step.kind == "break":
             self._show(BreakPage(self, breaks.minutes if breaks else 0, self._end_break))
         else:
-            self._show(KssPage(self) if step.kind == "kss" else TlxPage(self))
+            self._show((kss_page if step.kind == "kss" else TlxPage)(self, self._rate))
+
+    def _course_to_check_for(self, step: Step) -> Course | None:
+        """The next drive, if the controls and the sound are to be tried now."""
+        is_doubted = self.app.sound.devices_lost > self._devices_lost
+        is_rating_of_a_drive = step.kind != "drive" and step.course is not None
+        if is_rating_of_a_drive or (self.session.sound_check and not is_doubted):
+            return None
+        return next((each.course for each in self.session.steps if each.kind == "drive"), None)
+
+    def _ask(self, step: Step) -> None:
+        assert step.questionnaire and step.question
+        asked, question = step.questionnaire, step.question
+        title, occasion = asked.title or "Questions", (asked.name, step.course_number)
+        if asked.instructions and question.type != "consent" and occasion not in self._introduced:
+            self._introduced.add(occasion)
+            self._show(TextPage(self, title, asked.instructions, "Continue", self._next))
+            return
+        others = [each for each in asked.questions if each.type != "consent"]
+        if question.type == "consent":
+            title = "Consent" if others else asked.title or "Consent"
+        elif len(others) > 1:
+            title += f" ({others.index(question) + 1} of {len(others)})"
+        page = question_page(self, title, question, self._answer)
+        if self.session.previous_question:
+            page.other_choice = "Previous question", self._go_back
+        self._show(page)
+
+    def _answer(self, value: Value) -> None:
+        if value is False:
+            text = "You will not take part, and nothing about you is kept."
+            Confirmation(self.app, "You do not agree?", text, "Leave", self._refuse).open()
+        else:
+            self.session.answer(value)
+            self._next()
+
+    def _refuse(self) -> None:
+        self.session.refuse_consent()
+        text = "Nothing about you has been kept. Please call the researcher."
+        self._show(TextPage(self, "Thank you", text, "Finish", self._end))
+
+    def _go_back(self) -> None:
+        self.session.go_back()
+        self._next()
+
+    def _rate(self, answers: dict[str, int]) -> None:
+        self.session.rate(answers)
+        self._next()
 
     def _introduce(self, step: Step) -> None:
         """The condition's name is not shown, since it could give away what is being tested."""
@@ -143,15 +193,15 @@ class Session(Screen):
         self._show(TextPage(self, title, text, "Start driving", lambda: self._drive(title)))
 
     def _drive(self, title: str) -> None:
-        self._attempt = self.sitting.start_drive()
+        self._attempt = self.session.start_drive()
         self._show(TimedDrive(self.app, self.trial, self._attempt, title, self.end_drive))
 
     def _skip(self) -> None:
-        self.sitting.skip_drive()
+        self.session.skip_drive()
         self._next()
 
     def _end_break(self) -> None:
-        self.sitting.end_break()
+        self.session.end_break()
         self._next()
 
     def _show(self, page: Screen) -> None:

@@ -1,4 +1,4 @@
-"""The two self-ratings: the Karolinska Sleepiness Scale and the raw NASA Task Load Index."""
+"""What participants say: sleepiness (KSS), workload (raw NASA-TLX), and a protocol's questions."""
 
 from typing import NamedTuple, Self
 
@@ -6,6 +6,8 @@ from pydantic import AwareDatetime, Field, model_validator
 
 from railsim.files.versioned import Document
 from railsim.trials.design.protocol import Scale
+from railsim.trials.design.questionnaires import Value
+from railsim.trials.design.schedule import step_key
 from railsim.trials.journal import precise_now
 
 KSS_ITEM = "sleepiness"
@@ -70,3 +72,28 @@ class Rating(Document):
     def value(self) -> float:
         """The KSS itself, or the unweighted mean of the six TLX items."""
         return sum(self.answers.values()) / len(self.answers)
+
+
+class Answer(Document):
+    """Of two answers to one question, the later counts: the participant went back to it."""
+
+    KIND = "trial-answer"
+
+    questionnaire: str
+    question: str
+    course: int | None = Field(ge=0)  # the drive that it follows, if it is asked between drives
+    value: Value
+    given: AwareDatetime = Field(default_factory=precise_now)
+
+    @property
+    def step_key(self) -> str:
+        return step_key("question", self.course, self.questionnaire, self.question)
+
+
+class Draft(Document):
+    """What has been marked or typed on a page that is not yet confirmed."""
+
+    KIND = "trial-draft"
+
+    step: str
+    marks: dict[str, Value]

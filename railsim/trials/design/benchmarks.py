@@ -1,0 +1,69 @@
+"""Has the compared drivers drive a design's courses."""
+
+from dataclasses import replace
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from railsim.driving.convoy import behind
+from railsim.driving.drivers import ReferenceDriver
+from railsim.files.errors import blaming
+from railsim.files.versioned import Document
+from railsim.scenarios.builder import make_journey
+from railsim.scenarios.journey import Journey
+from railsim.storage.recording import Recording, recording_of
+from railsim.trials.design.design import Course, Design
+from railsim.trials.measures.drive import Drive
+from railsim.trials.measures.run_measures import MEASURES
+
+Runs = dict[str, list[float | None]]
+"""One driver's runs of one course: each measure's value in each run."""
+_SHARED = [measure for measure in MEASURES if measure.compared and measure.compared.is_shared]
+
+
+class Spread(Document):
+    """How each compared driver's results on one course vary with its luck."""
+
+    KIND = "trial-spread"
+
+    drivers: list[Runs]
+
+
+def journey_of(course: Course) -> Journey:
+    condition = course.condition
+    ahead = [each.driver() if each else ReferenceDriver() for each in condition.drivers_ahead]
+    with blaming(f"condition '{condition.name}'"):
+        return behind(make_journey(condition.experiment, course.seed), ahead)
+
+
+def drive_benchmarks(design: Design, course: Course) -> list[Recording]:
+    """The reference driver's run of a course, then each champion's."""
+    condition, journey = course.condition, journey_of(course)
+    return [
+        recording_of(driver.drive(journey), condition.experiment, condition.name, driver.name)
+        for driver in design.compared_drivers()
+    ]
+
+
+def with_fresh_noise(journey: Journey, whose: object) -> Journey:
+    """The same railway, on which a modelled driver glances, misjudges and nods off afresh."""
+    setup: Any = np.array([journey.scenario.setup])[0]
+    setup.noise_seed = int(Random(f"noise {setup.noise_seed} {whose}").random() * 2**31)
+    return replace(journey, scenario=journey.scenario._replace(setup=setup))
+
+
+def spread_of(design: Design, recordings: list[Recording]) -> Spread:
+    """Each driver's recorded run, and as many more as the design asks for."""
+    drivers = []
+    for driver, first in zip(design.compared_drivers(), recordings, strict=True):
+        runs = [shared_measures(Drive(first))]
+        for number in range(1, design.driver_runs):
+            run = driver.drive(with_fresh_noise(first.journey, number))
+            runs.append(shared_measures(Drive(Recording(first.header, run.journey, run.trace))))
+        drivers.append({column: [run[column] for run in runs] for column in runs[0]})
+    return Spread(drivers=drivers)
+
+
+def shared_measures(drive: Drive) -> dict[str, float | None]:
+    return {measure.column: measure.value(drive) for measure in _SHARED}

@@ -1,0 +1,1 @@
+"""The statistics of a trial, on plain arrays. statsmodels and SciPy do the arithmetic."""
