@@ -1,6 +1,6 @@
 """Evolution's speed beside stock neat-python's, its use of two cores, its memory and its scaling.
 
-python -m benchmarks.evolution [--seed 0] [--scaling]
+python -m benchmarks.evolution [--seed 0] [--peer CHECKOUT [--rounds 1] | --scaling]
 """
 
 import argparse
@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -27,18 +28,22 @@ from railsim.sim.network.evaluator import FIRST_HIDDEN_ROW
 from railsim.sim.network.wiring import wire, wire_inputs
 from railsim.sim.packing import batch_of
 
+ROOT = Path(__file__).resolve().parents[2]
 WORKERS = 2
 GENERATIONS = 350
 GOAL_S, GOAL_MACHINE_CALL_US = 35.0, 10.5
 
 
-def evolve(out: Path, experiment: str, generations: int, workers: int, seed: int) -> dict[str, Any]:
+def evolve(
+    out: Path, experiment: str, generations: int, workers: int, seed: int, checkout: Path = ROOT
+) -> dict[str, Any]:
     """The whole command, timed from outside so that starting up counts."""
     options = {"experiment": experiment, "generations": generations, "workers": workers}
     words = [f"--{name}={value}" for name, value in (options | {"seed": seed, "out": out}).items()]
     command = [sys.executable, "-m", "railsim", "evolve", "--tuned", "--json", *words]
     started_s, worker_mb = time.perf_counter(), 0.0
-    process = psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    place = {"cwd": checkout, "env": os.environ | {"PYTHONPATH": str(checkout)}}
+    process = psutil.Popen(command, **place, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
     while True:
         with suppress(subprocess.TimeoutExpired):
             output, _ = process.communicate(timeout=1.0)
@@ -110,6 +115,29 @@ def speed(scratch: Path, seed: int) -> dict[str, Any]:
     }
 
 
+def beside(peer: Path, rounds: int, scratch: Path, seed: int) -> dict[str, Any]:
+    """The runs take turns, so that a busy spell of the machine falls on all three alike."""
+    evolve(scratch / "peer-warm-up", "rail-003b", 1, 1, seed, peer)
+    kinds = {"two": (WORKERS, ROOT), "peer": (WORKERS, peer), "one": (1, ROOT)}
+    runs: dict[str, list[dict[str, Any]]] = {name: [] for name in kinds}
+    for turn in range(rounds):
+        for name, (workers, checkout) in kinds.items():
+            out = scratch / f"{name}-{turn}"
+            runs[name].append(evolve(out, "rail-003b", GENERATIONS, workers, seed, checkout))
+    rates = {
+        name: statistics.median(run["ticks"] / run["wall_s"] for run in each)
+        for name, each in runs.items()
+    }
+    return {
+        "ticks": {name: each[0]["ticks"] for name, each in runs.items()},
+        "wall_s": {name: [round(run["wall_s"], 2) for run in each] for name, each in runs.items()},
+        "ticks_per_s": rates,
+        "times_peer": rates["two"] / rates["peer"],
+        "two_workers_speed_up": rates["two"] / rates["one"],
+        "worker_mb": max(run["worker_mb"] for run in runs["two"]),
+    }
+
+
 def scaling(scratch: Path, seed: int) -> dict[str, Any]:
     crowd = scratch / "crowd.toml"
     crowd.write_text('based_on = "rail-003b"\nevolution.population = 1500\n', encoding="utf-8")
@@ -132,10 +160,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--scaling", action="store_true", help="time tenfold runs instead")
+    parser.add_argument(
+        "--peer", type=Path, help="time another checkout of railsim instead of stock"
+    )
+    parser.add_argument("--rounds", type=int, default=1, help="how often to time the peer")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         evolve(Path(scratch, "warm-up"), "rail-003b", 1, 1, options.seed)  # fills the kernel cache
-        figures = (scaling if options.scaling else speed)(Path(scratch), options.seed)
+        measure = scaling if options.scaling else speed
+        if options.peer:
+            measure = partial(beside, options.peer.resolve(), options.rounds)
+        figures = measure(Path(scratch), options.seed)
     print(json.dumps(figures, indent=2))
 
 
