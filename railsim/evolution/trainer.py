@@ -83,7 +83,6 @@ class Trainer:
         genomes, species = self.population.genomes, self.population.species_count
         ranking = sorted(range(len(genomes)), key=lambda place: -genomes[place].fitness)
         self.generation += 1
-        self.ticks += int(results.total("ticks").sum())
 
         leader = self._championship.leader
         if self._is_contest_due():
@@ -99,6 +98,7 @@ class Trainer:
             self.population.breed(self.generation - 1, on_birth=self._training.first_heat.enter)
             self._training.first_heat.enter_all(self.population.genomes)
 
+        self.ticks += int(results.total("ticks").sum())
         new_champion = None
         if self._championship.leader is not leader:
             new_champion = self._championship.save_leader(self.folder, INTERIM_TEST_ROUTES)

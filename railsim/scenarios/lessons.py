@@ -1,5 +1,6 @@
 """The railways that an evolution trains on, each checked before any work is done."""
 
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from railsim.files.errors import UserError, blaming
@@ -20,7 +21,7 @@ def lesson_railways(experiment: Experiment) -> LessonRailways:
     A lesson takes the experiment's line and time limit, which were not chosen with the lesson's
     train and length in mind. If those are all that is wrong, it goes without them.
     """
-    refuse_unworkable(experiment)
+    _refuse_once(experiment.model_dump_json())
     railways = LessonRailways([], [])
     for index, lesson in enumerate(experiment.evolution.lessons):
         base = experiment
@@ -29,12 +30,12 @@ def lesson_railways(experiment: Experiment) -> LessonRailways:
             railways.notices.extend(f"Lesson {index + 1} {notice}" for notice in notices)
         railway = base.varied(**lesson.changes)
         try:
-            refuse_unworkable(railway)
+            _refuse_once(railway.model_dump_json())
         except UserError as error:
             own_limits: dict[str, Any] = {"line": None, "world": {"max_ticks": 0}}
             railway = base.varied(**own_limits).varied(**lesson.changes)
             with blaming(f"evolution.lessons.{index}"):
-                refuse_unworkable(railway)
+                _refuse_once(railway.model_dump_json())
             instead = "uses generated routes" if experiment.line else "has a longer time limit"
             railways.notices.append(f"Lesson {index + 1} {instead}, because {error}")
         railways.experiments.append(railway)
@@ -58,3 +59,9 @@ def _with_events_that_fit(
         except UserError:
             pass  # another fault, which the caller meets in its turn
         return fitted, notices
+
+
+@lru_cache(maxsize=16)
+def _refuse_once(railway_json: str) -> None:
+    """Planning a run and starting it both ask, and each check builds many journeys."""
+    refuse_unworkable(Experiment.model_validate_json(railway_json))

@@ -1,5 +1,6 @@
 """`railsim evolve`."""
 
+import gc
 import os
 import shlex
 import time
@@ -44,6 +45,7 @@ def evolve(
 ) -> None:
     """Evolve drivers without a window."""
     started_s = time.perf_counter()
+    gc.disable()  # the imports make many objects and no garbage, while the other cores wait
     from railsim.cli.output import interrupted, print_json, print_summary
     from railsim.evolution.runs.folder import RunFolder
     from railsim.evolution.runs.planning import evolve_command, extend_run, plan_run
@@ -51,6 +53,9 @@ def evolve(
     from railsim.processes.spawning import default_workers
     from railsim.scenarios.experiments.experiment import DEFAULT_EXPERIMENT, railway_of
     from railsim.storage.champion import Champion
+
+    gc.freeze()
+    gc.enable()
 
     defining: dict[str, object] = {"experiment": experiment, "tuned": tuned or None, "seed": seed}
     defining |= {"route": route and route.name, "train": train, "weather": weather}

@@ -1,8 +1,8 @@
 """Some genomes on some scenarios. They start driving as they are entered."""
 
 import math
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from functools import cached_property
 
 import numpy as np
 
@@ -31,11 +31,17 @@ TALLIES = (
 )
 
 
-class Results(NamedTuple):
-    """A row for each genome."""
+class Results:
+    """A row for each genome. Totals are worked out when asked for, so breeding need not wait."""
 
-    fitness: Floats  # a column for each scenario
-    totals: Floats  # a column for each of TALLIES, summed over the runs that it drove
+    def __init__(self, fitness: Floats, add_up: Callable[[], Floats]) -> None:
+        self.fitness = fitness  # a column for each scenario
+        self._add_up = add_up
+
+    @cached_property
+    def totals(self) -> Floats:
+        """A column for each of TALLIES, summed over the runs that the genome drove."""
+        return self._add_up()
 
     def total(self, tally: str) -> Floats:
         return self.totals[:, TALLIES.index(tally)]
@@ -61,7 +67,8 @@ class Heat:
         self._inputs = wire_inputs(experiment.network.sensor_ranges())
         self._places: dict[Genome, int] = {}
         self._waiting: list[Genome] = []
-        self._parts: list[Results] = []
+        self._earlier_fitness: list[Floats] = []  # from queues that filled up
+        self._earlier_totals: list[Floats] = []
         self._queue = self._new_queue()
 
     def enter(self, genome: Genome) -> None:
@@ -80,9 +87,13 @@ class Heat:
     def results(self, genomes: list[Genome]) -> Results:
         """Ends the heat. The genomes may be in any order, and are entered if they have not been."""
         self.enter_all(genomes)
-        self._finish_queue()
+        self._crew.finish()
         order = [self._places[genome] for genome in genomes]
-        return Results(*(np.concatenate(parts)[order] for parts in zip(*self._parts, strict=True)))
+        finals, setups = self._queue.finals, self._batch.setups
+        return Results(
+            np.concatenate([*self._earlier_fitness, self._fitness(finals, setups)])[order],
+            lambda: np.concatenate([*self._earlier_totals, _totals(finals, setups)])[order],
+        )
 
     def _new_queue(self) -> RunQueue:
         queue = RunQueue(self._batch, self._inputs, self._entrants, self._give_up_late_s)
@@ -94,13 +105,10 @@ class Heat:
             del self._waiting[: self._queue.add([genome.packed for genome in self._waiting])]
             self._crew.wake()
             if self._waiting:  # the queue is full
-                self._finish_queue()
+                self._crew.finish()
+                self._earlier_fitness.append(self._fitness(self._queue.finals, self._batch.setups))
+                self._earlier_totals.append(_totals(self._queue.finals, self._batch.setups))
                 self._queue = self._new_queue()
-
-    def _finish_queue(self) -> None:
-        self._crew.finish()
-        finals, setups = self._queue.finals, self._batch.setups
-        self._parts.append(Results(self._fitness(finals, setups), _totals(finals, setups)))
 
 
 def _totals(final: Table, setups: Table) -> Floats:

@@ -81,6 +81,10 @@ def _joined(screened: Results, later: Results, goes_on: Table, species: list[Tab
     fitness[goes_on] = later.fitness
     for members in species:
         fitness[members[~goes_on[members]]] = fitness[members[goes_on[members]]].min(axis=0)
-    totals = screened.totals.copy()
-    totals[goes_on] += later.totals
-    return Results(np.hstack([screened.fitness, fitness]), totals)
+
+    def add_up() -> Floats:
+        totals = screened.totals.copy()
+        totals[goes_on] += later.totals
+        return totals
+
+    return Results(np.hstack([screened.fitness, fitness]), add_up)
