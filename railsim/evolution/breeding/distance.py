@@ -6,33 +6,26 @@ import numpy as np
 
 from railsim.evolution.breeding.genome import Genome
 from railsim.sim.compiler.records import Floats, Table
+from railsim.sim.network.likeness import measure_likeness
 from railsim.sim.network.wiring import gene_tables
-
-WEIGHT_COEFFICIENT = 0.5
 
 
 class _GeneTable:
-    """One kind of gene, across many genomes. A gene has a weight, and perhaps a kind."""
+    """Nodes, or links, across many genomes."""
 
-    def __init__(self, keys: Table, counts: Table, weights: Floats, kinds: Table | None) -> None:
-        distinct, self._gene = np.unique(keys, return_inverse=True)
+    def __init__(self, keys: Table, counts: Table, weights: Floats, kinds: Table) -> None:
+        distinct, self._genes = np.unique(keys, return_inverse=True)
         self._distinct_count, self._counts, self._ends = len(distinct), counts, counts.cumsum()
-        self._owner = np.repeat(np.arange(len(counts)), counts)
-        self._weights, self._kinds = weights.copy(), kinds
+        self._values = weights.copy(), kinds.astype(np.int64)
 
     def distances_from(self, index: int) -> Floats:
         count = self._counts[index]
         own = np.arange(self._ends[index] - count, self._ends[index])
-        own_place = np.full(self._distinct_count, -1)
-        own_place[self._gene[own]] = own
-        mine = own_place[self._gene]
-        gaps = np.abs(self._weights[mine] - self._weights)
-        if self._kinds is not None:
-            gaps += self._kinds[mine] != self._kinds
-        # Each shared gene takes back the two that it would have added as a disjoint one in each.
-        saving = (mine >= 0) * (2 - WEIGHT_COEFFICIENT * gaps)
-        saved = np.bincount(self._owner, saving, len(self._counts))
-        distances: Floats = (self._counts + count - saved) / np.maximum(self._counts, max(1, count))
+        places, likeness = np.full(self._distinct_count, -1), np.empty(len(self._counts))
+        places[self._genes[own]] = own
+        measure_likeness(self._genes, self._ends, *self._values, places, likeness)
+        larger = np.maximum(self._counts, max(1, count))
+        distances: Floats = (self._counts + count - likeness) / larger
         return distances
 
 
@@ -41,7 +34,7 @@ class Distances:
         nodes, links, node_counts, link_counts = gene_tables([each.packed for each in genomes])
         link_keys = ((links["is_delayed"] << 31 | links["source"]) << 31) | links["target"]
         self._nodes = _GeneTable(nodes["node"], node_counts, nodes["bias"], nodes["activation"])
-        self._links = _GeneTable(link_keys, link_counts, links["weight"], None)
+        self._links = _GeneTable(link_keys, link_counts, links["weight"], links["is_delayed"])
 
     def from_genome(self, index: int) -> Floats:
         return self._nodes.distances_from(index) + self._links.distances_from(index)
