@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from railsim.driving.drivers import Driver
-from railsim.driving.scorecard import Scorecard, scorecard_of
+from railsim.driving.scorecard import Scorecard
 from railsim.processes.spawning import default_workers, process_pool
 from railsim.scenarios.experiments.experiment import Experiment
 from railsim.scenarios.least_energy import least_energy_of
@@ -46,7 +46,7 @@ def scorecards(
 
 def _scorecard(driver: Driver, experiment: Experiment, least_energy: bool, seed: int) -> Scorecard:
     journey = catalogue.open_journey(experiment, seed)
-    card = scorecard_of(journey, driver.drive(journey).trace)
+    card = driver.scorecard(journey)
     if not least_energy:
         return card
     least_kwh = least_energy_of(journey).energy_kwh

@@ -18,6 +18,7 @@ from railsim.files.checking import unknown
 from railsim.files.errors import UserError
 from railsim.scenarios.builder import PURPOSES, Purpose, refuse_unworkable
 from railsim.scenarios.experiments.experiment import Experiment
+from railsim.sim.compiler.records import as_dict
 from railsim.sim.driver.outputs import Output, controls_from
 from railsim.sim.state import Outcome
 from railsim.storage.catalogue import open_journey
@@ -79,7 +80,7 @@ class RailwayEnv(gymnasium.Env[Readings, Action]):
         number = int(self.np_random.integers(ROUTE_COUNT)) if seed is None else seed
         journey = open_journey(self.experiment, number, self.purpose)
         self._sensed = SensedRun(Run(journey), self._ranges)
-        self._setup = _as_dict(journey.scenario.setup)
+        self._setup = as_dict(journey.scenario.setup)
         self._points = 0.0
         return self._sensed.readings(), {"route": number, "weather": journey.weather}
 
@@ -87,7 +88,7 @@ class RailwayEnv(gymnasium.Env[Readings, Action]):
         sensed = self._started()
         sensed.advance(controls_from(_levels(action)))
         run = sensed.run
-        state = _as_dict(run.state)
+        state = as_dict(run.state)
         points = float(sum(score_items(state, self._setup).values()))
         reward, self._points = points - self._points, points
         if not run.is_over:
@@ -121,11 +122,6 @@ def _levels(action: Action) -> list[float]:
             if math.isfinite(sum(levels)):
                 return levels
     raise UserError(f"an action is {len(Output)} numbers, all finite, not {action!r:.80}")
-
-
-def _as_dict(record: Any) -> dict[str, Any]:
-    """Python's own numbers, which are quicker than NumPy's one at a time."""
-    return dict(zip(record.dtype.names, record.item(), strict=True))
 
 
 gymnasium.register(ENVIRONMENT_ID, entry_point=f"{__name__}:{RailwayEnv.__name__}")

@@ -6,12 +6,13 @@ from collections.abc import Callable
 import numpy as np
 
 from railsim.driving.brain import Brain, compile_brain
-from railsim.driving.run import Run
+from railsim.driving.run import Run, outline_of_run
+from railsim.driving.scorecard import Scorecard, scorecard_of
 from railsim.scenarios.experiments.limits import with_limits
 from railsim.scenarios.journey import Journey
 from railsim.sim.compiler.records import Table
 from railsim.sim.episode import recall
-from railsim.sim.network.evaluator import new_values
+from railsim.sim.network.evaluator import Network, forget, new_values
 from railsim.sim.network.wiring import wire, wire_inputs
 from railsim.sim.scenario import Scenario
 from railsim.sim.state import Controls
@@ -30,18 +31,36 @@ class Driver(ABC):
         self.finish(run)
         return run
 
+    def scorecard(self, journey: Journey) -> Scorecard:
+        return scorecard_of(journey, self.drive(journey).trace)
 
-class ReferenceDriver(Driver):
+
+class CompiledDriver(Driver):
+    """It drives inside compiled code, which can score a run without keeping its trace."""
+
+    network: Network
+
+    def _as_met(self, journey: Journey) -> Scenario:
+        return journey.scenario
+
+    def scorecard(self, journey: Journey) -> Scorecard:
+        if journey.events or journey.has_task:  # responses to these are read from the trace
+            return super().scorecard(journey)
+        forget(values := new_values(self.network), 0)
+        return scorecard_of(journey, *outline_of_run(self.network, values, self._as_met(journey)))
+
+
+class ReferenceDriver(CompiledDriver):
     """It has the limits of the journey's experiment, and without any it has a braking computer."""
 
     name = "reference"
+    network = wire(wire_inputs({}), {}, {})[0]
 
     def finish(self, run: Run) -> None:
-        no_network, _ = wire(wire_inputs({}), {}, {})
-        run.finish_compiled(no_network, new_values(no_network), run.journey.scenario)
+        run.finish_compiled(self.network, new_values(self.network), run.journey.scenario)
 
 
-class NetworkDriver(Driver):
+class NetworkDriver(CompiledDriver):
     def __init__(self, brain: Brain, name: str = "network") -> None:
         self.name = name
         self.brain = brain

@@ -8,13 +8,14 @@ import numpy as np
 from railsim.scenarios.journey import Journey
 from railsim.sim.compiler.records import Table, dtype_of, new_table
 from railsim.sim.driver.outputs import Output
-from railsim.sim.episode import drive_on
+from railsim.sim.episode import Outline, drive_on
 from railsim.sim.network.evaluator import Network
 from railsim.sim.scenario import Scenario
 from railsim.sim.state import Controls, Outcome, State
 from railsim.sim.step import start, step
 
 _STATE_BYTES = np.dtype((np.void, dtype_of(State).itemsize))
+_NO_OUTLINE = new_table(Outline, 0)
 _CONTROL_TYPES = tuple(Controls.__annotations__.values())
 
 
@@ -62,11 +63,19 @@ class Run:
         step(self.journey.scenario, self.states[self.tick], Controls(*exactly_typed(controls)))
 
     def finish_compiled(self, network: Network, values: Table, scenario: Scenario) -> None:
-        self.tick = drive_on(scenario, network, values, self.states, self.tick)
+        self.tick = drive_on(scenario, network, values, self.states, self.tick, _NO_OUTLINE)
 
     def branch(self, tick: int) -> "Run":
         """A new run that shares this one's past up to `tick`, for another driver to go on with."""
         return Run(self.journey, self.trace[: tick + 1])
+
+
+def outline_of_run(network: Network, values: Table, scenario: Scenario) -> tuple[Table, State]:
+    """Drive from the origin without keeping a trace: an `Outline` a tick, and the final state."""
+    states, outline = new_table(State, 1), new_table(Outline, scenario.setup.max_ticks + 2)
+    start(scenario, states[0])
+    ticks = drive_on(scenario, network, values, states, 0, outline)
+    return outline[: ticks + 1], states[0]
 
 
 def controls_in(state: State) -> Controls:

@@ -13,9 +13,9 @@ from railsim.driving.responses import Response, responses_of
 from railsim.driving.score import is_clean, score, score_items
 from railsim.files.checking import Checked
 from railsim.scenarios.journey import Journey
-from railsim.sim.compiler.records import Table
+from railsim.sim.compiler.records import Table, as_dict
 from railsim.sim.scenario import SCORE_VERSION, Rules
-from railsim.sim.state import Outcome
+from railsim.sim.state import Outcome, State
 from railsim.units import JOULES_PER_KWH
 
 JERK_SPAN_S = 0.5
@@ -77,35 +77,36 @@ class Scorecard(Checked):
         return {"score_version": Rules.RAIL_002.value} | data if is_rail_002 else data
 
 
-def scorecard_of(journey: Journey, trace: Table) -> Scorecard:
-    final, setup = trace[-1], journey.scenario.setup
-    ticks = max(1, int(final.tick))
+def scorecard_of(journey: Journey, trace: Table, last: State | None = None) -> Scorecard:
+    """Given the `last` state, the trace need only be an outline."""
+    final, setup = as_dict(trace[-1] if last is None else last), as_dict(journey.scenario.setup)
+    ticks = max(1, int(final["tick"]))
     stop_ticks = np.flatnonzero(np.diff(trace["stops_made"])) + 1
     work_jpkg = np.sum(trace["traction_mps2"][1:] * np.diff(trace["position_m"]))
-    span = max(1, round(JERK_SPAN_S / setup.tick_s))
-    jerks_mps3 = np.diff(trace["acceleration_mps2"][::span]) / (span * setup.tick_s)
+    span = max(1, round(JERK_SPAN_S / setup["tick_s"]))
+    jerks_mps3 = np.diff(trace["acceleration_mps2"][::span]) / (span * setup["tick_s"])
     return Scorecard(
         seed=journey.seed,
         weather=journey.weather,
         score=float(score(final, setup)),
         items={name: float(points) + 0.0 for name, points in score_items(final, setup).items()},
-        score_version=int(setup.score_version),
-        outcome=Outcome(final.outcome).name.lower(),
-        finished=bool(final.outcome == Outcome.ARRIVED.value),
+        score_version=int(setup["score_version"]),
+        outcome=Outcome(final["outcome"]).name.lower(),
+        finished=bool(final["outcome"] == Outcome.ARRIVED.value),
         clean=bool(is_clean(final, setup)),
-        running_time_s=float(final.time_s),
-        timetable_s=float(setup.timetable_s),
-        distance_m=float(final.position_m),
-        crashes=int(final.outcome == Outcome.CRASHED.value),
-        stops_total=int(setup.station_count),
+        running_time_s=float(final["time_s"]),
+        timetable_s=float(setup["timetable_s"]),
+        distance_m=float(final["position_m"]),
+        crashes=int(final["outcome"] == Outcome.CRASHED.value),
+        stops_total=int(setup["station_count"]),
         stop_errors_m=np.abs(trace["last_stop_error_m"][stop_ticks]).tolist(),
-        mean_attention=float(final.attention_sum / ticks),
-        idle_rate=float(final.idle_ticks / ticks),
-        energy_kwh=float(work_jpkg * setup.inertia_kg / JOULES_PER_KWH),
+        mean_attention=float(final["attention_sum"] / ticks),
+        idle_rate=float(final["idle_ticks"] / ticks),
+        energy_kwh=float(work_jpkg * setup["inertia_kg"] / JOULES_PER_KWH),
         rms_jerk_mps3=float(np.sqrt(np.sum(jerks_mps3**2) * span / ticks)),
         events=responses_of(journey, trace),
         task=task_card_of(journey, trace),
-        **{name: final[name].item() for name in _TALLIES},
+        **{name: final[name] for name in _TALLIES},
     )
 
 

@@ -43,16 +43,32 @@ def recall(scenario: Scenario, trace: Table, network: Network, values: Table, ro
                 rows[tick - first_kept, row] = values[row, 0]
 
 
+class Outline:
+    """What a scorecard reads from every tick. Keeping whole states costs as much as driving."""
+
+    position_m: float
+    traction_mps2: float
+    acceleration_mps2: float
+    last_stop_error_m: float
+    stops_made: int
+
+
 @entry_point
-def drive_on(scenario: Scenario, network: Network, values: Table, trace: Table, tick: int) -> int:
+def drive_on(
+    scenario: Scenario, network: Network, values: Table, trace: Table, tick: int, outline: Table
+) -> int:
     """Extend a trace from `tick` to the run's end, and return the last tick.
 
+    If `outline` has rows, that is filled instead, and the trace's one state changes in place.
     A network with no nodes stands for the reference driver.
     """
-    while trace[tick].outcome == Outcome.RUNNING:
-        trace[tick + 1] = trace[tick]
+    row = tick
+    while trace[row].outcome == Outcome.RUNNING:
         tick += 1
-        state = trace[tick]
+        if len(outline) == 0:
+            trace[tick] = trace[row]
+            row = tick
+        state = trace[row]
         if len(network.nodes) > 0:
             controls = think(scenario, state, network, values)
         elif scenario.setup.has_limits:
@@ -60,6 +76,11 @@ def drive_on(scenario: Scenario, network: Network, values: Table, trace: Table, 
         else:
             controls = reference.decide(scenario, state)
         step(scenario, state, controls)
+        if len(outline) > 0:
+            kept = outline[tick]
+            kept.position_m, kept.traction_mps2 = state.position_m, state.traction_mps2
+            kept.acceleration_mps2 = state.acceleration_mps2
+            kept.last_stop_error_m, kept.stops_made = state.last_stop_error_m, state.stops_made
     return tick
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from railsim.driving.convoy import behind
 from railsim.driving.drivers import Driver, ReferenceDriver
-from railsim.driving.scorecard import Scorecard, scorecard_of
+from railsim.driving.scorecard import Scorecard
 from railsim.files.checking import unknown
 from railsim.files.errors import UserError
 from railsim.scenarios.builder import Purpose, make_journey
@@ -67,5 +67,4 @@ def evaluate(
     driver: Driver, experiment: Experiment, seeds: Iterable[int], purpose: Purpose = "test"
 ) -> Iterator[Scorecard]:
     for seed in seeds:
-        journey = open_journey(experiment, seed, purpose)
-        yield scorecard_of(journey, driver.drive(journey).trace)
+        yield driver.scorecard(open_journey(experiment, seed, purpose))

@@ -74,3 +74,10 @@ def test_the_reference_driver_can_meet_every_family_on_equal_terms(cli):
     families = generated_families(bundled("human"))
     assert all(family.driver.limits for family in families.values())
     assert families["night shift"].faults == bundled("night-shift").faults
+
+
+@pytest.mark.parametrize("experiment", ["railsim", "night-shift-human", "rail-002"])
+@pytest.mark.parametrize("driver", ["champion", "rail-002", "reference"])
+def test_a_run_scores_the_same_whether_or_not_its_trace_is_kept(driver, experiment):
+    recorded = [api.record(driver, experiment, seed=seed).scorecard() for seed in range(2)]
+    assert api.evaluate(driver, experiment, routes=2).runs == recorded

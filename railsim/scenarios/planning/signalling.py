@@ -1,5 +1,6 @@
 """Places signals, and chooses which are held at red or out of order."""
 
+from bisect import bisect_left
 from random import Random
 
 import numpy as np
@@ -49,13 +50,13 @@ def place_signals(
 
     stop = stops_m.searchsorted(grid_m - PLATFORM_EXIT_M)
     is_startable = can_restart(setup, traction_mps2, sections, grid_m - HOLD_ZONE_M, grid_m)
-    allowed = np.flatnonzero(is_startable & (grid_m < stops_m[stop] - PLATFORM_APPROACH_M))
+    allowed = np.flatnonzero(is_startable & (grid_m < stops_m[stop] - PLATFORM_APPROACH_M)).tolist()
     min_spacing_m = experiment.signalling.min_spacing_m
     chosen, earliest_m = [], FIRST_SIGNAL_M
-    while (place := allowed.searchsorted(earliest_m / GRID_M)) < len(allowed):
+    while (place := bisect_left(allowed, earliest_m / GRID_M)) < len(allowed):
         cell = allowed[place]
         chosen.append(cell)
-        spacing_m = max(needed_m[cell], min_spacing_m) * (1 + SPACING_SPREAD * random.random())
+        spacing_m = max(needed_m.item(cell), min_spacing_m) * (1 + SPACING_SPREAD * random.random())
         earliest_m = cell * GRID_M + spacing_m
     return grid_m[chosen]
 

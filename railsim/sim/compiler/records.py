@@ -22,13 +22,22 @@ def dtype_of(layout: type) -> np.dtype[Any]:
     return np.dtype((np.record, fields), align=True)
 
 
+@cache
+def _defaults_of(layout: type) -> dict[str, Any]:
+    return {name: vars(layout)[name] for name in layout.__annotations__.keys() & vars(layout)}
+
+
 def new_table(layout: type, shape: int | tuple[int, int], **columns: Any) -> Table:
     table = np.zeros(shape, dtype_of(layout))
-    defaults = {name: vars(layout)[name] for name in layout.__annotations__.keys() & vars(layout)}
-    for name, column in (defaults | columns).items():
+    for name, column in (_defaults_of(layout) | columns).items():
         table[name] = column
     return table
 
 
 def new_record(layout: type[RecordType], **fields: Any) -> RecordType:
     return cast(RecordType, new_table(layout, 1, **fields)[0])
+
+
+def as_dict(record: Any) -> dict[str, Any]:
+    """Python's own numbers, which are quicker than NumPy's one at a time."""
+    return dict(zip(record.dtype.names, record.item(), strict=True))
