@@ -140,6 +140,7 @@ def _journey_on(route: Route, experiment: Experiment, seed: int, purpose: Purpos
     positions_m, fastest_s = _schedule(scenario, route.stops_m)
     is_sample = purpose == "test" and seed in SAMPLE_SEEDS
     setup.max_ticks = _ticks_allowed(experiment, setup, route, is_sample)
+    setup.has_events = bool(placed or experiment.task)
     if experiment.task:
         calls = plan_calls(experiment.task, setup, Random(f"calls {purpose} {seed}"))
         scenario = scenario._replace(calls=calls)

@@ -81,6 +81,7 @@ class Setup:
     stress_effect: float
     notches: int
     notches_per_s: float
+    has_events: bool  # an obstruction or a call, which a run without them never looks up
     # The secondary task.
     answer_window_s: float
     look_away_s: float

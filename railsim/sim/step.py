@@ -69,14 +69,16 @@ def move(
 
 @kernel
 def meet_lineside(scenario: Scenario, state: State, from_m: float) -> None:
-    obstructions.update(scenario, state)
+    if scenario.setup.has_events:
+        obstructions.update(scenario, state)
     motion.enter_section(scenario, state)
     if scenario.setup.tpws:
         protection.check_overspeed_sensor(scenario, state, from_m)
     signals.update(scenario, state)
     aws.pass_magnet(scenario, state)
     stations.work_platform(scenario, state)
-    secondary_task.update(scenario, state)
+    if scenario.setup.has_events:
+        secondary_task.update(scenario, state)
     sleep.update_sleepiness(scenario.setup, state)
 
 
@@ -89,13 +91,14 @@ def quiet_until(scenario: Scenario, state: State) -> tuple[float, float]:
         signals.quiet_until_m(scenario, state),
         aws.next_magnet_m(scenario, state),
         stations.next_platform_m(scenario, state),
-        obstructions.next_sighting_m(scenario, state),
     )
     until_s = min(
         signals.quiet_until_s(scenario, state),
         sleep.next_update_s(scenario.setup, state),
-        secondary_task.quiet_until_s(scenario, state),
     )
+    if scenario.setup.has_events:
+        until_m = min(until_m, obstructions.next_sighting_m(scenario, state))
+        until_s = min(until_s, secondary_task.quiet_until_s(scenario, state))
     return until_m, until_s
 
 
