@@ -31,6 +31,11 @@ class Button:
     def release(self) -> None:
         self.is_down = False
 
+    def take_tap(self) -> bool:
+        """For a button that counts once, however long it is held."""
+        was_tapped, self._is_tapped = self._is_tapped, False
+        return was_tapped
+
     def take(self) -> bool:
         if self._is_tapped and self._was_taken_down:
             self._was_taken_down = False
@@ -48,6 +53,8 @@ class Desk:
     def __post_init__(self) -> None:
         self.emergency = Button()
         self.acknowledge = Button()
+        self.answer = Button()  # for the secondary task
+        self.has_answered = False  # in the tick that was last taken
 
     @classmethod
     def as_left_in(cls, state: State) -> "Desk":
@@ -64,6 +71,7 @@ class Desk:
     def take(self) -> Controls:
         """The controls for the tick that starts now."""
         emergency, acknowledge = self.emergency.take(), self.acknowledge.take()
+        self.has_answered = self.answer.take_tap()
         return Controls(self.throttle, self.brake, emergency, acknowledge, 1.0, by_person=True)
 
     def peek(self) -> Controls:

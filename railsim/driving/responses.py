@@ -1,6 +1,6 @@
 """How a driver responded to each placed event, from the moment that it came into view."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -8,11 +8,13 @@ from railsim.driving.incidents import ticks_where_it_rises
 from railsim.files.checking import Checked
 from railsim.scenarios.experiments.event_settings import EventKind
 from railsim.scenarios.journey import Journey, PlacedEvent
+from railsim.sim.compiler.kernel import uncompiled
 from railsim.sim.compiler.records import Floats, Table
+from railsim.sim.railway import cab
 from railsim.sim.railway.cab import HANDLE_NOTICED
 from railsim.sim.railway.motion import OVERSPEED_TOLERANCE_MPS
 from railsim.sim.railway.signals import HOLD_ZONE_M
-from railsim.sim.state import Outcome
+from railsim.sim.state import Outcome, State
 from railsim.units import KMH_PER_MPS
 
 
@@ -26,10 +28,18 @@ def first_increase(braking: Floats) -> int | None:
     return _first(braking - np.minimum.accumulate(braking) >= HANDLE_NOTICED)
 
 
+def last_free_tick(trace: Table, cue_tick: int, end_tick: int) -> int:
+    """The end of a span, or the tick before the interlock took the handle, which is no response."""
+    part = trace[cue_tick : end_tick + 1]
+    is_held: Any = uncompiled(cab.is_held)(cast(State, part.view(np.recarray)))
+    taken = _first(is_held[1:] & ~is_held[:-1] & ~part["emergency_pressed"][1:])
+    return end_tick if taken is None else cue_tick + taken
+
+
 def ticks_to_brake(trace: Table, cue_tick: int, end_tick: int) -> int | None:
     """0 is more brake in the tick that begins with the cue."""
     # A state holds the controls that led to it, so the cue's own has those from before the cue.
-    part = trace[cue_tick : end_tick + 1]
+    part = trace[cue_tick : last_free_tick(trace, cue_tick, end_tick) + 1]
     index = first_increase(braking_of(part["throttle"], part["brake"], part["emergency_pressed"]))
     return None if index is None else index - 1
 

@@ -23,7 +23,7 @@ MAX_JOURNAL_MB = 64
 Audio = Literal["on", "muted", "unavailable"]
 SoundCheck = Literal["heard", "not_heard"]
 EntryKind = Literal[
-    "horn", "press", "control", "cue",
+    "horn", "press", "control", "cue", "answer",
     "stall", "pause", "audio", "frames", "lsl", "completed", "aborted",
 ]  # fmt: skip
 

@@ -71,6 +71,13 @@ def test_a_signal_is_green_until_the_train_is_that_near():
     assert slow.arrival_speed_kmh == pytest.approx(3.6 * (30**2 - 1.5 * left_m) ** 0.5, abs=0.5)
 
 
+def test_the_brake_that_a_missed_horn_puts_on_is_no_reaction():
+    run = rolling(placed({"kind": "back_to_red", "at_km": 5, "ahead_m": 400}), 30.0)
+    while run.state.speed_mps:
+        run.advance(Controls(by_person=True))
+    assert run.state.brake == 1 and card_of(run).events[0].brake_reaction_s is None
+
+
 RESTRICTION = {"kind": "speed_restriction", "at_km": 5, "limit_kmh": 36, "length_m": 300}
 
 

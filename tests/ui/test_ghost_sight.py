@@ -11,6 +11,7 @@ from railsim.ui.playback.moment import Moment
 from railsim.ui.playback.replay import RunChoice
 from railsim.ui.screens.drive.ghost_sight import shown_position_m
 from railsim.ui.screens.drive.own_drive import OwnDrive
+from tests.railway_kit import empty_line
 
 
 def with_a_red(journey, index):
@@ -32,6 +33,13 @@ def test_a_ghost_is_shown_alike_whatever_an_unseen_signal_shows(short_experiment
     assert first_unseen <= 1 and true[0] != true[1]
     assert shown[0] == shown[1]
     assert shown[0][8] == true[0][8] > 0 and shown[0][-1] is None
+
+
+def test_a_ghost_does_not_brake_for_an_obstruction_that_the_person_cannot_see():
+    journey = empty_line(events=[{"kind": "obstruction", "at_km": 0.2, "ahead_m": 150}])
+    ghost, waiting = Ghost("", ReferenceDriver().drive(journey)), Run(journey)
+    moments = (Moment(journey, waiting.trace, t, hands=Controls()) for t in (13, 26))
+    assert [shown_position_m(ghost, moment) for moment in moments] == [ghost.position_m(13), None]
 
 
 def test_a_ghost_alongside_never_vanishes(short_run):

@@ -70,6 +70,7 @@ def drive(window, stick, short_journey):
     calibrate(window, lambda _, to: (stick.move(1, UNEVEN[to]), stick.move(0, len(to) / 99)))
     tap(window, stick, 5)
     window.click("Skip")
+    tap(window, stick, 6)
     tap(window, stick, 2)
     stick.move(1, UNEVEN["coast"])
     return window.push(DriveScreen(window.app, Run(short_journey), DriveOptions()))
@@ -93,8 +94,9 @@ def test_a_handle_with_uneven_notches_calibrates_and_drives(window, stick, drive
     stick.move(1, UNEVEN["coast"])
     window.frame()
     assert not drive.desk.emergency.is_down
+    tap(window, stick, 6)
     tap(window, stick, 2)
-    assert drive.is_paused
+    assert drive.is_paused and drive.desk.answer.presses == 1
 
 
 def test_jitter_neither_changes_the_notch_nor_undoes_a_key(window, stick, drive):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from railsim.driving.responses import braking_of, first_increase, ticks_to_brake
+from railsim.driving.responses import braking_of, first_increase, last_free_tick, ticks_to_brake
 from railsim.sim.compiler.records import Floats, Table
 from railsim.sim.railway.cab import HANDLE_NOTICED
 from railsim.trials.journal import Entry
@@ -28,7 +28,8 @@ class Movements:
         if not (cue := next((each for each in cues if (each.tick or 0) >= cue_tick), None)):
             return None  # the railway runs a tick ahead of the window
         in_force = max(0, sum(move.clock_s <= cue.clock_s for move in self._moves) - 1)
-        end = self._times_s.searchsorted(self._trace["time_s"][end_tick])
+        end_s = self._trace["time_s"][last_free_tick(self._trace, cue_tick, end_tick)]
+        end = sum(move.time_s + (move.duration_s or 0.0) < end_s for move in self._moves)
         if (index := first_increase(self._braking[in_force:end])) is None:
             return None
         move = self._moves[in_force + index]

@@ -54,21 +54,25 @@ class Event:
     event: Annotated[
         str,
         "aws_horn, false_press, red_signal (its magnet was passed at red), station, frame_stall, "
-        "pause, or an incident such as red_passed, overspeed or emergency_brake",
+        "pause, call (of the secondary task), a placed event's kind (as it came into sight), or "
+        "an incident such as red_passed, overspeed or emergency_brake",
     ]
     time_s: Annotated[float, "On the railway's clock"]
     position_m: Annotated[float, "Of the front of the train"]
     speed_kmh: Annotated[float, "For red_signal, the speed at the magnet"]
-    target: Annotated[str | None, "The station, or the signal's number"] = None
+    target: Annotated[
+        str | None,
+        "The station, the signal's number, a placed event's name, or a radio call's train",
+    ] = None
     result: Annotated[
         str | None,
         "aws_horn: answered, missed, anticipated (pressed just before it), paused or stalled (the "
         "window was, during it) or cut_short. red_signal: stopped, cleared, passed or cut_short. "
-        "station: made or missed",
+        "station: made or missed. call: hit, miss, ignored, false_alarm or cut_short. A placed "
+        "event: stopped, passed, hit, kept, exceeded, crossed, ran_through, stopped_needlessly, "
+        "cut_short or not_reached",
     ] = None
-    reaction_time_s: Annotated[Number, "From the horn's onset to the press, for answered horns"] = (
-        None
-    )
+    reaction_time_s: Annotated[Number, "From the onset of a horn or a call to the press"] = None
     reaction_precision: Annotated[
         str | None,
         "frame: real time from the frame that started the horn to the one that took the press. "
@@ -89,6 +93,11 @@ class Event:
     ] = None
     lateness_s: Annotated[Number, "At a station, against its timetable; negative is early"] = None
     duration_s: Annotated[Number, "Of a stall or a pause, in real time"] = None
+    arrival_speed_kmh: Annotated[Number, "On reaching a placed event, unless it stopped"] = None
+    margin_m: Annotated[Number, "How far short of a placed event it stood; negative beyond"] = None
+    restart_s: Annotated[Number, "From the line being clear to the throttle, in whole ticks"] = None
+    excess_kmh: Annotated[Number, "The most that it was over a speed restriction"] = None
+    mean_speed_kmh: Annotated[Number, "Through a speed restriction or a fog bank"] = None
 
 
 @dataclass(kw_only=True)

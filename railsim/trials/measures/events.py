@@ -12,6 +12,7 @@ from railsim.trials.journal import Entry
 from railsim.trials.measures.brake_reactions import Movements
 from railsim.trials.measures.braking_onset import braking_onset
 from railsim.trials.measures.columns import Event
+from railsim.trials.measures.placed_events import call_rows, placed_rows
 from railsim.trials.measures.reactions import reactions_of
 from railsim.units import KMH_PER_MPS
 
@@ -41,6 +42,8 @@ def events_of(journey: Journey, trace: Table, entries: list[Entry] | None) -> li
     ]
     movements = Movements(trace, entries)
     events += _reds(journey, trace, movements) + _stations(journey, trace, movements)
+    rows = placed_rows(journey, trace, movements) + call_rows(journey, trace, entries)
+    events += [_at(trace, tick, name, **columns) for tick, name, columns in rows]
     events += [
         _at(trace, incident.tick, incident.kind)
         for incident in incidents_of(journey, trace)

@@ -60,6 +60,10 @@ def _of_a_person(value: Callable[[Drive], Any]) -> Callable[[Drive], Any]:
     return lambda drive: value(drive) if drive.journal else None
 
 
+def _of_the_task(tally: str) -> Callable[[Drive], Any]:
+    return lambda drive: drive.card.task and getattr(drive.card.task, tally)
+
+
 def _mean_stop_error_m(drive: Drive) -> float | None:
     stations = drive.events_called("station")
     errors_m = [stop.stop_error_m for stop in stations]
@@ -265,6 +269,53 @@ MEASURES = (
         "Stops not made within 10 m of the board. In an unfinished drive, only of those reached",
         _missed_stops,
         Compared("Stops missed", 2, COUNT),
+    ),
+    Measure(
+        "hazards_failed",
+        int,
+        "Placed reds passed, obstructions hit and speed restrictions exceeded",
+        lambda d: sum(each.has_failed for each in d.card.events) if d.card.events else None,
+        Compared("Placed hazards failed", 2, COUNT),
+    ),
+    Measure(
+        "mean_brake_reaction_s",
+        float,
+        "Over the signals that went back to red and the obstructions that the driver braked for",
+        lambda d: mean_of(
+            each.brake_reaction_s
+            for each in d.events
+            if each.event in ("back_to_red", "obstruction")
+        ),
+        Compared("Brake reaction time (s)", 3, AMOUNT),
+    ),
+    Measure("call_hits", int, "The driver's own calls answered in time", _of_the_task("hits")),
+    Measure("call_misses", int, "Its own calls not answered in time", _of_the_task("misses")),
+    Measure(
+        "call_hit_rate",
+        float,
+        "The share of the driver's own calls that were answered in time",
+        lambda d: mean_of(
+            each.result == "hit"
+            for each in d.events_called("call")
+            if each.result in ("hit", "miss")
+        ),
+        Compared("Calls answered", 3, Range(0, 1)),
+    ),
+    Measure(
+        "mean_call_reaction_s",
+        float,
+        "Over the hits that have a reaction time",
+        lambda d: mean_of(
+            each.reaction_time_s for each in d.events_called("call") if each.result == "hit"
+        ),
+        Compared("Call reaction time (s)", 3, AMOUNT),
+    ),
+    Measure(
+        "false_answers",
+        int,
+        "Presses of the answer button with no call, or for another train's",
+        _of_the_task("false_answers"),
+        Compared("False answers", 2, COUNT, is_shared=False),
     ),
     Measure(
         "lsl_zero_s",

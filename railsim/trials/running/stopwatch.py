@@ -1,10 +1,11 @@
 """Times a person's drive frame by frame: cues, controls, stalls, pauses and the sound."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from railsim.driving.manual import Desk
+from railsim.scenarios.journey import PlacedEvent
 from railsim.sim.scenario import Aspect
 from railsim.sim.state import State
 from railsim.trials.journal import Audio, Entry, EntryKind
@@ -18,13 +19,18 @@ _CUES = {
     "emergency_brakes": "emergency_brake",
     "signals_passed_at_danger": "red_passed",
     "stops_made": "stop_made",
+    "calls": "call",
+    "obstruction_index": "obstruction_cleared",
 }
 """Fields of the state, and the name of the cue that each gives when it rises."""
 
 
 class Stopwatch:
     def __init__(
-        self, note: Callable[[Entry], None], clock: Callable[[], float] = time.perf_counter
+        self,
+        note: Callable[[Entry], None],
+        clock: Callable[[], float] = time.perf_counter,
+        events: Sequence[PlacedEvent] = (),
     ) -> None:
         self._write = note
         self._clock = clock
@@ -32,7 +38,8 @@ class Stopwatch:
         self._last_s = self._time_s = 0.0
         self._paused_since_s: float | None = None
         self._audio: Audio | None = None
-        self._horns = self._emergency_presses = 0
+        self._horns = self._emergency_presses = self._answers = 0
+        self._events_ahead = sorted(events, key=lambda event: -event.cue_m)
         self._counts = dict.fromkeys(_CUES, 0)
         self._sighted: tuple[int, int] | None = None
         self._controls: dict[str, Any] = {}
@@ -70,6 +77,9 @@ class Stopwatch:
         if controls != self._controls:
             self._controls = controls
             self._note_act("control", **controls)
+        if desk.answer.presses > self._answers:
+            self._answers = desk.answer.presses
+            self._note_act("answer")
 
     def press(self) -> None:
         """The acknowledge button has just gone down."""
@@ -87,6 +97,8 @@ class Stopwatch:
         if sighted and sighted != self._sighted:
             cues.append(f"{Aspect(state.aspect).name.lower()}_in_sight")
         self._counts, self._sighted = counts, sighted
+        while self._events_ahead and state.position_m >= self._events_ahead[-1].cue_m:
+            cues.append(f"event: {self._events_ahead.pop().name}")
         return cues
 
     def _note_act(self, kind: EntryKind, **details: Any) -> None:

@@ -14,6 +14,7 @@ class Action(Enum):
     TOWARDS_COAST = "One notch towards coast"
     ACKNOWLEDGE = "Acknowledge the horn"
     EMERGENCY = "Emergency brake"
+    ANSWER = "Answer a call"
     THROTTLE_UP = "Throttle lever up"
     THROTTLE_DOWN = "Throttle lever down"
     BRAKE_ON = "Brake lever on"
@@ -40,6 +41,7 @@ Bindings = dict[Action, tuple[int, ...]]
 
 # Keys are bound by position, so that they lie under the same fingers on any layout.
 _COMMON_KEYS: Bindings = {
+    Action.ANSWER: (pygame.KSCAN_E,),
     Action.PAUSE: (pygame.KSCAN_P, pygame.KSCAN_PAUSE),
     Action.SWAP_DRIVER: (pygame.KSCAN_T,),
     Action.SLOWER: (pygame.KSCAN_MINUS, pygame.KSCAN_KP_MINUS),
@@ -88,6 +90,7 @@ PAD_BUTTONS: Bindings = {
     Action.COAST: (pygame.CONTROLLER_BUTTON_X,),
     Action.ACKNOWLEDGE: (pygame.CONTROLLER_BUTTON_A,),
     Action.EMERGENCY: (pygame.CONTROLLER_BUTTON_B,),
+    Action.ANSWER: (pygame.CONTROLLER_BUTTON_LEFTSTICK,),
     Action.PAUSE: (pygame.CONTROLLER_BUTTON_START,),
     Action.SWAP_DRIVER: (pygame.CONTROLLER_BUTTON_Y,),
     Action.SLOWER: (pygame.CONTROLLER_BUTTON_LEFTSHOULDER,),

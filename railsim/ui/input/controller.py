@@ -24,7 +24,14 @@ _NOTCHES = {
     Action.BRAKE_ON: ("brake", 1),
     Action.BRAKE_OFF: ("brake", -1),
 }
-DESK_ACTIONS = (Action.COAST, Action.TOWARDS_COAST, Action.ACKNOWLEDGE, Action.EMERGENCY, *_NOTCHES)
+DESK_ACTIONS = (
+    Action.COAST,
+    Action.TOWARDS_COAST,
+    Action.ACKNOWLEDGE,
+    Action.EMERGENCY,
+    Action.ANSWER,
+    *_NOTCHES,
+)
 
 
 class HasKeymap(Protocol):
@@ -77,12 +84,15 @@ class Controller:
         self._grabbed = None
         self._desk.acknowledge.release()
         self._desk.emergency.release()
+        self._desk.answer.release()
 
     def _work(self, action: Action, is_down: bool) -> None:
         if action is Action.ACKNOWLEDGE:
             self._push(self._desk.acknowledge, is_down)
         elif action is Action.EMERGENCY:
             self._push(self._desk.emergency, is_down)
+        elif action is Action.ANSWER:
+            self._push(self._desk.answer, is_down)
         elif not is_down:
             self._repeats_in_s.pop(action, None)
         elif action is Action.COAST:
@@ -111,6 +121,9 @@ class Controller:
     def _use_mouse(self, event: pygame.Event, cab: CabView) -> bool:
         if event.type == pygame.MOUSEWHEEL and event.y:
             self._desk.set_handle(notched(self._desk.handle, event.y, lowest=-1.0))
+            return True
+        if getattr(event, "button", None) == pygame.BUTTON_RIGHT and hasattr(event, "pos"):
+            self._push(self._desk.answer, event.type == pygame.MOUSEBUTTONDOWN)
             return True
         is_left = getattr(event, "button", None) == pygame.BUTTON_LEFT
         is_release = event.type == pygame.MOUSEBUTTONUP and is_left

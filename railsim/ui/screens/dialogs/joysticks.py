@@ -19,7 +19,7 @@ from railsim.ui.text import draw_text
 from railsim.ui.widgets.base import draw_panel, is_key
 from railsim.ui.widgets.layout import cut_bottom, cut_left, cut_right, cut_top
 
-BUTTON_ACTIONS = (Action.ACKNOWLEDGE, Action.EMERGENCY, Action.PAUSE)
+BUTTON_ACTIONS = (Action.ACKNOWLEDGE, Action.EMERGENCY, Action.ANSWER, Action.PAUSE)
 _LEVERS: dict[tuple[LeverName, ...], str] = {
     ("handle",): "One handle for throttle and brake",
     ("throttle", "brake"): "A throttle lever and a brake lever",

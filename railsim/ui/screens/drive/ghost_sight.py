@@ -16,6 +16,8 @@ def shown_position_m(ghost: Ghost, moment: Moment) -> float | None:
     This happens at every signal, whatever the aspect, so the vanishing itself says nothing.
     """
     true_m, horizon_m = ghost.position_m(moment.time_s), _horizon_m(moment)
+    cues_m = (event.cue_m for event in moment.journey.events)  # nor may it betray a placed event
+    horizon_m = min([horizon_m, *(cue_m for cue_m in cues_m if cue_m > moment.position_m)])
     if true_m <= horizon_m:
         return true_m
     beyond_s = ghost.lead_s(moment.time_s, horizon_m, math.inf)

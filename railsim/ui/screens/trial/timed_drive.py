@@ -50,7 +50,7 @@ class TimedDrive(DriveScreen):
         self._desk_aids = desk_of(attempt.course.condition)
         self._is_drawn = False
         self._devices_lost = app.sound.devices_lost
-        self._stopwatch = Stopwatch(self._note, lambda: self.app.now_s)
+        self._stopwatch = Stopwatch(self._note, lambda: self.app.now_s, attempt.run.journey.events)
         self._lsl_zero_s: float | None = None
 
     def moment(self) -> Moment:
