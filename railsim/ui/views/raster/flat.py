@@ -43,7 +43,8 @@ def fill_span(
         row[np.uintp(column)] = mix(int(row[np.uintp(column)]), colour, cover * opacity)
         column = solid_to if column + 1 == solid_from else column + 1
     if opacity >= 1.0:
-        row[solid_from:solid_to] = colour
+        for solid in range(solid_from, solid_to):  # a slice takes longer to compile
+            row[np.uintp(solid)] = colour
     elif solid_to > solid_from:
         _tint(row[solid_from:solid_to], colour, opacity)
 
