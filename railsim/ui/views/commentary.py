@@ -133,7 +133,8 @@ def _doing(moment: Moment) -> str:
             else "Horn: the signal is not green"
         )
     if is_red:
-        return "Red ahead: the train must stop"
+        is_dark = journey.signals[state.signal_index].is_dark
+        return f"{'A failed signal' if is_dark else 'Red'} ahead: the train must stop"
     to_stop_m = journey.scenario.stations[state.station_index].stop_m - state.position_m
     recent = _last(moment, STEADY_S)
     gain_mps2 = recent["acceleration_mps2"].mean()

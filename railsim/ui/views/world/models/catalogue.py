@@ -65,7 +65,6 @@ def _families() -> dict[str, Iterable[Model]]:
         "buffer stop": [stations.buffer_stop()],
         "terminus": [stations.terminus()],
         "wagon": map(trains.wagon, trains.CONTAINERS),
-        "open door": [trains.open_door()],
     }
     for name, livery in LIVERIES.items():
         lamps = (trains.TAIL_LAMP, trains.HEADLAMP)

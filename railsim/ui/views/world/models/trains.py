@@ -123,12 +123,6 @@ def far_half(livery: int) -> Model:
     return model.box((-0.6, 0.6), (3.8, 4.05), (1.5, 5.0), 0xD0D6DC, min_scale=5)
 
 
-def open_door() -> Model:
-    """Laid over a piece, on its left."""
-    doorway = rectangle((DOOR_M[0] + 0.1, DOOR_M[1] - 0.1), (1.02, 2.92))
-    return Model().flank(-HALF_M, doorway, 0xE8C888, lower=0x6A5638, finish=Finish.LAMP)
-
-
 def wagon(colour: int) -> Model:
     model = _running_gear(3.0).box((-1.25, 1.25), (FLOOR_M, 1.05), (0.2, PIECE_M), CHASSIS)
     model.box((-1.25, 1.25), (1.05, 3.6), (0.5, PIECE_M - 0.3), colour)

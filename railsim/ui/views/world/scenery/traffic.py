@@ -26,9 +26,6 @@ class Traffic:
         moment = self._moment
         rear_m = moment.position_m - self._pieces * PIECE_M
         self._run("own", rear_m, self._pieces, gain=gain)
-        if moment.state.dwell_left_s > 0:
-            for piece in range(self._pieces):
-                self._put("open door", rear_m + piece * PIECE_M, 0, sunk_m=-0.01)
 
     def run_trains_ahead(self) -> None:
         for rear_m in self._moment.rears_ahead_m:
@@ -98,6 +95,8 @@ class Traffic:
             ends_m = (position_m, position_m + PIECE_M)
             near_m, far_m = (x_m or self._land.sidings.path_m(end_m) for end_m in ends_m)
             is_sheltered = self._land.is_in_tunnel(position_m)
+            if gain > 1:  # a platform's lamps are enough
+                gain += (1 - gain) * float(self._land.platform_light(np.array(position_m)))
             if is_sheltered:
                 gain += TUNNEL_GAIN * float(self._land.shelter(np.array(position_m))) ** 4
             self._plot.put(
