@@ -1,3 +1,4 @@
+import shutil
 import time
 
 import numpy as np
@@ -188,6 +189,16 @@ def test_a_championship_contested_afresh_is_said_to_be(window, story):
     story.evolution.notice = "The championship is contested afresh."
     window.wait(0.2)
     assert any(getattr(w, "text", "") == story.evolution.notice for w in window.screen.form.widgets)
+
+
+def test_an_evolution_whose_champions_are_gone_still_opens(window, story, tmp_path):
+    copy = shutil.copytree(story.evolution.folder.path, tmp_path / "bare")
+    shutil.rmtree(copy / "champions")
+    window.drop(copy)
+    for key in ("left", "right", "down", "page down"):
+        window.press(key)
+    window.wait(ACT_S + 1)
+    assert window.screen.dashboard.showcase.shown is None and not window.widget("Keep").is_enabled
 
 
 def test_the_bundled_champions_story_needs_no_saves(window):

@@ -202,6 +202,8 @@ def _judge_stop(part: Table, spot: Spot) -> _Judgement | None:
     if state.stops_made == part[tick - 1].stops_made:
         if state.outcome == Outcome.CRASHED:
             return "hits the buffers", False, tick
+        if state.speed_mps == 0:
+            return f"overshoots by {error_m:.0f} m", False, tick
         return f"runs past at {_kmh(state.speed_mps)}", False, -1
     if spot.test == "time":
         minutes, seconds = divmod(round(state.lateness_s), 60)

@@ -99,7 +99,8 @@ class Showcase:
 
     def go_to(self, index: int) -> None:
         """Reaching the newest champion goes back to following each new one."""
-        self.chosen = None if index >= len(self.lineage.paths) - 1 else max(0, index)
+        index = max(0, index)
+        self.chosen = index if index < len(self.lineage.paths) - 1 else None
         self.told = None
         self.played_s = 0.0
 

@@ -226,10 +226,10 @@ class EvolutionScreen(Screen):
 
     def _show(self, folder: RunFolder) -> BackgroundEvolution:
         evolution = BackgroundEvolution(folder)
+        self._take_up(evolution)  # first, since its journeys may be refused
         if self.app.evolution:
             self.app.evolution.close()
         self.app.evolution = evolution
-        self._take_up(evolution)
         self._built_with = False, ""
         self.rebuild()
         return evolution

@@ -49,7 +49,8 @@ class ReplayScreen(Screen):
         self.replay = replay
         self.playhead = Playhead(replay.end_s)
         self.playhead.seek(time_s)
-        self.surgery = None
+        self.surgery: Surgery | None = None
+        self.views.connectome.contrast = None
         if replay.has_brain and isinstance(replay.driver, NetworkDriver):
             self.surgery = Surgery(replay, replay.driver)
         self.rebuild()

@@ -42,6 +42,7 @@ class SurgeryControls(Widget):
 
     def _build_strip(self, screen: Screen, row: pygame.Rect) -> None:
         px, form = screen.px, screen.form
+        cut_right(row, px(theme.GAP))
         undo = form.button(cut_right(row, px(64), px(4)), "Undo", self._undo)
         tip = "From here on it is worn out, and has missed a night's sleep"
         tire = form.button(cut_right(row, px(112), px(4)), "Make it tired", self._tire, tip=tip)
