@@ -23,6 +23,12 @@ from railsim.storage.catalogue import evaluate, open_driver, open_journey
 from railsim.storage.recording import load_recording, recording_of
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
+EVENTS = [
+    {"kind": "obstruction", "at_km": 0.4, "ahead_m": 300, "hold_s": 5},
+    {"kind": "speed_restriction", "at_s": 60, "limit_kmh": 30, "length_m": 200},
+    {"kind": "back_to_red", "at_km": 2},
+    {"kind": "fog_bank", "at_km": 1, "visibility_m": 150},
+]
 
 
 class Reader(NamedTuple):
@@ -68,11 +74,12 @@ def samples():
     with TemporaryDirectory() as scratch:
         folder = plan_run(tiny(), 0, out=Path(scratch))
         Trainer(folder).run(1, lambda progress: progress.row.generation < 2)
-        run = ReferenceDriver().drive(open_journey(tiny(), 0)).branch(60)
-        recording_of(run, tiny(), "Sample", "reference").save(folder.path / "sample.drive")
+        eventful = tiny().varied(events=EVENTS, task={"kind": "radio"})
+        run = ReferenceDriver().drive(open_journey(eventful, 0)).branch(60)
+        recording_of(run, eventful, "Sample", "reference").save(folder.path / "sample.drive")
         export_brain(folder.path, folder.path / "network.json")
         made = {path.name: path.read_bytes() for path in folder.path.glob("*.*")}
-    settings = tiny().model_dump(mode="json", exclude_none=True)
+    settings = eventful.model_dump(mode="json", exclude_none=True)
     return made | {
         "experiment.toml": tomlkit.dumps(settings).encode(),
         "train.toml": (ASSETS_DIR / "trains" / "commuter.toml").read_bytes(),
@@ -93,6 +100,7 @@ def _replay_and_take_over(path):
     recording = load_recording(path)
     recording.journey.aspects(recording.trace[-1])
     recording.journey.rears_ahead_m(0)
+    recording.journey.open_call(recording.trace[-1])
     ReferenceDriver().finish(run := recording.run())
     return recording.scorecard(), scorecard_of(recording.journey, run.trace)
 

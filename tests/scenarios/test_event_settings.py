@@ -139,3 +139,4 @@ def test_evaluate_gives_each_events_measures(cli, tmp_path):
     status, printed, _ = cli("evaluate", "reference", "--experiment", path, "--routes", 1, "--json")
     (run,) = json.loads(printed)["runs"]
     assert (status, run["events"][0]["result"]) == (0, "stopped") and run["task"]["hits"] > 0
+    assert "1 stopped" in cli("evaluate", "reference", "--experiment", path, "--routes", 1).out

@@ -1,12 +1,16 @@
 """`railsim evaluate`."""
 
-from typing import Annotated
+from collections import Counter, defaultdict
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from railsim.cli import options
 
 MAX_ROUTES = 100_000
+
+if TYPE_CHECKING:
+    from railsim.driving.scorecard import Scorecard
 
 
 def register(app: typer.Typer) -> None:
@@ -50,7 +54,21 @@ def evaluate(
         if least := [x.least_energy_kwh for x in cards if isinstance(x, ScorecardWithLeastEnergy)]:
             rows.append(("Mean least energy", f"{sum(least) / routes:,.1f} kWh"))
             rows.append(("Energy over the least", _share_over(used_kwh, sum(least) / routes)))
+        rows += _event_rows(cards)
         print_summary(f"{entrant.driver.name} on {place}: {chosen.train.name}", summary, rows)
+
+
+def _event_rows(cards: "list[Scorecard]") -> list[tuple[str, str]]:
+    results: dict[str, Counter[str]] = defaultdict(Counter)
+    for card in cards:
+        for response in card.events:
+            results[response.name][response.result.replace("_", " ")] += 1
+        if task := card.task:
+            results["Own calls"].update({"answered": task.hits, "missed": task.misses})
+    return [
+        (name, ", ".join(f"{count} {result}" for result, count in counts.most_common()))
+        for name, counts in results.items()
+    ]
 
 
 def _share_over(used_kwh: float, least_kwh: float) -> str:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, StringConstraints, model_validator
 
 from railsim.files.checking import AnyCase, Checked, check
 from railsim.files.errors import UserError
@@ -31,7 +31,7 @@ _TASK_DEFAULTS: dict[str, dict[str, Any]] = {
 
 class _EventFields(Checked):
     kind: Annotated[EventKind, AnyCase]
-    name: str = Field("", max_length=60)
+    name: Annotated[str, StringConstraints(strip_whitespace=True, max_length=60)] | None = None
     at_km: float | None = Field(None, ge=0)
     at_s: float | None = Field(None, ge=0)
     hold_s: float | None = Field(None, ge=1, le=600)
