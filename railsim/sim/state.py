@@ -111,6 +111,7 @@ class State:
     call_misses: int
     false_answers: int
     signals_passed_at_danger: int
+    speed_past_reds_mps: float  # added up
     reds_approached: int
     bells: int
     horns: int

@@ -18,21 +18,21 @@ from railsim.sim.state import Controls, State
 
 
 class Habits(NamedTuple):
-    stop_braking: float = 0.75  # the share of the brake that it plans on, for each kind of target
-    red_braking: float = 0.75
-    limit_braking: float = 0.75
-    firmness: float = 3.0  # how sharply it corrects a difference from that plan
-    gentle_below_mps: float = 6.0
-    doubt_mps2: float = 0.05  # braking that it does not count on far ahead, where hills are unknown
-    lead_s: float = 0.4  # how far it thinks ahead, beyond its reaction time
-    settling_s: float = 4.0
-    cruise_over_mps: float = 0.0  # the throttle holds this speed over the limit
-    brake_over_mps: float = 0.2  # and the brake this one
-    descent_m: float = 300.0  # it leaves room for what a descent this long will add
-    time_price_wpkg: float = 4.0  # the energy that it will spend to save a second
-    price_doubling_s: float = 15.0  # that price doubles for each such delay
-    coasting_drag: float = 1.0
-    steadiness: float = 0.07  # it leaves the handle alone for a smaller change
+    stop_braking: float = 0.774  # the share of the brake that it plans on, for each kind of target
+    red_braking: float = 0.789
+    limit_braking: float = 0.853
+    firmness: float = 4.786  # how sharply it corrects a difference from that plan
+    gentle_below_mps: float = 4.251
+    doubt_mps2: float = 0.146  # braking not counted on far ahead, where hills are unknown
+    lead_s: float = 0.06  # how far it thinks ahead, beyond its reaction time
+    settling_s: float = 3.934
+    cruise_over_mps: float = 0.838  # the throttle holds this speed over the limit
+    brake_over_mps: float = 0.416  # and the brake this one
+    descent_m: float = 542.976  # it leaves room for what a descent this long will add
+    time_price_wpkg: float = 6.36  # the energy that it will spend to save a second
+    price_doubling_s: float = 33.359  # that price doubles for each such delay
+    coasting_drag: float = 0.984
+    steadiness: float = 0.052  # it leaves the handle alone for a smaller change
 
 
 HABITS = Habits()

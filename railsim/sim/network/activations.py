@@ -10,6 +10,7 @@ from railsim.sim.compiler.lanes import Lanes, converted, float32_with_bits
 
 _LOG2_E = math.log2(math.e)
 _ROUNDER = 1.5 * 2.0**23  # adding and removing it rounds a 32-bit float to a whole number
+_LARGEST = 1e9  # a loop of relu nodes would otherwise reach infinity
 _C1, _C2, _C3, _C4, _C5 = (math.log(2) ** n / math.factorial(n) for n in range(1, 6))
 
 
@@ -18,6 +19,7 @@ class Activation(IntEnum):
     gauss = 1
     tanh = 2
     clamped = 3
+    relu = 4
 
 
 @kernel
@@ -33,6 +35,8 @@ def _exp2(power: Lanes) -> Lanes:
 
 @kernel
 def activate(activation: int, total: Lanes) -> Lanes:
+    if activation == Activation.relu:
+        return clamp(total, 0.0, _LARGEST)
     if activation == Activation.clamped:
         return clamp(total, -1.0, 1.0)
     if activation == Activation.gauss:

@@ -108,6 +108,7 @@ def _work_hold(scenario: Scenario, state: State, index: int) -> None:
 def _pass_signal(scenario: Scenario, state: State) -> None:
     if state.aspect == Aspect.RED:  # as it stood when the driver chose this tick's controls
         state.signals_passed_at_danger += 1
+        state.speed_past_reds_mps += state.speed_mps
         state.tripped_signal = state.signal_index
         cab.apply_emergency_brake(state, True)
         state.stress = cab.startled(state.stress)

@@ -19,6 +19,7 @@ _MEANINGS = {
     "attention": "The effort that a program chose to make, 0 to 1; always 1 for a person",
     "by_person": "A person was driving",
     "fresh_press": "The acknowledge button went down in this tick",
+    "speed_past_reds_mps": "The speeds at which reds were passed so far, added up",
     "answer_pressed": "A person pressed the secondary task's button in this tick",
     "obstruction_index": "The next obstruction, from 0",
     "obstruction_seen": "The modelled driver has seen it",
