@@ -3,6 +3,8 @@
 Numba's own cache stops the program if its files are damaged or the disk is full, falls back on
 folders that are not keyed by the source, and lets two processes give one file name to two
 signatures. This one keeps each signature in a file of its own, with a checksum.
+
+NUMBA INTERNALS: its cache classes, `_cache` and `_nrt` are used here and nowhere else.
 """
 
 import hashlib
@@ -12,7 +14,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
@@ -22,6 +24,16 @@ from numba.core.runtime import rtsys
 KEPT_VERSIONS = 8
 _CHECKSUM_BYTES = 32
 _TOOLCHAIN = sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def compiled(function: Function, cache_folder: Path | None = None, **options: Any) -> Function:
+    """For code that never allocates, so reference counting (an atomic for each array) is off."""
+    dispatcher = numba.njit(_nrt=False, error_model="numpy", **options)(function)
+    if cache_folder:
+        dispatcher._cache = KernelCache(function, cache_folder)
+    return cast(Function, dispatcher)
 
 
 class KernelCache(caching.FunctionCache):  # type: ignore[misc]

@@ -1,18 +1,15 @@
-"""The ways that simulation code is compiled."""
+"""The ways that simulation code is compiled. Fast maths is off, so that runs repeat exactly."""
 
 import hashlib
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import cast
 
 import numba
 import numpy as np
 
-from railsim.files.kernel_cache import KernelCache
+from railsim.files.kernel_cache import Function, compiled
 from railsim.paths import PACKAGE_DIR, cache_dir
 from railsim.sim.compiler.lanes import where
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def source_digest(package_dir: Path) -> str:
@@ -24,10 +21,6 @@ def source_digest(package_dir: Path) -> str:
 # Numba's cache notices edits only in the entry point's own file, and would run stale physics.
 KERNEL_CACHE_DIR = cache_dir() / f"kernels-{source_digest(PACKAGE_DIR)}"
 
-# Kernels never allocate, so reference counting (an atomic operation per array per call) is off.
-# Fast maths is off too: a run must give the same bits wherever it is driven.
-_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
-
 IS_PLAIN_PYTHON = bool(numba.config.DISABLE_JIT)
 if IS_PLAIN_PYTHON:
     np.seterr(over="ignore")  # the noise relies on whole numbers wrapping round
@@ -35,10 +28,7 @@ if IS_PLAIN_PYTHON:
 
 def kernel(function: Function) -> Function:
     """Compile a part of a tick. It is inlined into its callers, and not callable from Python."""
-    compiler = numba.njit(
-        forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS
-    )
-    return cast(Function, compiler(function))
+    return compiled(function, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 
 
 def uncompiled(function: Function) -> Function:
@@ -48,14 +38,12 @@ def uncompiled(function: Function) -> Function:
 
 def macro(function: Function) -> Function:
     """Paste a function into its callers before typing: Numba cannot return a tuple of records."""
-    return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))
+    return compiled(function, inline="always")
 
 
 def entry_point(function: Function) -> Function:
     """Compile a function that Python calls, and keep the machine code on disk."""
-    compiled = numba.njit(nogil=True, forceinline=True, **_OPTIONS)(function)
-    compiled._cache = KernelCache(function, KERNEL_CACHE_DIR)
-    return cast(Function, compiled)
+    return compiled(function, KERNEL_CACHE_DIR, nogil=True, forceinline=True)
 
 
 @kernel
