@@ -13,6 +13,7 @@ from railsim.files.writing import claim
 from railsim.paths import saves_dir
 from railsim.storage.joysticks import Calibration
 
+NO_NAME = "You"
 KeyPreset = Literal["railsim", "Open Rails", "OpenBVE"]
 _Pixels = Annotated[int, Field(ge=1, le=16_384)]
 _Code = Annotated[int, Field(ge=0, lt=512)]
@@ -25,9 +26,10 @@ class Settings(Document):
     is_muted: bool = False
     is_full_screen: bool = False
     window_size: tuple[_Pixels, _Pixels] = (1280, 720)
-    driver_name: str = Field("You", min_length=1, max_length=40)
+    driver_name: str = Field(NO_NAME, min_length=1, max_length=40)
     has_seen_welcome: bool = False
     has_had_lesson: bool = False  # the tutorial
+    rungs_won: tuple[str, ...] = Field((), max_length=100)  # the ladder's courses, by name
     races_ghost: bool = True
     shows_braking_advice: bool = False
     attract_after_min: int = Field(0, ge=0, le=120)  # 0 for never

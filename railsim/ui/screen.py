@@ -10,6 +10,7 @@ import pygame
 from railsim.storage.settings import Settings
 from railsim.trials.running.lsl import Outlets
 from railsim.ui.audio import Sound
+from railsim.ui.input.actions import Action
 from railsim.ui.input.keymap import Keymap
 from railsim.ui.playback.replay import Replay, RunChoice
 from railsim.ui.widgets.form import Form, FormHost
@@ -17,6 +18,7 @@ from railsim.ui.widgets.form import Form, FormHost
 if TYPE_CHECKING:
     from railsim.evolution.background import BackgroundEvolution  # slow to import
 
+LEAVE_STAND_KEYS = "Ctrl+Shift+Q"
 HandBack = Callable[[Replay, float], object]
 
 
@@ -29,13 +31,15 @@ class Context(FormHost, Protocol):
     evolution: "BackgroundEvolution | None"  # polled each frame, and closed at the end
     now_s: float  # at the start of this frame, on time.perf_counter's clock
     lsl: Outlets | None  # where trials send their events
-    is_unattended: bool
+    is_stand: bool  # visitors have the window: no tabs, no changes to settings, and no way out
+    is_pad_in_use: bool  # rather than the keyboard
     tab: str
 
     @property
     def sound(self) -> Sound: ...
     @property
     def screen(self) -> "Screen": ...
+    def label(self, action: Action) -> str: ...
     def change_settings(self, **changes: Any) -> None: ...
     def setter_of(self, setting: str) -> Callable[[Any], None]: ...
     def toast(self, text: str, *, is_error: bool = False) -> None: ...
@@ -56,6 +60,7 @@ class Context(FormHost, Protocol):
     def debrief(self, replay: Replay) -> None: ...
     def open_settings(self) -> None: ...
     def start_attract(self) -> None: ...
+    def start_stand(self) -> None: ...
 
 
 class Screen:
@@ -82,7 +87,7 @@ class Screen:
 
     @property
     def has_bar(self) -> bool:
-        return self.shows_navigation and not self.is_overlay
+        return self.shows_navigation and not (self.is_overlay or self.app.is_stand)
 
     @property
     def is_menu(self) -> bool:

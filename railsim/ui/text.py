@@ -1,6 +1,7 @@
 """Text, with fonts and rendered labels cached."""
 
 from bisect import bisect_right
+from datetime import datetime
 from functools import lru_cache
 
 import pygame
@@ -96,6 +97,17 @@ def draw_paragraph(
 def minutes_and_seconds(time_s: float) -> str:
     minutes, seconds = divmod(int(time_s), 60)
     return f"{minutes}:{seconds:02}"
+
+
+def date_text(moment: datetime | None) -> str:
+    try:
+        return f"{moment.astimezone():%Y-%m-%d %H:%M}" if moment else "–"
+    except (OverflowError, OSError, ValueError):  # a date beyond this system's calendar
+        return "–"
+
+
+def signed(points: float) -> str:
+    return f"{points:+.1f}".replace("-", "−")
 
 
 def lateness_text(lateness_s: float, on_time_s: float = 5.0) -> str:

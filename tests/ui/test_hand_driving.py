@@ -219,7 +219,7 @@ def test_doing_as_the_instructor_says_gives_a_clean_run(window):
     lesson, has_dithered = window.screen, False
     while window.screen is lesson:
         state, handle = lesson.moment().state, lesson.desk.handle
-        heading, text = coach.advice(lesson.moment(), window.app.keymap)
+        heading, text = coach.advice(lesson.moment(), window.app)
         if "Press Space" in text:
             if state.horns == 1 and not has_dithered:
                 window.wait(10)  # the first horn waits for its answer

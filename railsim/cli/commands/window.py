@@ -26,10 +26,12 @@ def _print_version(is_wanted: bool) -> None:
 
 def window(
     context: typer.Context,
-    attract: Annotated[
-        bool, typer.Option("--attract", help="Loop unattended, and again after each visitor.")
+    stand: Annotated[
+        bool,
+        typer.Option(
+            "--stand", "--attract", help="Loop for visitors, until Ctrl+Shift+Q is pressed."
+        ),
     ] = False,
-    lsl: options.LslOption = None,
     saves_dir: options.SavesDirOption = None,
     version: Annotated[
         bool,
@@ -45,44 +47,8 @@ def window(
 
     def start(app: "App") -> None:
         app.show("Watch")
-        if attract:
-            app.is_unattended = True
-            app.start_attract()
-
-    open_window(start, lsl)
-
-
-def drive(
-    against: Annotated[
-        str, options.name_option("DRIVER", "Whose ghost and score to race.")
-    ] = "champion",
-    experiment: options.ExperimentOption = None,
-    seed: options.SeedOption = 0,
-    weather: options.WeatherOption = None,
-    route: options.RouteOption = None,
-    train: options.TrainOption = None,
-    behind: options.BehindOption = None,
-    tutorial: Annotated[
-        bool, typer.Option("--tutorial", "--lesson", help="A guided drive.")
-    ] = False,
-    challenge: Annotated[bool, typer.Option("--challenge", help="The short challenge.")] = False,
-    saves_dir: options.SavesDirOption = None,
-) -> None:
-    """Drive a train yourself."""
-    from railsim.ui.playback.replay import RunChoice
-    from railsim.ui.shell.window import open_window
-
-    choice = RunChoice(against, seed, experiment, weather, route, train, behind)
-    if tutorial + challenge + (choice != RunChoice()) > 1:
-        raise UserError(
-            "--tutorial and --challenge each have a fixed run, and take no other options"
-        )
-    choice.read_files()
-
-    def start(app: "App") -> None:
-        menu = app.show("Drive")
-        menu.choose(choice)
-        menu.start("Tutorial" if tutorial else "Challenge" if challenge else "Full run")
+        if stand:
+            app.start_stand()
 
     open_window(start)
 

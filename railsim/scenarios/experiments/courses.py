@@ -1,25 +1,123 @@
-"""The two short runs that everyone drives alike: the tutorial and the challenge."""
+"""The short runs that everyone drives alike: the tutorial, the ladder's rungs and the challenge."""
 
 from typing import NamedTuple
 
+from railsim.files.checking import unknown
+from railsim.files.errors import UserError
 from railsim.scenarios.experiments.experiment import Experiment, load_experiment
+
+BASE_EXPERIMENT = "railsim"
+RIVALS = ("rail-002", "rail-003", "rail-003b", "night-shift", "champion")
+"""The bundled drivers that the ladder climbs past, from its foot."""
 
 
 class Course(NamedTuple):
-    name: str
-    length_km: float
+    title: str
+    blurb: str
+    rival: str
     seed: int
+    length_km: float
+    limits_kmh: tuple[int, ...]
     clock_h: float
-    has_train_ahead: bool
+    stations: int = 1
+    has_red: bool = True
+    has_train_ahead: bool = False
+    weather: str = "clear"
+
+    @property
+    def name(self) -> str:
+        return self.title.lower().replace(" ", "-")
 
     def experiment(self) -> Experiment:
-        return load_experiment().varied(
+        route = {"length_km": self.length_km, "stations": self.stations}
+        return load_experiment(BASE_EXPERIMENT).varied(
             name=self.name,
-            description="Cautions, a signal held at red and a station, in clear weather",
-            world={"weather": "clear", "clock_h": [self.clock_h] * 2},
-            route={"length_km": self.length_km, "stations": 1, "limits_kmh": [60, 80]},
+            description=self.blurb,
+            world={"weather": self.weather, "clock_h": [self.clock_h] * 2},
+            route=route | {"limits_kmh": list(self.limits_kmh)},
+            signalling={} if self.has_red else {"held_reds_per_50_km": 0},
         )
 
 
-TUTORIAL = Course("tutorial", 2.8, 17, 10.0, has_train_ahead=False)
-CHALLENGE = Course("challenge", 1.5, 2, 16.0, has_train_ahead=True)
+TUTORIAL = Course(
+    "Tutorial",
+    "An instructor talks you through the handle, the signals, the horn and your first stop.",
+    RIVALS[0],
+    seed=17,
+    length_km=2.8,
+    limits_kmh=(60, 80),
+    clock_h=10,
+)
+CHALLENGE = Course(
+    "Challenge",
+    "A caution, a red and a station, for a place on the leaderboard.",
+    RIVALS[-1],
+    seed=2,
+    length_km=1.5,
+    limits_kmh=(60, 80),
+    clock_h=16,
+    has_train_ahead=True,
+)
+LADDER = (
+    Course(
+        "First stop",
+        "Set off, and stop at the board.",
+        RIVALS[0],
+        seed=0,
+        length_km=0.9,
+        limits_kmh=(60,),
+        clock_h=9,
+        has_red=False,
+    ),
+    Course(
+        "Two stations",
+        "Keep to the limits, and to time.",
+        RIVALS[1],
+        seed=1,
+        length_km=2.0,
+        limits_kmh=(40, 60),
+        clock_h=12,
+        stations=2,
+        has_red=False,
+    ),
+    Course(
+        "Red signal",
+        "Answer the horn, and wait at a red.",
+        RIVALS[2],
+        seed=2,
+        length_km=2.0,
+        limits_kmh=(60, 80),
+        clock_h=18.5,
+    ),
+    Course(
+        "Wet rails",
+        "Rain weakens your brakes.",
+        RIVALS[3],
+        seed=3,
+        length_km=3.0,
+        limits_kmh=(60, 80),
+        clock_h=14,
+        stations=2,
+        weather="rain",
+    ),
+    Course(
+        "Fog",
+        "Signals show late. No braking advice.",
+        RIVALS[4],
+        seed=4,
+        length_km=3.0,
+        limits_kmh=(60, 80),
+        clock_h=7.5,
+        stations=2,
+        weather="fog",
+    ),
+)
+COURSES = {course.name: course for course in (TUTORIAL, *LADDER, CHALLENGE)}
+
+
+def find_course(name: str) -> Course:
+    """By its name, its title or its number on the ladder."""
+    rungs = {str(number): course for number, course in enumerate(LADDER, 1)}
+    if course := (COURSES | rungs).get("-".join(name.lower().replace("_", " ").split())):
+        return course
+    raise UserError(unknown("course", name, list(COURSES)))

@@ -1,5 +1,6 @@
 """One file of the library, and its figures."""
 
+import math
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -13,6 +14,7 @@ from railsim.driving.scorecard import Scorecard
 from railsim.files.errors import UserError
 from railsim.files.reading import read_bytes, read_json
 from railsim.paths import saves_dir
+from railsim.storage.catalogue import BEST_CHAMPION
 from railsim.storage.champion import Champion
 from railsim.storage.recording import (
     RECORDING_SUFFIX,
@@ -49,6 +51,10 @@ class Entry:
         return self.path.name.lower().endswith(RECORDING_SUFFIX)
 
     @property
+    def created_s(self) -> float:
+        return self.created.timestamp() if self.created else -math.inf
+
+    @property
     def run_folder(self) -> Path | None:
         if self.home is not Home.RUN:
             return None
@@ -60,6 +66,13 @@ class Entry:
     def take_figures(self, card: Scorecard) -> None:
         self.score, self.clean_share = card.score, float(card.clean)
         self.stops_share = card.stops_made / max(1, card.stops_total)
+
+
+def usual_order(entry: Entry) -> tuple[int, float, Path]:
+    """The champion, the other bundled drivers, then the newest. No two files ever tie."""
+    if entry.home is Home.BUNDLED:
+        return int(entry.path.stem != BEST_CHAMPION), 0.0, entry.path.with_suffix("")
+    return 2, -entry.created_s, entry.path
 
 
 class _Named(BaseModel):

@@ -7,13 +7,23 @@ from pathlib import Path
 
 from railsim.paths import saves_dir
 from railsim.scenarios.bundled import bundled_files
-from railsim.storage.library.entry import Entry, Home, champions_dir, check_fully, read_entry
+from railsim.storage.catalogue import driver_names
+from railsim.storage.library.entry import (
+    Entry,
+    Home,
+    champions_dir,
+    check_fully,
+    read_entry,
+    usual_order,
+)
 from railsim.storage.recording import RECORDING_SUFFIX, recordings_dir
 
 Stamp = tuple[int, int]
 """When a file last changed, and its size."""
 MOST_BYTES_CHECKED_UNASKED = 2 * 2**20
 """A larger file would stall a frame, so it is checked when it is selected."""
+CHOICES_READ_FOR_S = 0.25
+"""Of thousands of champions, a list offers the newest that can be read in this time."""
 
 
 class Library:
@@ -35,10 +45,12 @@ class Library:
     def unread_count(self) -> int:
         return len(self._unread)
 
-    def refresh(self, with_former_champions: bool = False) -> None:
+    def refresh(self, with_former_champions: bool = False, with_drives: bool = True) -> None:
         """Forget the files that have gone or changed. The newest will be read first."""
         known, self._known, self._unread = self._known, {}, []
         for path, home in _files(with_former_champions):
+            if not with_drives and path.lower().endswith(RECORDING_SUFFIX):
+                continue
             stamp = _stamp(path)
             if path in known and known[path][0] == stamp:
                 self._known[path] = known[path]
@@ -73,6 +85,23 @@ class Library:
     def _queue_check(self, stamp: Stamp, entry: Entry | None) -> None:
         if entry and not entry.is_checked and stamp[1] <= MOST_BYTES_CHECKED_UNASKED:
             self._unchecked.append(entry)
+
+
+def driver_choices() -> dict[str | Path, str]:
+    """Every driver to offer in a list, with its caption: bundled ones, then the user's own."""
+    library = Library()
+    library.refresh(with_drives=False)
+    library.read(CHOICES_READ_FOR_S)
+    choices: dict[str | Path, str] = {name: name for name in driver_names()}
+    taken = set(driver_names())
+    for entry in sorted(library.entries, key=usual_order):
+        if entry.home is not Home.BUNDLED and not entry.problem:
+            where = entry.run_folder or entry.path
+            choices[entry.path] = (
+                f"{entry.name} ({where.name})" if entry.name in taken else entry.name
+            )
+            taken.add(entry.name)
+    return choices
 
 
 def _stamp(path: str) -> Stamp:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from railsim.driving.convoy import alone
 from railsim.driving.drivers import Driver, NetworkDriver, ReferenceDriver
 from railsim.driving.ghost import Ghost
 from railsim.driving.incidents import Incident, incidents_of
@@ -12,6 +13,7 @@ from railsim.driving.scorecard import Scorecard, scorecard_of
 from railsim.files.errors import UserError
 from railsim.files.reading import read_json, read_toml
 from railsim.paths import typed_path
+from railsim.scenarios.experiments.courses import Course
 from railsim.scenarios.experiments.experiment import Experiment, railway_of
 from railsim.scenarios.journey import Journey
 from railsim.scenarios.train import Train
@@ -54,6 +56,11 @@ class Replay:
         journey = self.run.journey
         behind = [f"behind {name}" for name in journey.drivers_ahead[:1]]
         return " · ".join([journey.route.name, journey.weather, self.experiment.name, *behind])
+
+    @property
+    def duration(self) -> str:
+        minutes = max(1, round(self.run.journey.scenario.setup.timetable_s / 60))
+        return f"About {minutes} minute{'s' * (minutes > 1)}"
 
     def time_of(self, tick: int) -> float:
         return float(tick * self.run.journey.scenario.setup.tick_s)
@@ -145,9 +152,20 @@ def replay_of(entrant: Entrant, experiment: Experiment, journey: Journey) -> Rep
     elif champion.generation is None:
         blurb = "A neural network"
     else:
-        blurb = f"A neural network, evolved over {champion.generation:,} generations"
+        blurb = f"Evolved over {champion.generation:,} generation{'s' * (champion.generation != 1)}"
     run = driver.drive(journey)
     return Replay(driver.name, blurb, experiment, run, driver)
+
+
+def course_journey(course: Course) -> Journey:
+    journey = open_journey(course.experiment(), course.seed)
+    return journey if course.has_train_ahead else alone(journey)
+
+
+def course_replay(course: Course, driver: str | Path | None = None) -> Replay:
+    """With no driver named, the run of the course's own rival."""
+    entrant = open_driver(driver or course.rival)
+    return replay_of(entrant, course.experiment(), course_journey(course))
 
 
 def is_recording(name_or_path: str | Path) -> bool:

@@ -16,16 +16,17 @@ from railsim.ui.audio import Sound
 from railsim.ui.export.pictures import new_export_path, save_screenshot
 from railsim.ui.input.actions import Action
 from railsim.ui.input.joysticks import PLUGGING, find_joysticks
-from railsim.ui.input.keymap import DESK_PRESSES, Keymap
-from railsim.ui.input.names import forget_layout
+from railsim.ui.input.keymap import DESK_PRESSES, PRESSES, Keymap
+from railsim.ui.input.names import button_name, forget_layout
 from railsim.ui.playback.replay import OPENING_CHOICE, Replay
-from railsim.ui.screen import HandBack, Screen
-from railsim.ui.screens.attract import AttractScreen
+from railsim.ui.screen import LEAVE_STAND_KEYS, HandBack, Screen
 from railsim.ui.screens.debrief import DebriefScreen
 from railsim.ui.screens.dialogs.basic import Menu
 from railsim.ui.screens.dialogs.help import HelpDialog
 from railsim.ui.screens.dialogs.settings import SettingsDialog
 from railsim.ui.screens.drive.own_drive import OwnDrive
+from railsim.ui.screens.stand.attract import AttractScreen
+from railsim.ui.shell.loading import TERMINATE
 from railsim.ui.shell.navigation import NAVIGATION_HEIGHT, NavigationBar
 from railsim.ui.shell.stack import ScreenStack
 from railsim.ui.views.paint import CachedPicture
@@ -37,11 +38,14 @@ if TYPE_CHECKING:
     from railsim.evolution.background import BackgroundEvolution
 
 SAVE_AFTER_S = 0.5
+VISITOR_GONE_S = 60.0
 COVERED_REDRAW_S = 0.5
 """Screens under a dialog get no updates, so little changes there but by an event."""
 LONGEST_STEP_S = 0.1
 """However long a frame takes, the world moves on by no more than this."""
 _ACTIVITY = (*DESK_PRESSES, pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEWHEEL)
+_TRIGGERS = pygame.CONTROLLER_AXIS_TRIGGERLEFT, pygame.CONTROLLER_AXIS_TRIGGERRIGHT
+_PULLED = 8000  # of 32767
 
 
 class App(ScreenStack):
@@ -55,7 +59,8 @@ class App(ScreenStack):
         self.lsl: Outlets | None = None
         self.keymap = Keymap(settings)
         self.choice = OPENING_CHOICE
-        self.is_unattended = False  # attract mode keeps coming back, whatever the settings say
+        self.is_stand = False
+        self.is_pad_in_use = False
         self.now_s = 0.0
         self.frame_s = 0.0
         self.idle_s = 0.0
@@ -77,7 +82,14 @@ class App(ScreenStack):
     def px(self, size: float) -> int:
         return round(size * self.scale)
 
+    def label(self, action: Action) -> str:
+        """The key or button to name in a hint, on the device that was used last."""
+        buttons = self.keymap.buttons[action] if self.is_pad_in_use else ()
+        return button_name(buttons[0]) if buttons else self.keymap.label(action)
+
     def change_settings(self, **changes: Any) -> None:
+        if self.is_stand:
+            return
         self.settings = self.settings.model_copy(update=changes)
         self.keymap = Keymap(self.settings)
         self._save_at_s = self.now_s + SAVE_AFTER_S  # not at each step of a dragged slider
@@ -86,10 +98,21 @@ class App(ScreenStack):
         return lambda value: self.change_settings(**{setting: value})
 
     def take_screenshot(self) -> None:
-        self._wants_screenshot = True
+        self._wants_screenshot = not self.is_stand
 
     def start_attract(self) -> None:
-        self.push(AttractScreen(self))
+        """At a stand, this also closes whatever the last visitor left open."""
+        self._set_stack([*(self.stack[:1] if self.is_stand else self.stack), AttractScreen(self)])
+
+    def start_stand(self) -> None:
+        self.show(self.tab)
+        self.is_stand = True
+        self.start_attract()
+        self.toast(f"Stand mode. To leave it, press {LEAVE_STAND_KEYS}.")
+
+    def leave_stand(self) -> None:
+        self.is_stand = False
+        self.show(self.tab)
 
     def open_file(self, path: Path) -> None:
         """Replay a champion or a recording, or watch on a route, train or experiment."""
@@ -148,8 +171,9 @@ class App(ScreenStack):
             self._save_settings_by(math.inf)
 
     def _attract_if_idle(self) -> None:
-        wait_s = 60 * (self.settings.attract_after_min or self.is_unattended)
-        if 0 < wait_s < self.idle_s and all(screen.allows_attract() for screen in self.stack):
+        wait_s = VISITOR_GONE_S if self.is_stand else 60 * self.settings.attract_after_min
+        open_screens = self.stack[1:] if self.is_stand else self.stack
+        if 0 < wait_s < self.idle_s and all(screen.allows_attract() for screen in open_screens):
             self.idle_s = 0.0
             self.start_attract()
 
@@ -176,13 +200,19 @@ class App(ScreenStack):
     def _handle(self, event: pygame.Event) -> None:
         screen = self._built(self.screen)
         self._event_count += event.type != pygame.MOUSEMOTION
-        if event.type in _ACTIVITY:
+        if event.type in PRESSES or _is_trigger_pull(event):
+            self.is_pad_in_use = event.type != pygame.KEYDOWN
+        if event.type in _ACTIVITY or _is_trigger_pull(event):
             self.idle_s = 0.0
             self.pointer = getattr(event, "pos", self.pointer)
         if event.type in PLUGGING:
             find_joysticks()
-        if event.type == pygame.QUIT:
+        if event.type == TERMINATE or (event.type == pygame.QUIT and not self.is_stand):
             self.is_running = False
+        elif self.is_stand and event.type in (pygame.QUIT, pygame.DROPFILE):
+            self.toast("The window is in stand mode. Please ask the presenter.")
+        elif self.is_stand and _is_leave_stand(event):
+            self.leave_stand()
         elif event.type == pygame.DROPFILE:
             if not screen.open_file(Path(event.file)) and screen.has_bar:
                 self.open_file(Path(event.file))
@@ -220,7 +250,7 @@ class App(ScreenStack):
             with self.reporting():
                 save_screenshot(surface, path := new_export_path("railsim", ".png"))
                 self.toast(f"Saved {path}")
-        self.toasts.draw(surface, self.scale, self.screen.shows_navigation)
+        self.toasts.draw(surface, self.scale, self.screen.shows_navigation and not self.is_stand)
 
     def _draw_screens(self, surface: pygame.Surface, screens: Iterable[Screen]) -> None:
         for screen in screens:
@@ -232,3 +262,17 @@ class App(ScreenStack):
                     self._built(layer).draw(surface)
             for layer in layers:
                 layer.form.draw(surface, is_live=screen is self.screen)
+
+
+def _is_leave_stand(event: pygame.Event) -> bool:
+    """By its letter or by its place, so that it works on a keyboard that has no Q."""
+    if event.type != pygame.KEYDOWN:
+        return False
+    is_q = event.key == pygame.K_q or event.scancode == pygame.KSCAN_Q
+    return bool(is_q and event.mod & pygame.KMOD_CTRL and event.mod & pygame.KMOD_SHIFT)
+
+
+def _is_trigger_pull(event: pygame.Event) -> bool:
+    """A stick that drifts, or a trigger that trembles at rest, is no sign of a person."""
+    is_trigger = event.type == pygame.CONTROLLERAXISMOTION and event.axis in _TRIGGERS
+    return bool(is_trigger and event.value > _PULLED)

@@ -17,6 +17,8 @@ from railsim.ui.text import draw_text
 from railsim.ui.widgets.cards import draw_progress
 from railsim.ui.widgets.layout import centred
 
+TERMINATE = pygame.event.custom_type()
+"""The system asks the program to end. Unlike QUIT, no visitor at a stand can cause it."""
 REDRAW_S = 0.1
 EXPLAIN_AFTER_S = 3.0
 TYPICAL_STEP_S = 4.0
@@ -62,7 +64,7 @@ def load_with_progress(window: pygame.Window) -> None:
 
     threading.Thread(target=load, daemon=True).start()
     while not outcome.done():
-        if pygame.event.peek(pygame.QUIT):
+        if pygame.event.peek((pygame.QUIT, TERMINATE)):
             os._exit(0)  # the compiler cannot be interrupted, and there is nothing to save yet
         (step, began_s), now_s = steps[-1], time.monotonic()
         creep = 1 - math.exp((began_s - now_s) / TYPICAL_STEP_S)

@@ -15,7 +15,7 @@ from railsim.files.errors import UserError
 from railsim.storage.settings import Settings, load_settings_or_defaults
 from railsim.trials.running.lsl import Outlets, Reach
 from railsim.ui.logo import window_icon
-from railsim.ui.shell.loading import load_with_progress
+from railsim.ui.shell.loading import TERMINATE, load_with_progress
 
 if TYPE_CHECKING:
     from railsim.ui.shell.app import App
@@ -69,7 +69,7 @@ def _run(app: "App", display: "Display") -> None:
 @contextmanager
 def _terminating_politely() -> Iterator[None]:
     """Being asked to end, as at logout, is the same as having the window closed."""
-    usual = signal.signal(signal.SIGTERM, lambda *_: pygame.event.post(pygame.Event(pygame.QUIT)))
+    usual = signal.signal(signal.SIGTERM, lambda *_: pygame.event.post(pygame.Event(TERMINATE)))
     try:
         yield
     finally:

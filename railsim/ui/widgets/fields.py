@@ -49,11 +49,11 @@ class TextField(Widget):
     def is_focused(self) -> bool:
         return bool(self._element.is_focused)
 
-    def focus(self) -> None:
-        """Take the keyboard, with the text selected so that typing replaces it."""
+    def focus(self, selects_all: bool = True) -> None:
+        """Take the keyboard. Typing replaces text that is selected."""
         self._manager.set_focus_set(self._element)
         self._element.edit_position = len(self.text)
-        self._element.select_range = [0, len(self.text)]
+        self._element.select_range = [0, len(self.text) * selects_all]
 
     def handle(self, event: pygame.Event) -> bool:
         if not (self.is_focused and is_key(event, pygame.K_RETURN, pygame.K_KP_ENTER)):

@@ -14,9 +14,12 @@ class Focus:
         self._widgets = widgets
         self.button: Button | None = None
 
+    def clear(self) -> None:
+        self.button = None
+
     def press(self, event: pygame.Event) -> bool:
         if event.type == pygame.MOUSEBUTTONDOWN:
-            self.button = None
+            self.clear()
         if not (is_enter(event) and self.button and self.button.is_enabled):
             return False
         self.button.on_press()
@@ -24,7 +27,7 @@ class Focus:
 
     def move(self, event: pygame.Event) -> None:
         """In reading order, from the first."""
-        if not (step := 1 if is_key(event, pygame.K_TAB) else arrow_of(event)[1]):
+        if not (step := 1 if is_key(event, pygame.K_TAB) else sum(arrow_of(event))):
             return
         buttons = [each for each in self._widgets if isinstance(each, Button) and each.is_enabled]
         buttons.sort(key=lambda button: (button.rect.top, button.rect.left))

@@ -6,16 +6,19 @@ from typing import Protocol, TypeVar
 import pygame
 
 from railsim.ui import theme
-from railsim.ui.text import label
+from railsim.ui.text import font, label
 from railsim.ui.theme import Colour
 from railsim.ui.widgets.base import Widget, draw_panel, is_key
 from railsim.ui.widgets.buttons import Button, Choice, Segments, Style, Toggle, Value
 from railsim.ui.widgets.fields import Slider, TextField
 from railsim.ui.widgets.focus import Focus
 from railsim.ui.widgets.label import Label
+from railsim.ui.widgets.layout import cut_right
 from railsim.ui.widgets.manager import Manager
 
 AnyWidget = TypeVar("AnyWidget", bound=Widget)
+Offers = dict[str, Callable[[], object]]
+"""What each of some buttons does, by its caption."""
 TIP_AFTER_S = 0.5
 
 
@@ -68,6 +71,17 @@ class Form:
         tip: str = "",
     ) -> Button:
         return self.add(Button(self._manager, self._scale, rect, text, on_press, style, icon, tip))
+
+    def offer(self, row: pygame.Rect, offers: Offers) -> None:
+        """Cut buttons off the right of a row. The last is the main one, which Enter presses."""
+        px = self._app.px
+        for index, (text, on_press) in enumerate(reversed(offers.items())):
+            width = max(px(110), font(px(theme.BODY_SIZE), True).size(text)[0] + px(44))
+            place = cut_right(row, width, px(8))
+            if index:
+                self.button(place, text, on_press)
+            else:
+                self.focus.button = self.button(place, text, on_press, "primary")
 
     def choice(
         self,

@@ -21,6 +21,9 @@ def _arc(x: float, y: float, radius: float, start: int = 0, end: int = 360) -> _
     return [(x + spoke.x, y + spoke.y) for spoke in spokes]
 
 
+_STAR: _Points = [
+    _arc(12, 13, 5 if step % 2 else 12, *[36 * step - 90] * 2)[0] for step in range(10)
+]
 # Filled shapes, then strokes.
 _ICONS: dict[str, tuple[list[_Points], list[_Points]]] = {
     "play": ([[(7, 4), (20, 12), (7, 20)]], []),
@@ -34,6 +37,7 @@ _ICONS: dict[str, tuple[list[_Points], list[_Points]]] = {
     "up": ([], [[(7, 14), (12, 9), (17, 14)]]),
     "close": ([], [[(6, 6), (18, 18)], [(18, 6), (6, 18)]]),
     "tick": ([], [[(5, 12), (10, 17), (19, 7)]]),
+    "star": ([_STAR], []),
     "sound": ([_SPEAKER], [_arc(12, 12, 4.5, -50, 50), _arc(12, 12, 9, -50, 50)]),
     "muted": ([_SPEAKER], [[(16, 9), (22, 15)], [(22, 9), (16, 15)]]),
     "camera": ([_box(8, 4, 16, 7)], [_box(3, 7, 21, 19), _arc(12, 13, 3)]),

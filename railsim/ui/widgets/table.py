@@ -39,6 +39,7 @@ class Table(Widget, Generic[Row]):
         on_open: Callable[[Row], object] | None = None,  # a double click, or Enter
         opens_on_click: bool = False,
         empty_text: str = "",
+        colour_of: Callable[[Row], theme.Colour] = lambda _: theme.TEXT,
     ) -> None:
         super().__init__(pygame.Rect(), name)
         self.columns = columns
@@ -48,7 +49,7 @@ class Table(Widget, Generic[Row]):
         self.is_descending = False
         self._on_select, self._on_open = on_select, on_open
         self._opens_on_click = opens_on_click
-        self._empty_text = empty_text
+        self._empty_text, self._colour_of = empty_text, colour_of
         self._first = 0
         self._pointer = (-1, -1)
         self._drag = Drag()
@@ -124,7 +125,14 @@ class Table(Widget, Generic[Row]):
                 draw_panel(surface, place, scale, theme.RAISED)
             for column, cell in self.cells(place.top):
                 words = shortened(column.text(row), size_px, cell.width)
-                draw_text(surface, words, size_px, theme.TEXT, bold=False, **_anchor(column, cell))
+                draw_text(
+                    surface,
+                    words,
+                    size_px,
+                    self._colour_of(row),
+                    bold=False,
+                    **_anchor(column, cell),
+                )
         if len(self.rows) > self._shown:
             thumb = self._bar.inflate(-8 * scale, 0)
             thumb.height = max(self._row_px, self._bar.height * self._shown // len(self.rows))

@@ -1,23 +1,20 @@
 """Two scorecards, side by side."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import pygame
 
+from railsim.driving.score import ITEMS
 from railsim.driving.scorecard import Scorecard
 from railsim.ui import theme
-from railsim.ui.text import draw_text, lateness_text, minutes_and_seconds, two_lines
+from railsim.ui.glossary import Explanation, terms_in
+from railsim.ui.text import draw_text, lateness_text, minutes_and_seconds, signed, two_lines
 from railsim.ui.widgets.base import draw_panel
 from railsim.ui.widgets.layout import cut_right, cut_top
 
 COLOURS = (theme.ACCENT, theme.RIVAL)
 COLUMN_WIDTH, MAX_ROW_HEIGHT = 136, 28
-_ITEM_NAMES = {
-    "missed_aws": "Missed AWS horns",
-    "false_presses": "Presses with no horn",
-    "interventions": "TPWS and vigilance trips",
-    "signals_passed_at_danger": "Reds passed",
-}
 
 
 def _worst_stop(card: Scorecard) -> str:
@@ -34,23 +31,32 @@ _FIGURES: dict[str, Callable[[Scorecard], str]] = {
 }
 
 
-def score_rows(cards: Sequence[Scorecard]) -> list[tuple[str, list[str]]]:
-    return [
-        (
-            _ITEM_NAMES.get(item, item.replace("_", " ").capitalize()),
-            [_points(card.items.get(item, 0.0)) for card in cards],
-        )
-        for item in cards[0].items
-    ]
+class Row(NamedTuple):
+    name: str
+    values: list[str]
+    explanations: list[Explanation]
+
+
+def score_rows(cards: Sequence[Scorecard]) -> list[Row]:
+    """A fault that neither run had is left out."""
+    rows = []
+    for item in ITEMS[cards[0].score_version]:
+        values = [_points(card.items.get(item.name, 0.0)) for card in cards]
+        name = f"{item.label}, of {item.points:g}" if item.points > 0 else item.label
+        explanations = [Explanation(item.label, f"{item.meaning}."), *terms_in(item.label)]
+        if item.points > 0 or set(values) != {"–"}:
+            rows.append(Row(name, values, explanations))
+    return rows
 
 
 def _points(points: float) -> str:
-    return f"{points:+.1f}".replace("-", "−") if round(points, 1) else "–"
+    return signed(points) if round(points, 1) else "–"
 
 
 def draw_scores(
     surface: pygame.Surface, scale: float, names: Sequence[str], cards: Sequence[Scorecard]
-) -> None:
+) -> list[tuple[pygame.Rect, list[Explanation]]]:
+    """Returns where each row went, and what explains it."""
     draw_panel(surface, surface.get_rect(), scale)
     rest = surface.get_rect().inflate(-36 * scale, -24 * scale)
     width = round(COLUMN_WIDTH * scale)
@@ -71,18 +77,22 @@ def draw_scores(
                 surface, line, 14 * scale, colour, bold=True, bottomright=place.topright
             )
 
-    figures = [(name, [figure(card) for card in cards]) for name, figure in _FIGURES.items()]
-    sections = score_rows(cards), figures
+    figures = [
+        Row(name, [*map(figure, cards)], terms_in(name)) for name, figure in _FIGURES.items()
+    ]
+    sections, explained = (score_rows(cards), figures), []
     spare = rest.height - 2 * round(14 * scale)
     height = min(round(MAX_ROW_HEIGHT * scale), spare // sum(map(len, sections)))
     for section in sections:
         rule = cut_top(rest, round(14 * scale))
         surface.fill(theme.LINE, (rule.left, rule.centery, rule.width, 1))
-        for name, values in section:
+        for name, values, explanations in section:
             row = cut_top(rest, height)
+            explained.append((row.copy(), explanations))
             draw_text(surface, name, 14 * scale, theme.MUTED, midleft=row.midleft)
             for value in reversed(values):
                 colour = {"−": theme.DANGER, "–": theme.LINE}.get(value[0], theme.TEXT)
                 draw_text(
                     surface, value, 14 * scale, colour, midright=cut_right(row, width).midright
                 )
+    return explained

@@ -1,58 +1,48 @@
-"""Scores, speeds and incidents, each of which leads into the replay."""
+"""Who won and what would gain most, then the scores, the speeds and the incidents."""
 
-from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 import pygame
 
 from railsim.driving.incidents import Incident
-from railsim.driving.scorecard import Scorecard, scorecard_of
 from railsim.ui import theme
 from railsim.ui.input.actions import Action
 from railsim.ui.playback.replay import Replay
 from railsim.ui.screen import Context, Screen
 from railsim.ui.screens.debrief.scores import COLOURS, draw_scores
+from railsim.ui.screens.debrief.verdict import biggest_gain, failures_of, headline, margin_of
 from railsim.ui.screens.watch.replay_screen import ReplayScreen
 from railsim.ui.screens.watch.timeline import LEAD_IN_S
-from railsim.ui.text import font, minutes_and_seconds, shortened
+from railsim.ui.text import font, minutes_and_seconds, shortened, signed
 from railsim.ui.views.charts import Curve, SpeedDistanceChart
 from railsim.ui.views.panes import ZOOM_PER_NOTCH
-from railsim.ui.widgets.base import is_click
+from railsim.ui.widgets.base import draw_panel, is_click
+from railsim.ui.widgets.explainer import Explainer
+from railsim.ui.widgets.form import Offers
 from railsim.ui.widgets.layout import cut_bottom, cut_left, cut_right, cut_top
-from railsim.ui.widgets.table import Column, Table
+from railsim.ui.widgets.table import ROW_HEIGHT, Column, Table
 
-_ENDINGS = {
-    "running": "Left unfinished",
-    "crashed": "Crashed",
-    "stalled": "Stood still for too long",
-    "out_of_time": "Out of time",
-    "service_failed": "Service failure",
-}
-
-
-def verdict(card: Scorecard, rival: Scorecard, rival_name: str) -> str:
-    if not card.finished:
-        return _ENDINGS.get(card.outcome, "Unfinished")
-    lead = round(card.score, 1) - round(rival.score, 1)
-    standing = f"{abs(lead):.1f} {'ahead of' if lead > 0 else 'behind'}" if lead else "level with"
-    return f"{'A clean run' if card.clean else 'Arrived'}, {standing} {rival_name}"
+BUTTON_HEIGHT, HEADLINE_SIZE = 40, 38
 
 
 class DebriefScreen(Screen):
     about = (
-        "A score is progress, stops and punctuality, less the penalties, and never below 0. Click "
-        "an incident, or anywhere on the chart, to watch that moment. The wheel zooms the chart."
+        "Rest the pointer on a line of the scores to see what it counts. Click an incident, or "
+        "anywhere on the chart, to watch that moment. The wheel zooms the chart."
     )
 
     def __init__(
-        self, app: Context, replay: Replay, offers: Mapping[str, Callable[[], object]] | None = None
+        self, app: Context, replay: Replay, offers: Offers | None = None, remark: str = ""
     ) -> None:
+        """The last offer is the main way on."""
         super().__init__(app)
         rival = replay.rival_or_default()
         self.replay = replace(replay, rival=rival)
         self.names = replay.name, rival.name
-        self.cards = replay.card, scorecard_of(rival.run.journey, rival.run.trace)
-        self._offers = offers or {}
+        self.cards = replay.card, rival.card
+        self.headline = headline(*self.names, margin_of(*self.cards))
+        self.gain = biggest_gain(replay.card)
+        self._offers, self._remark, self._is_zoomed = offers or {}, remark, False
         trace = replay.run.trace
         curves = map(
             Curve,
@@ -66,9 +56,14 @@ class DebriefScreen(Screen):
             [
                 Column("Time", lambda each: minutes_and_seconds(replay.time_of(each.tick))),
                 Column("Where", lambda each: f"{trace[each.tick].position_m / 1000:.2f} km"),
-                Column("Incident (click to watch it)", lambda each: each.text, 5),
+                Column(
+                    "Incident" if app.is_stand else "Incident (click to watch it)",
+                    lambda each: each.text,
+                    5,
+                ),
             ],
             replay.incidents,
+            on_select=None if app.is_stand else lambda _: self.form.focus.clear(),
             on_open=lambda incident: self.watch(incident.tick),
             opens_on_click=True,
             empty_text="No incidents",
@@ -76,30 +71,68 @@ class DebriefScreen(Screen):
 
     def build(self) -> None:
         px, form, gap = self.px, self.form, self.px(theme.GAP)
-        page = self.area.inflate(-px(40), -px(32))
-        head = cut_top(page, px(60), gap)
-        row = cut_right(head, px(98 + 162 * (1 + len(self._offers)))).inflate(0, -px(20))
-        offers = {"Watch the replay": lambda: self.watch(0), **self._offers}
-        form.button(cut_right(row, px(90), px(8)), "Done", self.back)
-        for index, (text, on_press) in enumerate(reversed(offers.items())):
-            place = cut_right(row, px(154), px(8))
-            form.button(place, text, on_press, "plain" if index else "primary")
-        title = verdict(*self.cards, self.names[1])
-        fit = head.width / font(px(theme.TITLE_SIZE), True).size(title)[0]
-        size = pygame.math.clamp(fit * theme.TITLE_SIZE - 1, theme.HEADING_SIZE, theme.TITLE_SIZE)
-        form.label(cut_top(head, px(38)), title, size, bold=True)
-        form.label(head, self.replay.where, colour=theme.MUTED)
+        page = self.area.inflate(-px(40), -px(28))
+        head = cut_top(page, px(84), gap)
+        self._gain_at = cut_right(head, px(470), px(20))
+        self._build_verdict(head)
+        self._build_gain(self._gain_at.inflate(-px(32), -px(14)))
+        self._build_buttons(cut_bottom(page, px(BUTTON_HEIGHT), gap))
         self._scores_at = cut_left(page, px(470), gap)
         self._scores = pygame.Surface(self._scores_at.size)
         self._scores.fill(theme.BACKGROUND)
-        draw_scores(self._scores, self.app.scale, self.names, self.cards)
-        rows = min(max(len(self.replay.incidents), 2), 6)
-        form.add(self._incidents.place(cut_bottom(page, px(32) * (rows + 1), gap), self.app.scale))
+        rows = draw_scores(self._scores, self.app.scale, self.names, self.cards)
+        shown = min(max(len(self.replay.incidents), 3), 4)
+        lower_panel = cut_bottom(page, px(ROW_HEIGHT) * (shown + 1), gap)
+        form.add(self._incidents.place(lower_panel, self.app.scale))
         self.chart_at = page
+        explainer = form.add(Explainer(self.app))
+        for place, explanations in rows:
+            explainer.add(place.move(self._scores_at.topleft), *explanations)
+
+    def _build_verdict(self, head: pygame.Rect) -> None:
+        px, form, card = self.px, self.form, self.replay.card
+        margin = margin_of(*self.cards)
+        colour = theme.GOOD if margin > 0 else theme.RIVAL if margin < 0 else theme.TEXT
+        fit = head.width / font(px(HEADLINE_SIZE), True).size(self.headline)[0]
+        size = pygame.math.clamp(fit * HEADLINE_SIZE - 1, theme.SMALL_SIZE, HEADLINE_SIZE)
+        form.label(cut_top(head, px(52)), self.headline, size, colour, bold=True)
+        failures = failures_of(card)
+        ending = " · ".join(failures) or ("A clean run" if card.clean else "Arrived")
+        width = font(px(theme.HEADING_SIZE), True).size(ending)[0] + 1
+        colour = theme.DANGER if failures else theme.TEXT
+        form.label(cut_left(head, width, px(16)), ending, theme.HEADING_SIZE, colour, bold=True)
+        form.label(head, self._remark or self.replay.where, theme.BODY_SIZE + 1, theme.MUTED)
+
+    def _build_gain(self, inside: pygame.Rect) -> None:
+        px, form = self.px, self.form
+        heading, text, points = self.gain or ("Nothing", "This run cannot be bettered.", 0.0)
+        form.label(cut_top(inside, px(18)), "WHAT WOULD GAIN MOST", 11, theme.ACCENT, bold=True)
+        row = cut_top(inside, px(30))
+        if points:
+            worth = f"up to {signed(points)}"
+            width = font(px(theme.HEADING_SIZE), True).size(worth)[0] + 1
+            form.label(cut_right(row, width), worth, theme.HEADING_SIZE, theme.ACCENT, bold=True)
+        form.label(row, heading, theme.HEADING_SIZE + 2, bold=True)
+        form.label(inside, text, theme.BODY_SIZE - 1, theme.MUTED)
+
+    def _build_buttons(self, row: pygame.Rect) -> None:
+        """The ways on are at the right. The left is for doing something with this run."""
+        px, form = self.px, self.form
+        form.offer(row, self._offers if self.app.is_stand else {"Done": self.back} | self._offers)
+        if not self.app.is_stand:
+            place = cut_left(row, px(180), px(8))
+            form.button(place, "Watch the replay", lambda: self.watch(0), icon="play")
 
     def watch(self, tick: int) -> None:
-        time_s = self.replay.time_of(tick) - LEAD_IN_S
-        self.app.push(ReplayScreen(self.app, self.replay, time_s))
+        """Not at a stand, since a replay can save files."""
+        if not self.app.is_stand:
+            time_s = self.replay.time_of(tick) - LEAD_IN_S
+            self.app.push(ReplayScreen(self.app, self.replay, time_s))
+
+    def back(self) -> None:
+        """At a stand, a stray press must not lose a result that could join the leaderboard."""
+        if not (self.app.is_stand and len(self._offers) > 1):
+            super().back()
 
     def handle(self, event: pygame.Event) -> bool:
         left, pointer = self.chart_at.left, self.app.pointer
@@ -108,13 +141,15 @@ class DebriefScreen(Screen):
             self.watch(self._chart.tick_at(event.pos[0] - left))
         elif event.type == pygame.MOUSEWHEEL and self.chart_at.collidepoint(pointer):
             self._chart.zoom_by(ZOOM_PER_NOTCH**event.y, pointer[0] - left)
-        elif action in (Action.REWIND, Action.SKIP):
+            self._is_zoomed = True
+        elif self._is_zoomed and action in (Action.REWIND, Action.SKIP):
             self._chart.pan_by(self.chart_at.width / (4 if action is Action.REWIND else -4))
         else:
             return False
         return True
 
     def draw(self, surface: pygame.Surface) -> None:
+        draw_panel(surface, self._gain_at, self.app.scale, edge=theme.ACCENT)
         surface.blit(self._scores, self._scores_at)
         (x, y), chart = self.app.pointer, self.chart_at
         pointer = (x - chart.left, y - chart.top) if chart.collidepoint(x, y) else None

@@ -26,12 +26,8 @@ class HelpDialog(Dialog):
     def __init__(self, app: Context, subject: Screen) -> None:
         super().__init__(app)
         self.text = subject.about or _ABOUT
-        self.keys = [
-            *subject.shortcuts(),
-            *app.keymap.shortcuts(Action.MUTE, Action.SCREENSHOT),
-            ("F11", "Full screen"),
-            ("Esc", "Back"),
-        ]
+        window_keys = *app.keymap.shortcuts(Action.MUTE, Action.SCREENSHOT), ("F11", "Full screen")
+        self.keys = [*subject.shortcuts(), *(() if app.is_stand else window_keys), ("Esc", "Back")]
 
     def build(self) -> None:
         self._inside = self.open_box("Help", 900, 440)

@@ -13,7 +13,7 @@ from railsim.paths import saves_dir
 from railsim.scenarios.bundled import bundled_files
 from railsim.scenarios.experiments.experiment import experiment_names
 from railsim.scenarios.experiments.settings import WEATHERS
-from railsim.storage.catalogue import driver_names
+from railsim.storage.library.listing import driver_choices
 from railsim.ui.playback.replay import MAX_SEED, RunChoice
 from railsim.ui.screen import Context
 from railsim.ui.screens.dialogs.basic import Dialog
@@ -33,13 +33,14 @@ class RunChoiceDialog(Dialog):
         super().__init__(app)
         self.choice = app.choice
         self.seed_text = str(app.choice.seed)
+        self._drivers = driver_choices()
         self._verb, self._on_choose = verb, on_choose
 
     def build(self) -> None:
         inside = self.open_box("Choose a run", 560, 360)
         self.add_answers(inside, self._verb, self._accept, "primary")
         add = partial(self._add_choice, inside)
-        add("driver", "Driver" if self._verb == "Watch" else "Rival", "", driver_names(), ".json")
+        add("driver", "Driver" if self._verb == "Watch" else "Rival", "", self._drivers, ".json")
         add("experiment", "Experiment", "The driver's own", experiment_names(), ".toml")
         add("route", "Route", _OWN, (), ".json")
         row = self.add_row(inside, "Seed")
@@ -56,7 +57,7 @@ class RunChoiceDialog(Dialog):
             lambda weather: self._set("weather", weather or None),
         )
         add("train", "Train", _OWN, bundled_files("train"), ".toml")
-        add("behind", "Train ahead", _OWN, driver_names(), ".json")
+        add("behind", "Train ahead", _OWN, self._drivers, ".json")
 
     def open_file(self, path: Path) -> bool:
         self._check_and_keep(self.choice.with_file(path))
@@ -68,12 +69,12 @@ class RunChoiceDialog(Dialog):
         field: str,
         name: str,
         unset: str,
-        bundled: Iterable[str],
+        offered: Iterable[str | Path],
         suffix: str,
     ) -> None:
         current = getattr(self.choice, field)
         options: dict[Any, str] = {None: unset} if unset else {}
-        options |= {each: each for each in bundled}
+        options |= {each: self._drivers.get(each, str(each)) for each in offered}
         if current not in options:
             options[current] = "/".join(Path(current).parts[-2:])
         options[_FROM_FILE] = "From a file…"

@@ -4,8 +4,8 @@ from railsim.sim.railway.signals import HOLD_ZONE_M
 from railsim.sim.railway.stations import POOR_STOP_M
 from railsim.sim.scenario import Aspect
 from railsim.ui.input.actions import Action
-from railsim.ui.input.keymap import Keymap
 from railsim.ui.playback.moment import Moment
+from railsim.ui.screen import Context
 from railsim.units import KMH_PER_MPS
 
 TIME_TO_BRAKE = 0.45
@@ -25,21 +25,21 @@ _ASPECTS = {
 }
 
 
-def briefing(keymap: Keymap) -> tuple[str, str]:
+def briefing(app: Context) -> tuple[str, str]:
     """For someone who has skipped the tutorial."""
-    return f"Hold {keymap.label(Action.THROTTLE)} to set off", (
-        f"The clock starts when you do. Answer each horn with {keymap.label(Action.ACKNOWLEDGE)}. "
+    return f"Hold {app.label(Action.THROTTLE)} to set off", (
+        f"The clock starts when you do. Answer each horn with {app.label(Action.ACKNOWLEDGE)}. "
         f"Stop within {HOLD_ZONE_M:.0f} m of a red, and within {POOR_STOP_M:.0f} m of a stop board."
     )
 
 
-def advice(moment: Moment, keymap: Keymap) -> tuple[str, str]:
+def advice(moment: Moment, app: Context) -> tuple[str, str]:
     """A heading and a sentence or two."""
     heading, text = _emergencies(moment) or _stopping(moment) or _running(moment)
-    keys = {action.name.lower(): keymap.label(action) for action in Action}
-    has_coast = bool(keymap.keys[Action.COAST])
-    keys["ease"] = keymap.label(Action.COAST if has_coast else Action.THROTTLE_DOWN)
-    keys["release"] = keys["throttle" if keymap.keys[Action.THROTTLE] else "brake_off"]
+    keys = {action.name.lower(): app.label(action) for action in Action}
+    bound = app.keymap.buttons if app.is_pad_in_use else app.keymap.keys
+    keys["ease"] = app.label(Action.COAST if bound[Action.COAST] else Action.THROTTLE_DOWN)
+    keys["release"] = keys["throttle" if bound[Action.THROTTLE] else "brake_off"]
     return heading, text.format(**keys)
 
 

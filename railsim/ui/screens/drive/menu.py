@@ -1,139 +1,174 @@
-"""The three ways to have a go."""
+"""The ways to have a go: the ladder, the tutorial, the challenge and a full run."""
 
-from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 import pygame
 
-from railsim.scenarios.experiments.courses import CHALLENGE, TUTORIAL
+from railsim.scenarios.experiments.courses import CHALLENGE, COURSES, LADDER, TUTORIAL, Course
+from railsim.storage.library.listing import driver_choices
+from railsim.storage.settings import NO_NAME
 from railsim.ui import theme
-from railsim.ui.playback.moment import Moment
 from railsim.ui.playback.replay import (
     OPENING_CHOICE,
-    Replay,
     RunChoice,
+    course_replay,
     is_recording,
     recorded_replay,
 )
-from railsim.ui.screen import Context, Screen
+from railsim.ui.screen import LEAVE_STAND_KEYS, Context, Screen
+from railsim.ui.screens.dialogs.basic import Confirmation
 from railsim.ui.screens.dialogs.run_choice import RunChoiceDialog
-from railsim.ui.screens.drive.courses import ChallengeDrive, TutorialDrive, champion_on
+from railsim.ui.screens.drive.courses import Rival, drive_on
 from railsim.ui.screens.drive.own_drive import OwnDrive
-from railsim.ui.screens.leaderboard import LeaderboardScreen
+from railsim.ui.screens.drive.picture import CabPictures
+from railsim.ui.screens.leaderboard.screen import LeaderboardScreen
 from railsim.ui.text import shortened
-from railsim.ui.views.cab import CabView
-from railsim.ui.widgets.base import draw_panel, is_enter
+from railsim.ui.widgets.base import draw_panel
 from railsim.ui.widgets.layout import centred, columns, cut_bottom, cut_left, cut_right, cut_top
 
 
-class Offer(NamedTuple):
-    title: str
-    text: str
-    verb: str
-    drive: type[OwnDrive]
-    replay: Replay
-    pictured_m: float  # where on the line its picture is taken
-    aside: tuple[str, Callable[[], object]] | None = None
-
-
 class DriveMenu(Screen):
-    about = OwnDrive.about
+    about = (
+        "New to driving? The tutorial teaches it in a few minutes.\n\nThe ladder is five short "
+        "courses. Its first three rivals are the champion's own ancestors, from early in its "
+        "evolution. You win a rung by scoring more than its rival.\n\nChoose a rival at the top to "
+        "race any driver, also one that you evolved, on any course."
+    )
 
     def __init__(self, app: Context) -> None:
         super().__init__(app)
-        self._tutorial, self._challenge = champion_on(TUTORIAL), champion_on(CHALLENGE)
         self._choice, self._full_run = OPENING_CHOICE, OPENING_CHOICE.replay()
+        self._pictures = CabPictures()
+        self.choose_rival(None)
 
     def enter(self) -> None:
         self.rebuild()
+        self._drivers = driver_choices()
         if self._choice != self.app.choice:
             with self.app.reporting():
                 self.choose(self.app.choice)
 
-    def build(self) -> None:
-        px, form = self.px, self.form
-        page = centred(self.area, px(1200), px(620))
-        form.label(cut_top(page, px(38)), "Your turn", theme.TITLE_SIZE, bold=True)
-        promise = "You get the same train, the same signals and the same score as the networks."
-        form.label(cut_top(page, px(24), px(16)), promise, colour=theme.MUTED)
-        self._build_preferences(cut_bottom(page, px(theme.CONTROL_HEIGHT), px(20)))
-        self._cards = columns(page, 3, px(20))
-        self._pictures = []
-        for offer, card in zip(self._offers(), self._cards, strict=True):
-            inside = card.inflate(-px(24), -px(24))
-            frame = cut_top(inside, px(256), px(14))
-            self._pictures.append((_picture(offer, frame.size), frame))
-            self._build_offer(offer, inside)
+    def choose_rival(self, rival: Rival) -> None:
+        self._rivals = {course: course_replay(course, rival) for course in COURSES.values()}
+        self.rival = rival
+        self.rebuild()
+        if rival:
+            self.choose(replace(self.app.choice, driver=rival, experiment=None))
 
-    def handle(self, event: pygame.Event) -> bool:
-        if is_started := is_enter(event):
-            self.start(self._suggested())
-        return is_started
+    def choose(self, choice: RunChoice) -> None:
+        self._full_run = choice.replay()
+        self._choice = self.app.choice = choice
+
+    def race(self, path: Path) -> None:
+        """Set off against the ghost of a recording, or make a champion the rival everywhere."""
+        if is_recording(path):
+            self.app.push(OwnDrive(self.app, recorded_replay(path)))
+        else:
+            self.choose_rival(path)
+            self.app.toast(f"Choose where to race {self._full_run.name}")
+
+    def start(self, course: Course | None) -> None:
+        """With no course, the full run."""
+        app = self.app
+        app.push(drive_on(app, course, self.rival) if course else OwnDrive(app, self._full_run))
+
+    def build(self) -> None:
+        px, form, gap = self.px, self.form, self.px(theme.GAP)
+        page = centred(self.area, px(1232), px(640))
+        head = cut_top(page, px(40), px(6))
+        rivals: dict[Rival, str] = {None: "Each course's own"}
+        if self.rival:
+            rivals[self.rival] = self._rivals[CHALLENGE].name
+        place = cut_right(head, px(260), px(8)).inflate(0, -px(6))
+        rivals.update(self._drivers.items())
+        form.choice(place, "Rival", rivals, self.rival, self.choose_rival)
+        form.label(cut_right(head, px(44)), "Rival", colour=theme.MUTED)
+        form.label(cut_left(head, px(170)), "The ladder", theme.TITLE_SIZE, bold=True)
+        promise = "You get the same train, signals and score as your rival. Outscore it to win."
+        form.label(head.move(0, px(4)), promise, colour=theme.MUTED)
+        self._build_preferences(cut_bottom(page, px(theme.CONTROL_HEIGHT), px(14)))
+        self._pictures.clear()
+        rungs = columns(cut_top(page, px(316), px(16)), len(LADDER), gap)
+        others = columns(page, 3, gap)
+        self._cards = [*zip(rungs, LADDER, strict=True), *((card, None) for card in others)]
+        for card, course in zip(rungs, LADDER, strict=True):
+            self._build_rung(card.inflate(-px(20), -px(20)), course)
+        tutorial, challenge, full_run = (card.inflate(-px(20), -px(20)) for card in others)
+        self._build_course(tutorial, TUTORIAL, "Learn to drive")
+        form.button(
+            cut_left(challenge.move_to(top=challenge.bottom - px(38), height=px(38)), px(130)),
+            "Leaderboard",
+            lambda: self.app.push(LeaderboardScreen(self.app)),
+        )
+        self._build_course(challenge, CHALLENGE, "Take the challenge", indent=138)
+        self._build_full_run(full_run)
 
     def draw(self, surface: pygame.Surface) -> None:
-        for card in self._cards:
-            draw_panel(surface, card, self.app.scale)
-        surface.blits(self._pictures)
+        for card, course in self._cards:
+            is_won = course and course.name in self.app.settings.rungs_won
+            draw_panel(surface, card, self.app.scale, edge=theme.GOOD if is_won else None)
+        self._pictures.draw(surface)
 
     def shortcuts(self) -> list[tuple[str, str]]:
-        return [("Enter", "Start the highlighted drive")]
+        return [("Arrow keys", "Choose a drive"), ("Enter", "Start it")]
 
-    def _offers(self) -> list[Offer]:
-        full, journey = self._full_run, self._full_run.run.journey
-        minutes = journey.scenario.setup.timetable_s / 60
-        return [
-            Offer(
-                "Tutorial",
-                "An instructor talks you through the handles, the signals, the horn and your "
-                "first stop. About 4 minutes.",
-                "Learn to drive",
-                TutorialDrive,
-                self._tutorial,
-                150.0,
-            ),
-            Offer(
-                "Challenge",
-                "A caution, a red and a station, against the champion's ghost. Under 3 "
-                "minutes, for a place on the leaderboard.",
-                "Take the challenge",
-                ChallengeDrive,
-                self._challenge,
-                _red_m(self._challenge) - 70,
-                ("Leaderboard", self._show_leaderboard),
-            ),
-            Offer(
-                "Full run",
-                f"{journey.route.length_m / 1000:.0f} km in {minutes:.0f} minutes. "
-                "Time can be sped up.\n"
-                f"Against {shortened(full.name, 15, 285)}\n"
-                f"{shortened(full.where, 15, 340)}",
-                "Drive this run",
-                OwnDrive,
-                full,
-                journey.route.stops_m[0] - 110,
-                (
-                    "Change…",
-                    lambda: self.app.push(RunChoiceDialog(self.app, "Choose", self.choose)),
-                ),
-            ),
-        ]
+    def _suggested(self) -> Course:
+        settings = self.app.settings
+        if not (settings.has_had_lesson or settings.rungs_won):
+            return TUTORIAL
+        return next((each for each in LADDER if each.name not in settings.rungs_won), CHALLENGE)
 
-    def _suggested(self) -> str:
-        return "Challenge" if self.app.settings.has_had_lesson else "Tutorial"
+    def _add_start(self, place: pygame.Rect, verb: str, course: Course) -> None:
+        is_suggested = course is self._suggested()
+        style = "primary" if is_suggested else "plain"
+        button = self.form.button(place, verb, partial(self.start, course), style)
+        if is_suggested:
+            self.form.focus.button = button
 
-    def _build_offer(self, offer: Offer, inside: pygame.Rect) -> None:
-        px, form = self.px, self.form
-        form.label(cut_top(inside, px(30), px(6)), offer.title, theme.HEADING_SIZE + 3, bold=True)
-        row = cut_bottom(inside, px(42))
-        form.label(inside, offer.text, colour=theme.MUTED, wraps=True)
-        if offer.aside:
-            form.button(cut_right(row, px(130), px(8)), *offer.aside)
-        is_suggested = offer.title == self._suggested()
-        form.button(
-            row, offer.verb, lambda: self.start(offer.title), "primary" if is_suggested else "plain"
+    def _build_rung(self, inside: pygame.Rect, course: Course) -> None:
+        px, form, rival = self.px, self.form, self._rivals[course]
+        number, small = LADDER.index(course) + 1, theme.SMALL_SIZE
+        self._pictures.add(cut_top(inside, px(132), px(8)), course)
+        title = cut_top(inside, px(28))
+        if course.name in self.app.settings.rungs_won:
+            form.label(cut_right(title, px(36)), "Won", colour=theme.GOOD, bold=True)
+        form.label(title, f"{number}  {course.title}", theme.HEADING_SIZE, bold=True)
+        form.label(cut_top(inside, px(22), px(6)), course.blurb, small, theme.MUTED)
+        name = shortened(rival.name, theme.BODY_SIZE, 110, True)
+        to_beat = f"{name} scores {rival.card.score:.1f}"
+        form.label(cut_top(inside, px(22)), to_beat, colour=theme.RIVAL, bold=True)
+        form.label(cut_top(inside, px(20)), rival.blurb, small, theme.MUTED)
+        self._add_start(cut_bottom(inside, px(38)), f"Drive rung {number}", course)
+
+    def _build_card(self, inside: pygame.Rect, title: str, text: str) -> None:
+        heading = cut_top(inside, self.px(28), self.px(2))
+        self.form.label(heading, title, theme.HEADING_SIZE, bold=True)
+        self.form.label(inside, text, theme.BODY_SIZE - 1, theme.MUTED, wraps=True)
+
+    def _build_course(
+        self, inside: pygame.Rect, course: Course, verb: str, indent: int = 0
+    ) -> None:
+        row, rival = cut_bottom(inside, self.px(38), self.px(10)), self._rivals[course]
+        cut_left(row, self.px(indent))
+        self._add_start(row, verb, course)
+        self._pictures.add(cut_left(inside, self.px(130), self.px(12)), course)
+        against = f"\nAgainst {shortened(rival.name, 14, 170)}." * (course is CHALLENGE)
+        self._build_card(inside, course.title, f"{course.blurb} {rival.duration}.{against}")
+
+    def _build_full_run(self, inside: pygame.Rect) -> None:
+        px, full = self.px, self._full_run
+        row = cut_bottom(inside, px(38), px(10))
+        change = partial(RunChoiceDialog, self.app, "Choose", self.choose)
+        self.form.button(cut_left(row, px(130), px(8)), "Change…", lambda: change().open())
+        self.form.button(row, "Drive this run", partial(self.start, None))
+        self._pictures.add(cut_left(inside, px(130), px(12)), full)
+        text = (
+            f"{full.run.journey.route.length_m / 1000:.0f} km. {full.duration}, and time can be "
+            f"sped up.\n{shortened(full.where, 14, 230)}\nAgainst {shortened(full.name, 14, 170)}."
         )
+        self._build_card(inside, "Full run", text)
 
     def _build_preferences(self, row: pygame.Rect) -> None:
         px, form, app = self.px, self.form, self.app
@@ -143,43 +178,20 @@ class DriveMenu(Screen):
             "Your name",
             app.settings.driver_name,
             max_length=40,
-            on_change=lambda name: app.change_settings(driver_name=name.strip() or "You"),
+            on_change=lambda name: app.change_settings(driver_name=name.strip() or NO_NAME),
         )
-        form.button(cut_left(row, px(140)), "Controls…", app.open_settings)
+        form.button(cut_left(row, px(120), px(8)), "Controls…", app.open_settings)
+        tip = "Lock the window into a loop for visitors"
+        form.button(cut_left(row, px(130)), "Stand mode…", self._offer_stand, tip=tip)
         for text, setting in (("Braking advice", "shows_braking_advice"), ("Ghost", "races_ghost")):
             place = cut_right(row, px(60 + 8 * len(text)), px(16))
             form.toggle(place, text, getattr(app.settings, setting), app.setter_of(setting))
         form.label(cut_right(row, px(110)), "On a full run:", colour=theme.MUTED)
 
-    def choose(self, choice: RunChoice) -> None:
-        self._full_run = choice.replay()
-        self._choice = self.app.choice = choice
-
-    def race(self, path: Path) -> None:
-        """Set off at once against a champion, or against the ghost of a recording."""
-        if is_recording(path):
-            self.app.push(OwnDrive(self.app, recorded_replay(path)))
-        else:
-            self.choose(replace(self.app.choice, driver=path, experiment=None))
-            self.start("Full run")
-
-    def start(self, title: str) -> None:
-        offer = next(offer for offer in self._offers() if offer.title == title)
-        self.app.push(offer.drive(self.app, offer.replay))
-
-    def _show_leaderboard(self) -> None:
-        self.app.push(LeaderboardScreen(self.app, self._challenge.experiment, CHALLENGE.seed))
-
-
-def _red_m(replay: Replay) -> float:
-    signals = replay.run.journey.signals
-    return float(signals[signals["hold_s"].argmax()].position_m)
-
-
-def _picture(offer: Offer, size: tuple[int, int]) -> pygame.Surface:
-    """The view through the windscreen, without the desk."""
-    run = offer.replay.run
-    tick = min(int(run.trace["position_m"].searchsorted(offer.pictured_m)), run.tick)
-    cab = pygame.Surface((size[0], round(size[1] / 0.68)))
-    CabView().draw(cab, Moment(run.journey, run.trace, offer.replay.time_of(tick)))
-    return cab.subsurface((0, 0), size)
+    def _offer_stand(self) -> None:
+        text = (
+            "Visitors can take the tutorial and the challenge, and join the leaderboard. They "
+            "cannot delete anything, change the settings or close the window.\n\n"
+            f"To leave stand mode, press {LEAVE_STAND_KEYS}."
+        )
+        Confirmation(self.app, "Start stand mode?", text, "Start", self.app.start_stand).open()

@@ -1,6 +1,6 @@
 """A drive of the person's own choosing: recorded among the saves, and followed by a debrief."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import pygame
 
@@ -9,15 +9,17 @@ from railsim.scenarios.experiments.experiment import Experiment
 from railsim.sim.railway.ending import STALLED_AFTER_S
 from railsim.storage.catalogue import BEST_CHAMPION, open_driver
 from railsim.storage.recording import Recorder, new_recording_path, recording_of
+from railsim.storage.settings import NO_NAME
 from railsim.ui import theme
 from railsim.ui.input.actions import Action
 from railsim.ui.playback.moment import Moment
 from railsim.ui.playback.replay import Replay
 from railsim.ui.screen import Context, HandBack
-from railsim.ui.screens.debrief import DebriefScreen
+from railsim.ui.screens.debrief.screen import DebriefScreen
 from railsim.ui.screens.drive import coach
 from railsim.ui.screens.drive.screen import DriveOptions, DriveScreen
 from railsim.ui.widgets.cards import Line, draw_card
+from railsim.ui.widgets.form import Offers
 from railsim.ui.widgets.layout import cut_right
 
 PROMPT_AFTER_S = 6.0
@@ -35,34 +37,43 @@ class OwnDrive(DriveScreen):
     ) -> None:
         self._source, self._hand_back_to = source, hand_back_to
         self._network: Driver = source.driver or open_driver(BEST_CHAMPION).driver
-        self._rival = source.rival or source.as_ghost()
+        self.rival = source.rival or source.as_ghost()
         # The tick under way has already taken its controls.
         run = source.run.branch(source.moment(time_s).tick + 1 if time_s else 0)
         super().__init__(app, run, self.choose_options(app))
         self._first_tick = run.tick
         self._from_s = self.time_s = time_s
         self._is_waiting = time_s == 0
-        # The person comes first, or a shortened name would read the same as the rival's.
-        self._names = [app.settings.driver_name, *(source.name.split(" and ") if time_s else ())]
+        self.driver_name = NO_NAME if app.is_stand else app.settings.driver_name
+        self._other_drivers = source.name.split(" and ") if time_s else []
+
+    @property
+    def is_named(self) -> bool:
+        return self.driver_name != NO_NAME
 
     def choose_options(self, app: Context) -> DriveOptions:
-        ghost = self._rival if app.settings.races_ghost else None
-        return DriveOptions(shows_braking_advice=app.settings.shows_braking_advice, ghost=ghost)
+        ghost = self.rival if app.settings.races_ghost else None
+        advises = app.settings.shows_braking_advice
+        return DriveOptions(shows_braking_advice=advises, ghost=ghost, shows_points=True)
 
-    def extra_offers(self, replay: Replay) -> dict[str, Callable[[], object]]:
-        """More buttons for the debrief."""
-        return {}
+    def conclude(self, replay: Replay) -> tuple[str, Offers]:
+        """Take note of the result, and return a remark and more buttons for the debrief."""
+        return "", {}
+
+    def afresh(self) -> "OwnDrive":
+        return OwnDrive(self.app, self._source, self._from_s, self._hand_back_to)
 
     def allows_attract(self) -> bool:
-        return self.is_paused or self.is_held()
+        is_left = self.app.is_stand and self.run.state.speed_mps == 0
+        return self.is_paused or self.is_held() or is_left
 
     def is_held(self) -> bool:
         return self._is_waiting
 
-    def pause_choices(self) -> dict[str, Callable[[], object]]:
+    def pause_choices(self) -> Offers:
         return {
-            "Start again": lambda: self.app.replace(self, self._afresh()),
-            "Settings": self.app.open_settings,
+            "Start again": lambda: self.app.replace(self, self.afresh()),
+            **({} if self.app.is_stand else {"Settings": self.app.open_settings}),
             "Finish and see the score": self.on_over,
             "Leave": self.on_abandon,
         }
@@ -70,7 +81,7 @@ class OwnDrive(DriveScreen):
     def build(self) -> None:
         super().build()
         if self._hand_back_to and not self.is_paused:
-            tip = f"Let it drive on ({self.app.keymap.label(Action.SWAP_DRIVER)})"
+            tip = f"Let it drive on ({self.app.label(Action.SWAP_DRIVER)})"
             place = cut_right(self.bar, self.px(110), self.px(8))
             self.form.button(place, "Hand back", self.hand_back, tip=tip)
 
@@ -92,9 +103,9 @@ class OwnDrive(DriveScreen):
     def draw_cards(self, surface: pygame.Surface, moment: Moment) -> None:
         super().draw_cards(surface, moment)
         if self._is_waiting:
-            heading, text = coach.briefing(self.app.keymap)
+            heading, text = coach.briefing(self.app)
         elif moment.state.standing_s > PROMPT_AFTER_S and not moment.state.emergency_applied:
-            heading, text = coach.advice(moment, self.app.keymap)
+            heading, text = coach.advice(moment, self.app)
             text += f" The run ends after {STALLED_AFTER_S / 60:.0f} minutes at a needless stand."
         else:
             return
@@ -109,28 +120,29 @@ class OwnDrive(DriveScreen):
     def hand_back(self) -> None:
         assert self._hand_back_to
         if self.run.tick > self._first_tick:
-            self._names.append(self._network.name)
+            self._other_drivers.append(self._network.name)
             self._network.finish(self.run)
             self._hand_back_to(self._replay(), self.time_s)
         self.app.pop(self)
 
     def on_over(self) -> None:
         replay, app = self._replay(), self.app
-        offers = {"Drive again": lambda: app.replace(debrief, self._afresh())}
-        debrief: DebriefScreen = DebriefScreen(app, replay, offers | self.extra_offers(replay))
-        app.replace(self, debrief)
+        remark, offers = self.conclude(replay)
+        offers = {"Drive again": lambda: app.replace(app.screen, self.afresh())} | offers
+        app.replace(self, DebriefScreen(app, replay, offers, remark))
 
     def close(self) -> None:
+        self.save_recording()
+
+    def save_recording(self) -> None:
         if self.recorder:
             # Written afresh, since who drove is known only now.
             recording_of(self.run, *self._labels()).save(self.recorder.path)
 
-    def _afresh(self) -> "OwnDrive":
-        return type(self)(self.app, self._source, self._from_s, self._hand_back_to)
-
     def _drivers(self) -> str:
         """Everyone who drove a part, so that a network's driving never passes as a person's."""
-        return " and ".join(dict.fromkeys(self._names))[:200]
+        # The person comes first, or a shortened name would read the same as the rival's.
+        return " and ".join(dict.fromkeys([self.driver_name, *self._other_drivers]))[:200]
 
     def _replay(self) -> Replay:
         by_person = self.run.trace["by_person"][1:]
@@ -141,13 +153,15 @@ class OwnDrive(DriveScreen):
             self._source.experiment,
             self.run,
             self._network if is_mind_known else None,
-            self._rival,
+            self.rival,
         )
 
     def _labels(self) -> tuple[Experiment, str, str]:
         """The recording's experiment, name and driver."""
         experiment = self._source.experiment
         name = self.options.title or self.run.journey.route.name[:200] or experiment.name
+        if self.options.title and self.is_named:
+            name = f"{name} by {self.driver_name}"
         return experiment, name, self._drivers()
 
     def _start_recording(self) -> None:

@@ -1,7 +1,7 @@
 """A person at the controls, with the aids that the options allow and no others."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import pygame
 
@@ -13,19 +13,21 @@ from railsim.storage.recording import Recorder
 from railsim.ui import theme
 from railsim.ui.input.actions import Action
 from railsim.ui.input.controller import DESK_ACTIONS, Controller
-from railsim.ui.playback.moment import Moment
+from railsim.ui.playback.moment import CabAids, Moment
 from railsim.ui.playback.playhead import RATE_NAMES, next_rate
 from railsim.ui.screen import Context, Screen
 from railsim.ui.screens.dialogs.basic import Confirmation
 from railsim.ui.screens.drive.ghost_sight import shown_position_m
+from railsim.ui.screens.drive.notices import Notices
+from railsim.ui.screens.drive.race_card import race_lines
 from railsim.ui.text import draw_text, shortened
 from railsim.ui.views.panes import GAP, SIDE_WIDTH, Panes, RunViews
 from railsim.ui.widgets.base import dim, draw_panel
 from railsim.ui.widgets.cards import Line, draw_card, draw_key
+from railsim.ui.widgets.form import Offers
 from railsim.ui.widgets.layout import centred, cut_bottom, cut_right, cut_top
 
 BAR_HEIGHT, STRIP_HEIGHT = 46, 150
-LEVEL_S = 0.05
 _HINTS = {
     Action.THROTTLE: "Throttle",
     Action.THROTTLE_UP: "Throttle",
@@ -38,7 +40,7 @@ _HINTS = {
     Action.ACKNOWLEDGE: "Acknowledge",
     Action.EMERGENCY: "Emergency",
 }
-LINGER_S = 1.5
+LINGER_S, LINGER_FOR_NOTICE_S = 1.5, 3.5
 """How long the last moment of a run stays in view."""
 
 
@@ -50,6 +52,8 @@ class DriveOptions:
     shows_track: bool = True
     shows_braking_advice: bool = False
     ghost: Ghost | None = None
+    aids: CabAids = field(default_factory=CabAids)
+    shows_points: bool = False  # grades for stops, notices of failures, and the race in points
 
 
 class DriveScreen(Screen):
@@ -76,7 +80,8 @@ class DriveScreen(Screen):
         self.views = RunViews()
         self.controller = Controller(app, self.desk, self.views.cab, self.on_acknowledge)
         self._pause_reason = ""
-        self._linger_s = LINGER_S
+        self._linger_s = LINGER_FOR_NOTICE_S if options.shows_points else LINGER_S
+        self.notices = Notices(run)
         self._has_complained = False
 
     @property
@@ -97,7 +102,7 @@ class DriveScreen(Screen):
         """The person has chosen to end the drive early."""
         self.app.pop(self)
 
-    def pause_choices(self) -> dict[str, Callable[[], object]]:
+    def pause_choices(self) -> Offers:
         text = "It cannot be taken up again."
         return {
             "End this drive": lambda: Confirmation(
@@ -110,8 +115,8 @@ class DriveScreen(Screen):
         return False
 
     def moment(self) -> Moment:
-        moment = Moment(self.run.journey, self.run.trace, self.time_s, hands=self.desk.peek())
-        ghost = self.options.ghost
+        run, ghost, aids = self.run, self.options.ghost, self.options.aids
+        moment = Moment(run.journey, run.trace, self.time_s, hands=self.desk.peek(), aids=aids)
         return replace(moment, ghost_m=shown_position_m(ghost, moment)) if ghost else moment
 
     def pause(self, reason: str = "") -> None:
@@ -167,6 +172,8 @@ class DriveScreen(Screen):
         self.app.sound.update(moment, 0.0 if self.is_paused else self.rate)
         self.on_frame(moment)
         self._record()
+        if self.options.shows_points and not self.is_paused:
+            self.notices.update(moment.tick, elapsed_s)
         if is_moving and self.run.is_over and self.time_s >= self.run.state.time_s:
             self._linger_s -= elapsed_s
             if self._linger_s <= 0:
@@ -179,36 +186,21 @@ class DriveScreen(Screen):
         self.views.draw(surface, moment, advice)
         self._draw_hints(surface)
         self.draw_cards(surface, moment)
+        self.notices.draw(surface, self.views.panes["cab"], self.app.scale)
         if self.is_paused:
             dim(surface)
             draw_panel(surface, self._menu, self.app.scale, edge=theme.LINE)
 
     def draw_cards(self, surface: pygame.Surface, moment: Moment) -> None:
-        corners, scale = (
-            self.views.panes["cab"].inflate(-self.px(20), -self.px(20)),
-            self.app.scale,
-        )
-        if title := self.options.title:
-            draw_card(surface, [Line(title, bold=True)], 320, scale, topleft=corners.topleft)
-        if not (ghost := self.options.ghost):
-            return
-        lead_s = ghost.lead_s(moment.time_s, moment.position_m, moment.speed_mps)
-        if lead_s is None:
-            gap, colour = "Out of the race", theme.GOOD
-        elif abs(lead_s) < LEVEL_S:
-            gap, colour = "Level", theme.TEXT
-        elif lead_s > 0:
-            gap, colour = f"{lead_s:.1f} s ahead of you", theme.WARNING
-        else:
-            gap, colour = f"{-lead_s:.1f} s behind you", theme.GOOD
-        name = shortened(f"Ghost of {ghost.name}", theme.SMALL_SIZE, 480)  # two lines at most
-        hidden = "Hidden: it has seen a signal that you have not" if moment.ghost_m is None else ""
-        lines = [
-            Line(name, theme.SMALL_SIZE, theme.RIVAL),
-            Line(gap, theme.HEADING_SIZE, colour, True),
-            Line(hidden, theme.SMALL_SIZE, theme.MUTED),
-        ]
-        draw_card(surface, lines, 320, scale, topright=corners.topright)
+        options, scale = self.options, self.app.scale
+        corners = self.views.panes["cab"].inflate(-self.px(20), -self.px(20))
+        if options.title:
+            draw_card(
+                surface, [Line(options.title, bold=True)], 320, scale, topleft=corners.topleft
+            )
+        if options.ghost:
+            lines = race_lines(options.ghost, moment, options.shows_points)
+            draw_card(surface, lines, 320, scale, topright=corners.topright)
 
     def shortcuts(self) -> Sequence[tuple[str, str]]:
         actions = [action for action in Action if action in DESK_ACTIONS]
@@ -216,13 +208,12 @@ class DriveScreen(Screen):
         return self.app.keymap.shortcuts(*actions, Action.PAUSE, *rates)
 
     def _draw_hints(self, surface: pygame.Surface) -> None:
-        keymap, scale, bar = self.app.keymap, self.app.scale, self.bar
-        hints = [
-            (keymap.label(action), text) for action, text in _HINTS.items() if keymap.keys[action]
-        ]
-        hints.append(("F1", "Help"))
+        app, scale, bar = self.app, self.app.scale, self.bar
+        bindings = app.keymap.buttons if app.is_pad_in_use else app.keymap.keys
+        hints = [(app.label(action), text) for action, text in _HINTS.items() if bindings[action]]
+        hints.append((app.label(Action.PAUSE), "Pause") if app.is_pad_in_use else ("F1", "Help"))
         if self.options.allows_time_acceleration:
-            keys = f"{keymap.label(Action.SLOWER)}  {keymap.label(Action.FASTER)}"
+            keys = f"{app.label(Action.SLOWER)}  {app.label(Action.FASTER)}"
             hints.append((keys, f"Time {RATE_NAMES[self.rate]}"))
         left = bar.left
         for name, meaning in hints:
@@ -237,14 +228,12 @@ class DriveScreen(Screen):
                     surface, words, theme.SMALL_SIZE * scale, theme.WARNING, midright=bar.midright
                 )
 
-    def _build_pause_menu(
-        self, reason: str, choices: dict[str, Callable[[], object]]
-    ) -> pygame.Rect:
+    def _build_pause_menu(self, reason: str, choices: Offers) -> pygame.Rect:
         px, form = self.px, self.form
         box = centred(self.area, px(340), px(106 + 48 * len(choices)))
         inside = box.inflate(-px(48), -px(44))
         form.label(cut_top(inside, px(34)), "Paused", theme.TITLE_SIZE, bold=True)
-        reason = reason or f"Esc or {self.app.keymap.label(Action.PAUSE)} resumes"
+        reason = reason or f"{self.app.label(Action.PAUSE)} resumes"
         form.label(cut_top(inside, px(24), px(12)), reason, colour=theme.MUTED)
         for index, (text, on_press) in enumerate(choices.items()):
             form.button(

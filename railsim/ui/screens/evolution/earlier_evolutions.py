@@ -10,7 +10,7 @@ from railsim.files.errors import UserError
 from railsim.ui.screen import Context
 from railsim.ui.screens.dialogs.basic import Dialog
 from railsim.ui.screens.dialogs.file_picker import FilePicker
-from railsim.ui.screens.library.columns import when
+from railsim.ui.text import date_text
 from railsim.ui.widgets.layout import cut_left
 from railsim.ui.widgets.table import Column, Table
 
@@ -29,7 +29,7 @@ class _Run:
             return _Cells("⚠ Unreadable", "", "")
         done = f"{rows[-1].generation if rows else 0} of {plan.generations}"
         fitness = f"{rows[-1].champion_fitness:.1f}" if rows else ""
-        return _Cells(done, fitness, when(plan.created))
+        return _Cells(done, fitness, date_text(plan.created))
 
 
 class _Cells(NamedTuple):

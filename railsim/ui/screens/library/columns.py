@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Callable
-from datetime import datetime
 
 from railsim.storage.library.entry import Entry, Home
+from railsim.ui.text import date_text
 from railsim.ui.widgets.table import Column
 
 UNKNOWN = "–"
@@ -16,17 +16,6 @@ def kind_of(entry: Entry) -> str:
     if entry.is_drive:
         return "Drive"
     return "Bundled" if entry.home is Home.BUNDLED else "Champion"
-
-
-def when(moment: datetime | None) -> str:
-    try:
-        return f"{moment.astimezone():%Y-%m-%d %H:%M}" if moment else UNKNOWN
-    except (OverflowError, OSError, ValueError):  # a date beyond this system's calendar
-        return UNKNOWN
-
-
-def age_key(entry: Entry) -> float:
-    return entry.created.timestamp() if entry.created else -math.inf
 
 
 def _figure(
@@ -51,5 +40,11 @@ COLUMNS: list[Column[Entry]] = [
     _figure("Score", lambda entry: entry.score, ".1f", 0.9),
     _figure("Clean", lambda entry: entry.clean_share, ".0%", 0.9),
     _figure("Stops", lambda entry: entry.stops_share, ".0%", 0.9),
-    Column("Date", lambda entry: when(entry.created), 2.2, age_key, is_number=True),
+    Column(
+        "Date",
+        lambda entry: date_text(entry.created),
+        2.2,
+        lambda entry: entry.created_s,
+        is_number=True,
+    ),
 ]

@@ -7,12 +7,12 @@ from functools import partial
 import pygame
 
 from railsim.storage.library import edits
-from railsim.storage.library.entry import Entry, Home
+from railsim.storage.library.entry import Entry, Home, usual_order
 from railsim.storage.library.listing import Library
 from railsim.ui import theme
 from railsim.ui.screen import Context, Screen
 from railsim.ui.screens.dialogs.basic import Confirmation, Question
-from railsim.ui.screens.library.columns import COLUMNS, age_key, kind_of
+from railsim.ui.screens.library.columns import COLUMNS, kind_of
 from railsim.ui.screens.library.details import Details
 from railsim.ui.text import draw_text
 from railsim.ui.widgets.base import draw_panel, is_key
@@ -121,14 +121,13 @@ class LibraryScreen(Screen):
         return evolution and (len(evolution.champions), evolution.is_running)
 
     def _list(self) -> None:
-        """Bundled champions come first and then the newest, until the user sorts otherwise."""
         words, table = self._search.casefold().split(), self.table
         entries, self._listed_s = self.library.entries, self.app.now_s
         if self._shelf != "all":
             entries = [each for each in entries if each.is_drive == (self._shelf == "drives")]
         for word in words:
             entries = [each for each in entries if word in _searchable(each)]
-        entries.sort(key=lambda each: (each.home is Home.BUNDLED, age_key(each)), reverse=True)
+        entries.sort(key=usual_order)
         was, place = table.selected, table.rows.index(table.selected) if table.selected else 0
         table.set_rows(entries)
         if table.rows and table.selected is None:

@@ -1,0 +1,51 @@
+"""How the race against a ghost stands."""
+
+from railsim.driving.ghost import Ghost
+from railsim.driving.score import ITEMS
+from railsim.ui import theme
+from railsim.ui.playback.moment import Moment
+from railsim.ui.text import shortened, signed
+from railsim.ui.widgets.cards import Line
+
+LEVEL = 0.05
+"""A smaller gap, in points or seconds, would be shown as 0.0."""
+ITEMS_SHOWN = 2
+
+
+def race_lines(ghost: Ghost, moment: Moment, is_in_points: bool) -> list[Line]:
+    name = shortened(f"Against {ghost.name}", theme.SMALL_SIZE, 480)  # two lines at most
+    hidden = "Hidden: it has seen a signal that you have not" if moment.ghost_m is None else ""
+    return [
+        Line(name, theme.SMALL_SIZE, theme.RIVAL),
+        *(_points(ghost, moment) if is_in_points else [_time_gap(ghost, moment)]),
+        Line(hidden, theme.SMALL_SIZE, theme.MUTED),
+    ]
+
+
+def _points(ghost: Ghost, moment: Moment) -> list[Line]:
+    points, by_item = ghost.lead_of(moment.trace[moment.tick])
+    if abs(points) < LEVEL:
+        gap, colour = "Level on points", theme.TEXT
+    elif points > 0:
+        gap, colour = f"You lead by {points:.1f} points", theme.GOOD
+    else:
+        gap, colour = f"You trail by {-points:.1f} points", theme.WARNING
+    largest = sorted(ITEMS[moment.setup.score_version], key=lambda item: -abs(by_item[item.name]))
+    reasons = [
+        Line(f"{signed(by_item[item.name])}  {item.label}", theme.SMALL_SIZE, theme.MUTED)
+        for item in largest[:ITEMS_SHOWN]
+        if abs(by_item[item.name]) >= LEVEL
+    ]
+    return [Line(gap, theme.HEADING_SIZE, colour, True), *reasons]
+
+
+def _time_gap(ghost: Ghost, moment: Moment) -> Line:
+    """In no colour, since being first along the line does not win."""
+    lead_s = ghost.lead_s(moment.time_s, moment.position_m, moment.speed_mps)
+    if lead_s is None:
+        gap = "It never got this far"
+    elif abs(lead_s) < LEVEL:
+        gap = "Level"
+    else:
+        gap = f"{abs(lead_s):.1f} s {'ahead of' if lead_s > 0 else 'behind'} you"
+    return Line(gap, theme.HEADING_SIZE, bold=True)

@@ -1,0 +1,1 @@
+"""The challenge's leaderboard, and putting a name on it."""

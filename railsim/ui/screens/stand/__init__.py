@@ -1,0 +1,1 @@
+"""What visitors see at a stand before they drive."""
