@@ -66,10 +66,10 @@ def debrief(rig: Rig, weather: str) -> GoTo:
 
 
 def attract(rig: Rig, weather: str) -> GoTo:
-    """It chooses its own weather, in turn."""
+    """It chooses its own weather."""
     rig.app.show("Watch")
     rig.app.start_attract()
-    return lambda _: setattr(rig.app.screen, "time_s", float("inf"))
+    return lambda _: setattr(rig.app.screen.scene, "duration_s", 0.0)
 
 
 def evolve(rig: Rig, weather: str) -> GoTo:

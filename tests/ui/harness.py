@@ -67,15 +67,21 @@ class Window:
     def key_up(self, name):
         self.post(pygame.KEYUP, **_key(name), mod=0, unicode="")
 
-    def press(self, name, mod=0):
+    def tap(self, name, mod=0):
         self.key_down(name, mod)
         self.key_up(name)
+
+    def press(self, name, mod=0):
+        self.tap(name, mod)
         self.frame()
 
-    def pad(self, name):
+    def tap_pad(self, name):
         """Tap a gamepad's button, such as "A" or "DPAD_UP"."""
         for kind in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
             self.post(kind, button=getattr(pygame, f"CONTROLLER_BUTTON_{name}"), instance_id=0)
+
+    def pad(self, name):
+        self.tap_pad(name)
         self.frame()
 
     def type(self, text):

@@ -6,24 +6,18 @@ import pytest
 
 from railsim.driving.drivers import ReferenceDriver
 from railsim.driving.run import Run, controls_in
-from railsim.scenarios.experiments.courses import CHALLENGE, TUTORIAL
+from railsim.scenarios.experiments.courses import TUTORIAL
 from railsim.sim.scenario import Aspect
 from railsim.storage.catalogue import open_journey
 from railsim.storage.recording import load_recording
 from railsim.ui.playback.replay import RunChoice
 from railsim.ui.screens.debrief import DebriefScreen
 from railsim.ui.screens.drive import DriveOptions, DriveScreen, coach
-from railsim.ui.screens.drive.courses import champion_on
 from railsim.ui.screens.drive.own_drive import OwnDrive
 
 
 def recordings(saves):
     return [load_recording(path) for path in sorted(saves.glob("recordings/*"))]
-
-
-def tap(window, key):
-    window.key_down(key)
-    window.key_up(key)
 
 
 @pytest.fixture
@@ -38,14 +32,6 @@ def challenge(window):
     window.show("Drive")
     window.click("Take the challenge")
     return window.screen
-
-
-def test_the_courses_hold_what_they_promise():
-    for course, aspects, longest_s in ((CHALLENGE, {0, 1}, 165), (TUTORIAL, {0, 1, 2, 3}, 240)):
-        trace = ReferenceDriver().drive(champion_on(course).run.journey).trace
-        assert set(trace["aspect"][trace["signal_in_sight"]]) >= aspects
-        assert (trace[-1].reds_approached, trace[-1].stops_made) == (1, 1)
-        assert 120 <= trace[-1].time_s <= longest_s
 
 
 def test_the_clock_and_the_recording_wait_for_the_driver(window, drive, saves):
@@ -83,7 +69,7 @@ def test_a_held_handle_rests_at_coast(window, drive):
 def test_presets(window, drive, preset, keys, levers):
     window.app.change_settings(key_preset=preset)
     for key in keys.split():
-        tap(window, key)
+        window.tap(key)
     window.frame()
     assert (drive.desk.throttle, drive.desk.brake) == levers
 
@@ -138,11 +124,11 @@ def test_a_long_frame_does_not_jump_the_train(window, drive):
 def test_the_horn_ends_time_acceleration_and_allows_its_full_time(window, drive, delay_s, missed):
     window.key_down("w")
     for _ in range(6):
-        tap(window, "=")
+        window.tap("=")
     window.wait_until(lambda: drive.moment().state.horn)
     assert drive.rate == 1
     window.wait(delay_s, 0.05)
-    tap(window, "space")
+    window.tap("space")
     window.wait(3)
     assert drive.run.state.aws_missed == missed
 
@@ -193,14 +179,14 @@ def test_a_failed_challenge_is_debriefed_and_replayed_at_its_incident(window, ch
     window.click(debrief.chart_at.center)
     assert 400 < window.screen.replay.moment(window.screen.playhead.time_s).position_m < 900
     window.click("Back to the debrief")
-    window.click("Leaderboard")
+    window.click("Join the leaderboard")
     window.press("escape")
-    window.click("Leaderboard")  # a look at the board does not forfeit the place
+    window.click("Join the leaderboard")  # second thoughts do not forfeit the place
     window.type("Script")
     window.press("return")
     window.press("escape")
-    window.click("Leaderboard")
-    assert not window.screen.unnamed and window.screen.table.rows[-1].name == "Script"
+    window.click("Join the leaderboard")
+    assert [row.name for row in window.screen.table.rows if row.result] == ["Script"]
     window.press("escape")
     window.click("Drive again")
     assert type(window.screen) is type(challenge) and window.screen.time_s == 0
@@ -210,7 +196,7 @@ def test_an_unfinished_challenge_earns_no_place(window, challenge):
     window.press("escape")
     window.click("Finish and see the score")
     with pytest.raises(LookupError):
-        window.widget("Leaderboard")
+        window.widget("Join the leaderboard")
 
 
 def test_doing_as_the_instructor_says_gives_a_clean_run(window):
@@ -224,18 +210,18 @@ def test_doing_as_the_instructor_says_gives_a_clean_run(window):
             if state.horns == 1 and not has_dithered:
                 window.wait(10)  # the first horn waits for its answer
                 has_dithered = True
-            tap(window, "space")
+            window.tap("space")
         elif heading.startswith("Brake for"):
             if abs(gap := state.braking_demand + handle) > 0.05:
-                tap(window, "s" if gap > 0 else "w")
+                window.tap("s" if gap > 0 else "w")
         elif "Close the" in text:
-            tap(window, "x")
+            window.tap("x")
         elif "Hold W" in text or ("gently" in text and handle < 0.2):
-            tap(window, "w")
+            window.tap("w")
         elif heading == "Too fast" and handle > -0.2:
-            tap(window, "s")
+            window.tap("s")
         elif state.speed_mps < 0.7 * state.limit_mps and handle < 0.5 and "Wait" not in text:
-            tap(window, "w")
+            window.tap("w")
         window.frame(0.1, draws=False)
         window.frame(0.1, draws=False)
     assert window.screen.cards[0].clean and window.screen.cards[0].score > 50

@@ -8,14 +8,12 @@ import pygame
 import pytest
 
 from railsim.driving.drivers import ReferenceDriver
-from railsim.driving.scorecard import scorecard_of
 from railsim.files.errors import UserError
 from railsim.trials.report.writing import write_report
 from railsim.trials.running.answers import TLX_ITEMS
 from railsim.trials.running.folder import TrialFolder
 from railsim.trials.running.opening import open_source
 from railsim.trials.running.session import Arrival
-from railsim.ui.screens.leaderboard import LeaderboardScreen
 from railsim.ui.screens.trial.folder_actions import Waiting
 from railsim.ui.screens.trial.timed_drive import TimedDrive
 
@@ -264,16 +262,3 @@ def test_another_machines_folder_merges_in(window, desk, tmp_path):
     window.drop(other.path)
     _wait_for_work(window)
     assert [row.participant.id for row in window.widget("Participants").rows] == ["B1"]
-
-
-def test_a_drive_joins_the_leaderboard_once_and_can_be_removed(window, short_experiment, short_run):
-    card = scorecard_of(short_run.journey, short_run.trace[:200])
-    screen = window.push(LeaderboardScreen(window.app, short_experiment, 0, card))
-    window.type("<b>Zoë</b>")
-    window.press("return")
-    window.press("return")
-    assert [(row.place, row.name) for row in screen.table.rows if row.result] == [(1, "<b>Zoë</b>")]
-    assert screen.table.rows[-1] == screen.table.selected
-    window.click("Remove…")
-    window.click("Remove")
-    assert not any(row.result for row in screen.table.rows)

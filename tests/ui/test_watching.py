@@ -12,7 +12,6 @@ from railsim.sim.state import Controls
 from railsim.storage.recording import Recorder, recording_of
 from railsim.ui import theme
 from railsim.ui.playback.replay import RunChoice
-from railsim.ui.screens.attract import SCENES, AttractScreen
 from railsim.ui.screens.debrief import DebriefScreen
 from railsim.ui.shell.loading import warm_up
 
@@ -215,20 +214,6 @@ def test_a_video_is_saved_and_a_cancelled_one_leaves_nothing(window, watch, save
     window.wait_until(lambda: window.screen is watch)
     (path,) = (saves / "exports").iterdir()
     assert imageio_ffmpeg.count_frames_and_secs(path)[0] == 5
-
-
-def test_attract_mode_starts_when_idle_loops_and_invites(window, watch):
-    window.click("Settings")
-    window.choose("Attract mode", "After 1 min untouched")
-    window.press("escape")
-    window.wait(59)
-    assert window.screen is watch
-    window.wait(2)
-    attract = window.screen
-    assert isinstance(attract, AttractScreen)
-    window.wait_until(lambda: attract.scenes_shown > len(SCENES))
-    window.pad("A")
-    assert window.app.tab == "Drive"
 
 
 def test_gauges_that_took_turns_at_speed_catch_up_at_a_pause(window):

@@ -1,5 +1,6 @@
 """`railsim`, `railsim drive` and `railsim replay`: the commands that open the window."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -32,6 +33,7 @@ def window(
             "--stand", "--attract", help="Loop for visitors, until Ctrl+Shift+Q is pressed."
         ),
     ] = False,
+    lsl: options.LslOption = None,
     saves_dir: options.SavesDirOption = None,
     version: Annotated[
         bool,
@@ -49,6 +51,52 @@ def window(
         app.show("Watch")
         if stand:
             app.start_stand()
+
+    open_window(start, lsl)
+
+
+def drive(
+    against: Annotated[
+        str | None,
+        options.name_option("DRIVER", "Whom to race, instead of the champion or a course's rival."),
+    ] = None,
+    experiment: options.ExperimentOption = None,
+    seed: options.SeedOption = 0,
+    weather: options.WeatherOption = None,
+    route: options.RouteOption = None,
+    train: options.TrainOption = None,
+    behind: options.BehindOption = None,
+    tutorial: Annotated[
+        bool, typer.Option("--tutorial", "--lesson", help="A guided drive.")
+    ] = False,
+    challenge: Annotated[bool, typer.Option("--challenge", help="The short challenge.")] = False,
+    course: Annotated[
+        str | None, options.name_option("COURSE", "A rung of the ladder, by number or by name.")
+    ] = None,
+    saves_dir: options.SavesDirOption = None,
+) -> None:
+    """Drive a train yourself."""
+    from railsim.scenarios.experiments.courses import find_course
+    from railsim.storage.catalogue import BEST_CHAMPION
+    from railsim.ui.playback.replay import RunChoice
+    from railsim.ui.shell.window import open_window
+
+    names = (
+        ([] if course is None else [course]) + ["tutorial"] * tutorial + ["challenge"] * challenge
+    )
+    choice = RunChoice(BEST_CHAMPION, seed, experiment, weather, route, train, behind)
+    if len(names) + (choice != RunChoice()) > 1:
+        raise UserError(
+            "--tutorial, --challenge and --course each have a fixed run, and take only --against"
+        )
+    chosen = find_course(names[0]) if names else None
+    choice = choice if against is None else replace(choice, driver=against)
+    choice.read_files()
+
+    def start(app: "App") -> None:
+        menu = app.show("Drive")
+        menu.choose_rival(against) if chosen else menu.choose(choice)
+        menu.start(chosen)
 
     open_window(start)
 

@@ -121,11 +121,11 @@ class DriveMenu(Screen):
         return next((each for each in LADDER if each.name not in settings.rungs_won), CHALLENGE)
 
     def _add_start(self, place: pygame.Rect, verb: str, course: Course) -> None:
-        is_suggested = course is self._suggested()
-        style = "primary" if is_suggested else "plain"
-        button = self.form.button(place, verb, partial(self.start, course), style)
-        if is_suggested:
-            self.form.focus.button = button
+        start = partial(self.start, course)
+        if course is self._suggested():
+            self.form.focus.button = self.form.button(place, verb, start, "primary")
+        else:
+            self.form.button(place, verb, start)
 
     def _build_rung(self, inside: pygame.Rect, course: Course) -> None:
         px, form, rival = self.px, self.form, self._rivals[course]

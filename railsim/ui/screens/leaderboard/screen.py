@@ -1,6 +1,5 @@
 """The leaderboard, with the newest result picked out."""
 
-
 import pygame
 
 from railsim.trials.leaderboard import Leaderboard, Result, failure_of
