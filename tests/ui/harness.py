@@ -2,6 +2,7 @@
 
 import pygame
 
+from railsim.driving.manual import NOTCHES
 from railsim.storage.settings import Settings
 from railsim.ui.shell.app import App
 from railsim.ui.widgets.buttons import Segments
@@ -147,6 +148,24 @@ class Window:
     def drop(self, path):
         self.post(pygame.DROPFILE, file=str(path))
         self.frame()
+
+    def drive_as(self, visitor, by_pad=False):
+        """Tap what a scripted visitor wishes, until the drive gives way to another screen."""
+        drive, tap = self.screen, self.tap_pad if by_pad else self.tap
+        more, less, answer = ("DPAD_UP", "DPAD_DOWN", "A") if by_pad else ("w", "s", "space")
+        deadline_s = self.app.now_s + 900
+        while self.screen is drive:
+            assert self.app.now_s < deadline_s, "the drive never ended"
+            if not drive.run.is_over:
+                notch, answers = visitor.wish(drive.run)
+                taps = notch - round(drive.desk.handle * NOTCHES)
+                for _ in range(abs(taps)):
+                    tap(more if taps > 0 else less)
+                if answers or (drive.is_held() and drive.run.state.horn):
+                    tap(answer)
+            self.frame(0.1, draws=False)
+        self.frame()
+        return drive
 
     def save(self, path):
         pygame.image.save(self.surface, path)

@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 
@@ -156,7 +157,36 @@ def test_a_file_opens_to_replay_to_race_and_to_inspect(window, files):
 
     assert press_on("Ada", "Replay").replay.name == "Ada" and window.app.tab == "Watch"
     assert "Morning" in press_on("Morning", "Replay").replay.blurb
-    assert press_on("bob", "Race").options.ghost.name == "bob"
+    press_on("bob", "Race")
+    for button in ("Drive rung 1", "Take the challenge", "Drive this run"):
+        window.show("Drive")
+        window.click(button)
+        assert window.screen.options.ghost.name == "bob"
     assert "recorded" in press_on("Morning", "Race").options.ghost.name
     press_on("Ada", "Inspect")
     assert window.app.tab == "Inspect" and not window.messages
+
+
+def test_it_opens_on_the_champion_and_rows_of_one_date_keep_their_places(window, bundled):
+    paths = [keep(bundled.model_copy(update={"name": name})) for name in "cab"]
+    screen = window.show("Library")
+    assert screen.table.selected.path == bundled_files("champion")["champion"]
+    before = [entry.path for entry in screen.table.rows]
+    for seconds, path in enumerate(sorted(paths)):
+        os.utime(path, (seconds, seconds))
+    window.show("Watch")
+    assert [entry.path for entry in window.show("Library").table.rows] == before
+    assert own_names(screen) == ["a", "b", "c"]
+
+
+def test_kept_drivers_are_in_the_lists_and_namesakes_are_told_apart(window, files, bundled):
+    namesake = keep(bundled.model_copy(update={"name": "Ada"}))
+    window.show("Drive")
+    rivals = window.widget("Rival").options
+    assert {files["bob"], files["Ada"], namesake} <= rivals.keys()
+    assert rivals[namesake] != rivals[files["Ada"]] and files["Morning"] not in rivals
+    window.click("Change…")
+    window.choose("Train ahead", "bob")
+    window.choose("Rival", "bob")
+    window.click("Choose")
+    assert window.app.choice.driver == window.app.choice.behind == files["bob"]

@@ -35,6 +35,8 @@ def launch(cli, monkeypatch):
     [
         ((), "WatchScreen"),
         (("--attract",), "AttractScreen"),
+        (("--stand",), "AttractScreen"),
+        (("drive", "--course", "2"), "RungDrive"),
         (("drive", "--lesson"), "TutorialDrive"),
         (("drive", "--challenge"), "ChallengeDrive"),
     ],
@@ -54,6 +56,11 @@ def test_options_choose_the_run(launch):
         assert (journey.seed, journey.weather, journey.drivers_ahead) == (5, "fog", ("reference",))
 
 
+def test_a_course_takes_any_rival_and_its_name_as_people_type_it(launch):
+    drive = launch("drive", "--course", " First Stop", "--against", "reference")
+    assert (drive.course.name, drive.options.ghost.name) == ("first-stop", "reference")
+
+
 def test_replay_plays_a_recording(launch, short_run, short_experiment, tmp_path):
     recording_of(short_run, short_experiment, "Test", "Someone").save(tmp_path / "a.drive")
     assert launch("replay", tmp_path / "a.drive").replay.name == "Someone"
@@ -65,6 +72,9 @@ def test_replay_plays_a_recording(launch, short_run, short_experiment, tmp_path)
         (("replay", "champoin"), "champion"),
         (("replay", "missing.drive"), "missing.drive"),
         (("replay", "a.drive", "--seed", 3), "its own route"),
+        (("drive", "--course", "fgo"), "fog"),
+        (("drive", "--course", "1", "--challenge"), "--course"),
+        (("drive", "--course", "1", "--against", "nobody"), "nobody"),
         (("drive", "--behind", "nobody"), "nobody"),
         (("drive", "--challenge", "--seed", 3), "--challenge"),
     ],

@@ -82,7 +82,7 @@ LADDER = (
     ),
     Course(
         "Red signal",
-        "Answer the horn, and wait at a red.",
+        "The horn, and a wait at a red.",
         RIVALS[2],
         seed=2,
         length_km=2.0,
@@ -102,7 +102,7 @@ LADDER = (
     ),
     Course(
         "Fog",
-        "Signals show late. No braking advice.",
+        "Late signals, and no advice.",
         RIVALS[4],
         seed=4,
         length_km=3.0,

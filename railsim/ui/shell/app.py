@@ -68,6 +68,7 @@ class App(ScreenStack):
         self.navigation = NavigationBar(self, self.open_help)
         self._covered = CachedPicture()
         self._event_count = 0
+        self._busy_at_s = 0.0
         self._save_at_s: float | None = None
         self._wants_screenshot = False
 
@@ -173,8 +174,9 @@ class App(ScreenStack):
     def _attract_if_idle(self) -> None:
         wait_s = VISITOR_GONE_S if self.is_stand else 60 * self.settings.attract_after_min
         open_screens = self.stack[1:] if self.is_stand else self.stack
-        if 0 < wait_s < self.idle_s and all(screen.allows_attract() for screen in open_screens):
-            self.idle_s = 0.0
+        if not all(screen.allows_attract() for screen in open_screens):
+            self._busy_at_s = self.now_s  # someone who holds a key down sends no events
+        if 0 < wait_s < min(self.idle_s, self.now_s - self._busy_at_s):
             self.start_attract()
 
     def _save_settings_by(self, time_s: float) -> None:

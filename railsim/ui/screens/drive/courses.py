@@ -47,6 +47,7 @@ class CourseDrive(OwnDrive):
             shows_braking_advice=self.course is not LADDER[-1],
             ghost=None if self.course is TUTORIAL else self.rival,
             aids=CabAids(signal_marker=is_clear),
+            allows_chase_camera=True,
             shows_points=True,
         )
 

@@ -54,7 +54,9 @@ class OwnDrive(DriveScreen):
     def choose_options(self, app: Context) -> DriveOptions:
         ghost = self.rival if app.settings.races_ghost else None
         advises = app.settings.shows_braking_advice
-        return DriveOptions(shows_braking_advice=advises, ghost=ghost, shows_points=True)
+        return DriveOptions(
+            shows_braking_advice=advises, ghost=ghost, allows_chase_camera=True, shows_points=True
+        )
 
     def conclude(self, replay: Replay) -> tuple[str, Offers]:
         """Take note of the result, and return a remark and more buttons for the debrief."""

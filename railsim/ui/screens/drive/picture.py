@@ -6,7 +6,7 @@ from railsim.scenarios.experiments.courses import Course
 from railsim.ui.playback.replay import Replay, course_replay
 from railsim.ui.views.cab import CabView
 
-WINDSCREEN_SHARE = 0.68
+WINDSCREEN_SHARE = 0.64
 """Of the cab's height. The desk beneath is left out."""
 BEFORE_RED_M, BEFORE_STOP_M = 60.0, 90.0
 

@@ -1,7 +1,7 @@
 """How the race against a ghost stands."""
 
 from railsim.driving.ghost import Ghost
-from railsim.driving.score import ITEMS
+from railsim.driving.score import ITEMS, Item
 from railsim.ui import theme
 from railsim.ui.playback.moment import Moment
 from railsim.ui.text import shortened, signed
@@ -32,11 +32,16 @@ def _points(ghost: Ghost, moment: Moment) -> list[Line]:
         gap, colour = f"You trail by {-points:.1f} points", theme.WARNING
     largest = sorted(ITEMS[moment.setup.score_version], key=lambda item: -abs(by_item[item.name]))
     reasons = [
-        Line(f"{signed(by_item[item.name])}  {item.label}", theme.SMALL_SIZE, theme.MUTED)
+        Line(_reason(item, by_item[item.name]), theme.SMALL_SIZE, theme.MUTED)
         for item in largest[:ITEMS_SHOWN]
         if abs(by_item[item.name]) >= LEVEL
     ]
     return [Line(gap, theme.HEADING_SIZE, colour, True), *reasons]
+
+
+def _reason(item: Item, points: float) -> str:
+    is_its_fault = item.points < 0 < points
+    return f"{signed(points)}  {item.label}{', by your rival' * is_its_fault}"
 
 
 def _time_gap(ghost: Ghost, moment: Moment) -> Line:

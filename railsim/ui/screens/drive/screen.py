@@ -53,6 +53,7 @@ class DriveOptions:
     shows_braking_advice: bool = False
     ghost: Ghost | None = None
     aids: CabAids = field(default_factory=CabAids)
+    allows_chase_camera: bool = False
     shows_points: bool = False  # grades for stops, notices of failures, and the race in points
 
 
@@ -156,6 +157,8 @@ class DriveScreen(Screen):
             self.back()
         elif action in (Action.SLOWER, Action.FASTER) and self.options.allows_time_acceleration:
             self.rate = next_rate(self.rate, 1 if action is Action.FASTER else -1)
+        elif action is Action.CAMERA and self.options.allows_chase_camera:
+            self.views.cab.next_camera(("cab", "chase"))
         elif self.is_paused and event.type != pygame.CONTROLLERAXISMOTION:  # triggers stay true
             return False
         else:
@@ -205,7 +208,8 @@ class DriveScreen(Screen):
     def shortcuts(self) -> Sequence[tuple[str, str]]:
         actions = [action for action in Action if action in DESK_ACTIONS]
         rates = (Action.SLOWER, Action.FASTER) * self.options.allows_time_acceleration
-        return self.app.keymap.shortcuts(*actions, Action.PAUSE, *rates)
+        camera = (Action.CAMERA,) * self.options.allows_chase_camera
+        return self.app.keymap.shortcuts(*actions, Action.PAUSE, *camera, *rates)
 
     def _draw_hints(self, surface: pygame.Surface) -> None:
         app, scale, bar = self.app, self.app.scale, self.bar

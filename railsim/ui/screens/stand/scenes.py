@@ -22,6 +22,7 @@ from railsim.ui.screens.leaderboard.standings import (
 from railsim.ui.screens.watch.timeline import marks_of
 from railsim.ui.views.commentary import draw_replay
 from railsim.ui.views.panes import Arrangement, RunViews
+from railsim.ui.views.world.viewpoints import CameraName
 from railsim.ui.widgets.layout import centred, cut_top
 
 RATE = 2.0
@@ -42,9 +43,15 @@ class DrivingScene:
     duration_s = 20.0
 
     def __init__(
-        self, arrangement: Arrangement, ends_at: str, app: Context, driver: str = BEST_CHAMPION
+        self,
+        arrangement: Arrangement,
+        ends_at: str,
+        app: Context,
+        driver: str = BEST_CHAMPION,
+        camera: CameraName = "cab",
     ) -> None:
         self._app, self._arrangement, self._views = app, arrangement, RunViews()
+        self._views.cab.camera = camera
         chance = Random()
         choice = RunChoice(driver, chance.randrange(ROUTES), weather=chance.choice(WEATHERS))
         self._replay = choice.replay()
@@ -100,7 +107,7 @@ ACTS = (
     Act(
         "It has never seen this line",
         "Every route is made afresh.",
-        partial(DrivingScene, "track", "station"),
+        partial(DrivingScene, "track", "station", camera="chase"),
     ),
     Act(
         "It can tire",

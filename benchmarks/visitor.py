@@ -5,9 +5,6 @@ from random import Random
 from railsim.driving.manual import NOTCHES, Desk
 from railsim.driving.run import Run
 
-KEYS = {"throttle": "w", "brake": "s", "acknowledge": "space"}
-PAD = {"throttle": "DPAD_UP", "brake": "DPAD_DOWN", "acknowledge": "A"}
-
 
 class Visitor:
     def __init__(self, seed, reaction_s=1.0):
@@ -51,19 +48,3 @@ class Visitor:
             desk.set_handle(notch / NOTCHES)
             run.advance(desk.take()._replace(acknowledge=answers))
         return run
-
-    def drive_in(self, window, by_pad=False):
-        """Taps keys or buttons until the drive on show has given way to another screen."""
-        drive, names = window.screen, PAD if by_pad else KEYS
-        tap = window.tap_pad if by_pad else window.tap
-        while window.screen is drive:
-            if not drive.run.is_over:
-                notch, answers = self.wish(drive.run)
-                taps = notch - round(drive.desk.handle * NOTCHES)
-                for _ in range(abs(taps)):
-                    tap(names["throttle" if taps > 0 else "brake"])
-                if answers or (drive.is_held() and drive.run.state.horn):
-                    tap(names["acknowledge"])
-            window.frame(0.1, draws=False)
-        window.frame()
-        return drive
