@@ -56,7 +56,7 @@ class Ghost:
 
     def lead_of(self, state: State) -> Lead:
         """Against the ghost's points at the same place, so that a run ends on its true margin."""
-        setup, its_state = self.run.journey.scenario.setup, self._state_beside(state)
+        setup, its_state = self.run.journey.scenario.setup, self.state_beside(state)
         own, its = score_items(state, setup), score_items(its_state, setup)
         by_item = {name: float(own[name] - its[name]) for name in own}
         if state.outcome == Outcome.RUNNING.value:  # a score stops at 0, which would hide a fault
@@ -64,8 +64,8 @@ class Ghost:
         final = round(float(score(state, setup)), 1), round(float(score(its_state, setup)), 1)
         return Lead(final[0] - final[1], by_item)
 
-    def _state_beside(self, state: State) -> State:
-        """Each stop counts for both at once, though the two stand in different places."""
+    def state_beside(self, state: State) -> State:
+        """Its state at the same place. A stop counts for both at once, wherever each stands."""
         tick = self.run.tick
         if state.outcome == Outcome.RUNNING.value:
             first, after = self._legs.searchsorted([state.station_index, state.station_index + 1])

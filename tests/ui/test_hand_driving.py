@@ -202,10 +202,12 @@ def test_an_unfinished_challenge_earns_no_place(window, challenge):
 def test_doing_as_the_instructor_says_gives_a_clean_run(window):
     window.show("Drive")
     window.press("return")
-    lesson, has_dithered = window.screen, False
-    while window.screen is lesson:
-        state, handle = lesson.moment().state, lesson.desk.handle
-        heading, text = coach.advice(lesson.moment(), window.app)
+    tutorial, has_dithered = window.screen, False
+    for _ in range(2000):
+        if window.screen is not tutorial:
+            break
+        state, handle = tutorial.moment().state, tutorial.desk.handle
+        heading, text = coach.advice(tutorial.moment(), window.app)
         if "Press Space" in text:
             if state.horns == 1 and not has_dithered:
                 window.wait(10)  # the first horn waits for its answer
@@ -214,17 +216,16 @@ def test_doing_as_the_instructor_says_gives_a_clean_run(window):
         elif heading.startswith("Brake for"):
             if abs(gap := state.braking_demand + handle) > 0.05:
                 window.tap("s" if gap > 0 else "w")
-        elif "Close the" in text:
+        elif "with X" in text:
             window.tap("x")
         elif "Hold W" in text or ("gently" in text and handle < 0.2):
             window.tap("w")
         elif heading == "Too fast" and handle > -0.2:
             window.tap("s")
-        elif state.speed_mps < 0.7 * state.limit_mps and handle < 0.5 and "Wait" not in text:
-            window.tap("w")
         window.frame(0.1, draws=False)
         window.frame(0.1, draws=False)
-    assert window.screen.cards[0].clean and window.screen.cards[0].score > 50
+    card = window.screen.cards[0]
+    assert card.clean and card.lateness_s < 20 and card.overspeed_s == 0
     assert window.app.settings.has_had_lesson
 
 

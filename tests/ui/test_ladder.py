@@ -1,7 +1,9 @@
 """The courses, what a driver is told along the way, and the debrief's verdict."""
 
 import shutil
+import time
 
+import pygame
 import pytest
 
 from benchmarks.visitor import Visitor
@@ -14,7 +16,8 @@ from railsim.sim.scenario import Aspect
 from railsim.sim.state import Controls
 from railsim.ui import theme
 from railsim.ui.playback.moment import Moment
-from railsim.ui.playback.replay import course_journey
+from railsim.ui.playback.replay import course_journey, course_replay
+from railsim.ui.screens.debrief import DebriefScreen
 from railsim.ui.screens.debrief.verdict import biggest_gain, failures_of, headline, margin_of
 from railsim.ui.screens.drive.notices import notice_between
 from railsim.ui.screens.drive.race_card import race_lines
@@ -78,7 +81,7 @@ def test_failures_are_announced_and_lead_the_debrief():
     run = flat_out(CHALLENGE)
     assert [notice.heading for notice in notices_of(run)] == ["Red signal passed", "Crash"]
     assert failures_of(card_of(run)) == ["Crashed", "Passed a red"]
-    assert biggest_gain(card_of(run)).heading == "Do not crash"
+    assert biggest_gain(card_of(run), [card_of(reference_on(CHALLENGE))]).heading == "Do not crash"
 
 
 def test_passing_a_red_is_no_lead_and_overshooting_leaves_the_ghost_in_the_race():
@@ -101,13 +104,33 @@ def test_the_race_ends_on_the_debriefs_margin_and_no_stop_counts_for_one_side_al
     assert {ghost.lead_of(state).points for state in ghost.run.trace[-3:]} == {0}
 
 
-def test_the_biggest_gain_is_the_item_that_fell_furthest_short():
-    card = card_of(reference_on(LADDER[0]))
-    for name, heading in (("stops", "Stop closer"), ("punctuality", "Keep to the timetable")):
-        worse = card.model_copy(update={"items": card.items | {name: 0.0}, "score": 50})
-        assert biggest_gain(worse).heading.startswith(heading)
-    speeding = card.model_copy(update={"items": card.items | {"overspeed": -30.0}, "score": 50})
-    assert biggest_gain(speeding)[::2] == ("Keep under the limit", 30)
+@pytest.mark.parametrize(
+    ("losses", "changes", "heading", "points"),
+    [
+        ({"stops": 5, "economy": 4}, {}, "Stop closer to the board", 5),
+        ({"stops": 3, "economy": 4}, {}, "Coast more", 4),
+        ({"overspeed": 9, "stops": 3}, {}, "Keep under the limit", 9),
+        ({"punctuality": 3, "economy": 4}, {"lateness_s": 20}, "Keep to the timetable", 7),
+        ({"stops": 9, "economy": 10}, {"stops_made": 0}, "Stop at every station", 19),
+        ({"progress": 2, "punctuality": 9}, {"finished": False}, "Reach the end of the line", 11),
+    ],
+)
+def test_the_biggest_gain_is_put_down_to_its_cause(losses, changes, heading, points):
+    best = card_of(reference_on(LADDER[0])).model_copy(update={"lateness_s": 0})
+    items = {name: value - losses.get(name, 0) for name, value in best.items.items()}
+    card = best.model_copy(update={"items": items, "score": 50, **changes})
+    assert biggest_gain(card, [best])[::2] == (heading, pytest.approx(points))
+
+
+def test_the_debrief_gains_the_least_energy_run(window):
+    debrief = window.push(DebriefScreen(window.app, course_replay(CHALLENGE, "reference")))
+    while len(debrief.curves) < 3 and not window.messages:
+        time.sleep(0.01)
+        window.frame()
+    least_kwh = float(debrief.curves[2].label.split()[-2])
+    assert 0.4 * debrief.cards[0].energy_kwh < least_kwh < debrief.cards[0].energy_kwh
+    chart = window.surface.subsurface(debrief.chart_at)
+    assert pygame.mask.from_threshold(chart, theme.GOOD, (30, 30, 30)).count() > 500
 
 
 def test_the_headline_names_the_winner():

@@ -10,6 +10,7 @@ from railsim.ui.screens.stand.attract import AttractScreen
 from railsim.ui.screens.stand.scenes import ACTS, LeaderboardScene
 from railsim.ui.screens.stand.welcome import WelcomeScreen
 from railsim.ui.shell.loading import TERMINATE
+from railsim.ui.views.learning_scene import LearningScene
 
 
 @pytest.fixture
@@ -132,6 +133,6 @@ def test_attract_mode_starts_when_idle_shows_every_act_and_invites(window):
     for act in (*ACTS, ACTS[0]):
         window.wait_until(lambda act=act: attract.act is act)
         kinds.add(type(attract.scene))
-    assert LeaderboardScene in kinds and not window.messages
+    assert {LeaderboardScene, LearningScene} < kinds and not window.messages
     window.pad("A")
     assert window.app.tab == "Drive"

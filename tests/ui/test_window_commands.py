@@ -9,6 +9,7 @@ import railsim
 from railsim.storage.recording import recording_of
 from railsim.storage.settings import Settings
 from railsim.ui.shell.app import App
+from railsim.ui.shell.loading import TERMINATE
 from railsim.ui.shell.window import Display
 
 
@@ -20,7 +21,7 @@ def launch(cli, monkeypatch):
     def draw_then_quit(app, surface):
         draw(app, surface)
         screens.append(app.screen)
-        pygame.event.post(pygame.Event(pygame.QUIT))
+        pygame.event.post(pygame.Event(TERMINATE))
 
     def launch(*arguments):
         assert cli(*arguments).status == 0

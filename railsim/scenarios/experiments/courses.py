@@ -6,7 +6,7 @@ from railsim.files.checking import unknown
 from railsim.files.errors import UserError
 from railsim.scenarios.experiments.experiment import Experiment, load_experiment
 
-BASE_EXPERIMENT = "railsim"
+BASE_EXPERIMENT = "human"
 RIVALS = ("rail-002", "rail-003", "rail-003b", "night-shift", "champion")
 """The bundled drivers that the ladder climbs past, from its foot."""
 

@@ -1,10 +1,15 @@
 """Who won and what would gain most, then the scores, the speeds and the incidents."""
 
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 
+import numpy as np
 import pygame
 
+from railsim.driving.drivers import ReferenceDriver
 from railsim.driving.incidents import Incident
+from railsim.scenarios.journey import Journey
+from railsim.scenarios.least_energy import least_energy_of
 from railsim.ui import theme
 from railsim.ui.input.actions import Action
 from railsim.ui.playback.replay import Replay
@@ -23,6 +28,13 @@ from railsim.ui.widgets.layout import cut_bottom, cut_left, cut_right, cut_top
 from railsim.ui.widgets.table import ROW_HEIGHT, Column, Table
 
 BUTTON_HEIGHT, HEADLINE_SIZE = 40, 38
+_PLACE_AND_SPEED = np.dtype([("position_m", float), ("speed_mps", float)])
+
+
+def least_energy_curve(journey: Journey) -> Curve:
+    least = least_energy_of(journey)
+    trace = np.rec.fromarrays((least.positions_m, least.speeds_mps), _PLACE_AND_SPEED)
+    return Curve(f"Least energy, {least.energy_kwh:.1f} kWh", trace, theme.GOOD)
 
 
 class DebriefScreen(Screen):
@@ -41,16 +53,15 @@ class DebriefScreen(Screen):
         self.names = replay.name, rival.name
         self.cards = replay.card, rival.card
         self.headline = headline(*self.names, margin_of(*self.cards))
-        self.gain = biggest_gain(replay.card)
+        self.gain = biggest_gain(replay.card, [rival.card, replay.raced_by(ReferenceDriver()).card])
         self._offers, self._remark, self._is_zoomed = offers or {}, remark, False
         trace = replay.run.trace
-        curves = map(
-            Curve,
-            (shortened(name, 12, 200) for name in self.names),
-            (trace, rival.run.trace),
-            COLOURS,
-        )
-        self._chart = SpeedDistanceChart(replay.run.journey, list(curves))
+        labels = (shortened(name, 12, 170) for name in self.names)
+        self.curves = list(map(Curve, labels, (trace, rival.run.trace), COLOURS))
+        self._chart = SpeedDistanceChart(replay.run.journey, self.curves)
+        worker = ThreadPoolExecutor(1)
+        self._least: Future[Curve] | None = worker.submit(least_energy_curve, replay.run.journey)
+        worker.shutdown(wait=False)
         self._incidents: Table[Incident] = Table(
             "Incidents",
             [
@@ -109,7 +120,7 @@ class DebriefScreen(Screen):
         form.label(cut_top(inside, px(18)), "WHAT WOULD GAIN MOST", 11, theme.ACCENT, bold=True)
         row = cut_top(inside, px(30))
         if points:
-            worth = f"up to {signed(points)}"
+            worth = f"about {signed(points)}"
             width = font(px(theme.HEADING_SIZE), True).size(worth)[0] + 1
             form.label(cut_right(row, width), worth, theme.HEADING_SIZE, theme.ACCENT, bold=True)
         form.label(row, heading, theme.HEADING_SIZE + 2, bold=True)
@@ -147,6 +158,12 @@ class DebriefScreen(Screen):
         else:
             return False
         return True
+
+    def update(self, elapsed_s: float) -> None:
+        if (least := self._least) and least.done():
+            self._least = None
+            self.curves.append(least.result())
+            self._chart = SpeedDistanceChart(self.replay.run.journey, self.curves)
 
     def draw(self, surface: pygame.Surface) -> None:
         draw_panel(surface, self._gain_at, self.app.scale, edge=theme.ACCENT)

@@ -6,11 +6,10 @@ from typing import NamedTuple
 import pygame
 
 from railsim.driving.run import Run
-from railsim.driving.score import score_items
 from railsim.sim.railway.stations import ACCEPTABLE_STOP_M, EXCELLENT_STOP_M, POOR_STOP_M
 from railsim.sim.state import Outcome, State
 from railsim.ui import theme
-from railsim.ui.text import draw_text, lateness_text, shortened, signed
+from railsim.ui.text import draw_text, lateness_text, shortened
 from railsim.ui.widgets.base import draw_panel
 from railsim.ui.widgets.icons import icon
 from railsim.units import KMH_PER_MPS
@@ -48,15 +47,14 @@ def notice_between(run: Run, before: State, now: State) -> Notice | None:
     has_ended = now.outcome != before.outcome
     if not (has_called or passed_red or has_ended):
         return None
-    old, new = (score_items(state, journey.scenario.setup) for state in (before, now))
-    lost = sum(min(0.0, new[name] - old[name]) for name in new)
-    cost = f" · {signed(lost)} points" if lost <= -1 else ""
     if outcome is Outcome.CRASHED:
         obstacle = "the buffer stop" if has_called else "the train ahead"
         speed_kmh = max(1, before.speed_mps * KMH_PER_MPS)
-        return Notice("Crash", f"You hit {obstacle} at {speed_kmh:.0f} km/h{cost}")
+        return Notice("Crash", f"You hit {obstacle} at {speed_kmh:.0f} km/h")
     if passed_red:
-        return Notice("Red signal passed", f"The train is being stopped{cost}")
+        return Notice(
+            "Red signal passed", "The train is being stopped, and most of your score is lost"
+        )
     if outcome in _ENDINGS:
         return Notice("Run over", _ENDINGS[outcome])
     station, error_m = now.station_index - 1, now.last_stop_error_m

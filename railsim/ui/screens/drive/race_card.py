@@ -1,6 +1,6 @@
 """How the race against a ghost stands."""
 
-from railsim.driving.ghost import Ghost
+from railsim.driving.ghost import SAME_STOP_M, Ghost
 from railsim.driving.score import ITEMS, Item
 from railsim.ui import theme
 from railsim.ui.playback.moment import Moment
@@ -9,7 +9,7 @@ from railsim.ui.widgets.cards import Line
 
 LEVEL = 0.05
 """A smaller gap, in points or seconds, would be shown as 0.0."""
-ITEMS_SHOWN = 2
+ITEMS_SHOWN = 1
 
 
 def race_lines(ghost: Ghost, moment: Moment, is_in_points: bool) -> list[Line]:
@@ -23,11 +23,13 @@ def race_lines(ghost: Ghost, moment: Moment, is_in_points: bool) -> list[Line]:
 
 
 def _points(ghost: Ghost, moment: Moment) -> list[Line]:
-    points, by_item = ghost.lead_of(moment.trace[moment.tick])
+    state = moment.trace[moment.tick]
+    points, by_item = ghost.lead_of(state)
     if abs(points) < LEVEL:
         gap, colour = "Level on points", theme.TEXT
     elif points > 0:
-        gap, colour = f"You lead by {points:.1f} points", theme.GOOD
+        gap = f"You lead by {points:.1f} points"
+        colour = theme.TEXT if state.signals_passed_at_danger else theme.GOOD
     else:
         gap, colour = f"You trail by {-points:.1f} points", theme.WARNING
     largest = sorted(ITEMS[moment.setup.score_version], key=lambda item: -abs(by_item[item.name]))
@@ -36,7 +38,29 @@ def _points(ghost: Ghost, moment: Moment) -> list[Line]:
         for item in largest[:ITEMS_SHOWN]
         if abs(by_item[item.name]) >= LEVEL
     ]
-    return [Line(gap, theme.HEADING_SIZE, colour, True), *reasons]
+    return [Line(gap, theme.HEADING_SIZE, colour, True), *reasons, *_at_stake(ghost, moment)]
+
+
+def _at_stake(ghost: Ghost, moment: Moment) -> list[Line]:
+    """What will turn into points at the next stop. Being early earns nothing."""
+    state, lines = moment.state, []
+    its = ghost.state_beside(state)
+    if state.outcome or its.position_m < state.position_m - SAME_STOP_M:
+        return []
+    if round(later_s := max(0, state.lateness_s) - max(0, its.lateness_s)):
+        lines.append(
+            _stake(f"{abs(later_s):.0f} s {'more' if later_s > 0 else 'less'} late", later_s)
+        )
+    counts_energy = any(item.name == "economy" for item in ITEMS[moment.setup.score_version])
+    if counts_energy and its.energy_jpkg > 0 and state.position_m > SAME_STOP_M:
+        more = state.energy_jpkg / its.energy_jpkg - 1
+        if round(more, 2):
+            lines.append(_stake(f"{abs(more):.0%} {'more' if more > 0 else 'less'} energy", more))
+    return lines
+
+
+def _stake(text: str, loss: float) -> Line:
+    return Line(text, theme.SMALL_SIZE, theme.WARNING if loss > 0 else theme.TEXT)
 
 
 def _reason(item: Item, points: float) -> str:

@@ -11,6 +11,7 @@ from railsim.driving.run import Run
 from railsim.files.errors import UserError
 from railsim.storage.recording import Recorder
 from railsim.ui import theme
+from railsim.ui.glossary import Explanation
 from railsim.ui.input.actions import Action
 from railsim.ui.input.controller import DESK_ACTIONS, Controller
 from railsim.ui.playback.moment import CabAids, Moment
@@ -24,6 +25,7 @@ from railsim.ui.text import draw_text, shortened
 from railsim.ui.views.panes import GAP, SIDE_WIDTH, Panes, RunViews
 from railsim.ui.widgets.base import dim, draw_panel
 from railsim.ui.widgets.cards import Line, draw_card, draw_key
+from railsim.ui.widgets.explainer import Explainer
 from railsim.ui.widgets.form import Offers
 from railsim.ui.widgets.layout import centred, cut_bottom, cut_right, cut_top
 
@@ -134,6 +136,7 @@ class DriveScreen(Screen):
         px, options, rest = self.px, self.options, self.area.copy()
         self.bar = cut_bottom(rest, px(BAR_HEIGHT)).inflate(-px(2 * theme.GAP), -px(12))
         self.views.panes = _panes(rest, px, options.shows_track, options.shows_gauges)
+        self.form.add(Explainer(self.app, self._explanations_at))
         if self.is_paused:
             choices = {"Resume": self.resume} | self.pause_choices()
             self._menu = self._build_pause_menu(self._pause_reason, choices)
@@ -211,6 +214,15 @@ class DriveScreen(Screen):
         camera = (Action.CAMERA,) * self.options.allows_chase_camera
         return self.app.keymap.shortcuts(*actions, Action.PAUSE, *camera, *rates)
 
+    def _explanations_at(self, point: tuple[int, int]) -> Sequence[Explanation]:
+        """Only outside trials, and not under the pause menu."""
+        is_covered = self.is_paused and self._menu.collidepoint(point)
+        return (
+            self.views.explanations_at(point)
+            if self.options.shows_points and not is_covered
+            else ()
+        )
+
     def _draw_hints(self, surface: pygame.Surface) -> None:
         app, scale, bar = self.app, self.app.scale, self.bar
         bindings = app.keymap.buttons if app.is_pad_in_use else app.keymap.keys
@@ -261,6 +273,7 @@ class DriveScreen(Screen):
         while not run.is_over and run.state.time_s <= time_s:
             starts = run.state
             run.advance(self.desk.take())
+            self.desk.obey_interlock(run.state)
             if self.rate > 1 and (starts.horn or starts.vigilance_alarm):
                 self.rate, time_s = 1.0, float(starts.time_s)  # leave the full time to answer
         self.time_s = min(time_s, float(run.state.time_s))

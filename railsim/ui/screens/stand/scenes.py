@@ -21,6 +21,7 @@ from railsim.ui.screens.leaderboard.standings import (
 )
 from railsim.ui.screens.watch.timeline import marks_of
 from railsim.ui.views.commentary import draw_replay
+from railsim.ui.views.learning_scene import LearningScene
 from railsim.ui.views.panes import Arrangement, RunViews
 from railsim.ui.views.world.viewpoints import CameraName
 from railsim.ui.widgets.layout import centred, cut_top
@@ -97,6 +98,11 @@ ACTS = (
         "Nobody taught this driver",
         "It is a neural network, and it evolved.",
         partial(DrivingScene, "cab", "station"),
+    ),
+    Act(
+        "This is how it learned",
+        "The best of each generation had offspring.",
+        lambda _: LearningScene(),
     ),
     Act(
         "This is its whole brain",

@@ -144,8 +144,9 @@ class SpeedDistanceChart:
         for curve in self._curves:
             if position_m <= curve.trace[-1].position_m:
                 state = curve.trace[_tick_reaching(curve.trace, position_m)]
-                time = minutes_and_seconds(state.time_s)
-                text = f"{state.speed_mps * KMH_PER_MPS:.0f} km/h at {time}"
+                text = f"{state.speed_mps * KMH_PER_MPS:.0f} km/h"
+                if "time_s" in (curve.trace.dtype.names or ()):  # a planned run has no clock
+                    text += f" at {minutes_and_seconds(state.time_s)}"
                 texts.append((text, curve.colour))
         surface.fill(theme.TEXT, (x, top, 1, self._y.low_px - top))
         side, offset = ("topleft", 6) if x < surface.width / 2 else ("topright", -6)
