@@ -164,7 +164,7 @@ def test_a_file_opens_to_replay_to_race_and_to_inspect(window, files):
         assert window.screen.options.ghost.name == "bob"
     assert "recorded" in press_on("Morning", "Race").options.ghost.name
     press_on("Ada", "Inspect")
-    assert window.app.tab == "Inspect" and not window.messages
+    assert window.app.tab == "Inspect" and window.messages == ["Choose where to race bob"]
 
 
 def test_it_opens_on_the_champion_and_rows_of_one_date_keep_their_places(window, bundled):

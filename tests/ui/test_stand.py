@@ -98,6 +98,8 @@ def test_a_drive_that_is_walked_away_from_gives_way_to_the_loop(stand, saves):
     stand.click("Take the challenge")
     drive = stand.screen
     stand.key_down("w")
+    stand.wait(2)
+    stand.key_up("w")
     stand.wait_until(lambda: stand.screen is not drive)
     assert isinstance(stand.screen, AttractScreen) and drive.run.state.speed_mps == 0
     assert len(drivers_recorded(saves)) == 1
