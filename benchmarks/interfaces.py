@@ -2,10 +2,12 @@
 
 python -m benchmarks.interfaces [WORD ...]     (only the cases whose names hold a WORD)
 
-Commands are timed from launch to exit, with the kernels already compiled. The window has its own
-benchmarks.
+Commands are timed from launch to exit, with the kernels already compiled. Processor time, which
+includes workers, is steadier on a busy machine. The window has its own benchmarks.
 """
 
+import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -18,6 +20,7 @@ from railsim import api
 from railsim.cli.output import print_table
 from railsim.scenarios.builder import make_route
 from railsim.scenarios.routes.route_export import route_json
+from railsim.storage.catalogue import open_champion
 
 ROOT = Path(__file__).resolve().parent.parent
 SCALES = (1, 10)
@@ -45,6 +48,17 @@ def write_line(folder: Path, scale: int) -> tuple[Path, Path]:
     return experiment, route
 
 
+def write_network(folder: Path, scale: int) -> Path:
+    """The champion with more hidden nodes, each of which reads every sensor."""
+    data = open_champion("champion", []).to_data()
+    brain = data["brain"]
+    for name in (f"extra{number}" for number in range(len(brain["hidden"]), 40 * scale)):
+        brain["hidden"][name] = {}
+        brain["links"] += [{"source": x, "target": name, "weight": 0.1} for x in brain["sensors"]]
+    (folder / "large.json").write_text(json.dumps(data), encoding="utf-8")
+    return folder / "large.json"
+
+
 def commands(folder: Path, scale: int) -> Iterator[tuple[str, Case]]:
     experiment, route = write_line(folder, scale)
     km, evaluate = f"{LINE_KM} km", ("evaluate", "champion", "--json")
@@ -53,6 +67,13 @@ def commands(folder: Path, scale: int) -> Iterator[tuple[str, Case]]:
     yield "evaluate, many", ("1,000 routes", command(*evaluate, "--routes", 1000 * scale))
     yield "evaluate --route", (km, command("evaluate", "reference", "--route", route))
     yield "running-time", (km, command("running-time", "--route", route))
+    time_s = 1.1 * api.running_time(route).running_time_s
+    yield "least-energy", (km, command("least-energy", "--route", route, "--time", time_s))
+    economy = command(*evaluate, "--least-energy", "--routes", 100 * scale)
+    yield "evaluate --least-energy", ("100 routes", economy)
+    network, exported = write_network(folder, scale), folder / "exported.json"
+    yield "export-brain", ("40 nodes", command("export-brain", network, "--out", exported))
+    yield "evaluate, exported", ("40 nodes", command("evaluate", exported, "--routes", 1))
     export = command(
         "export-route", "--experiment", experiment, "--out", folder / "out.json", "--overwrite"
     )
@@ -88,7 +109,11 @@ def calls(folder: Path, scale: int) -> Iterator[tuple[str, Case]]:
     yield "api.record, saved", (km, lambda: api.record("reference", route=route).save(path))
     yield "api.load_recording", (km, lambda: api.load_recording(path))
     yield "api.running_time", (km, lambda: api.running_time(route))
+    time_s = 1.1 * api.running_time(route).running_time_s
+    yield "api.least_energy", (km, lambda: api.least_energy(route, time_s=time_s))
     yield "api gym steps", ("30,000 steps", lambda: _step_gym(30_000 * scale))
+    yield "api gym steps, human", ("30,000 steps", lambda: _step_gym(30_000 * scale, "human"))
+    yield "api gym frames", ("100 frames", lambda: _step_gym(100 * scale, render_mode="rgb_array"))
 
 
 def _cruise(sensors: dict[str, float]) -> api.Controls:
@@ -97,33 +122,41 @@ def _cruise(sensors: dict[str, float]) -> api.Controls:
     return api.Controls(max(handle, 0.0), max(-handle, 0.0), False, sensors["aws_alert"] > 0.5)
 
 
-def _step_gym(steps: int) -> None:
+def _step_gym(steps: int, experiment: str = "railsim", render_mode: str | None = None) -> None:
     """Through `gymnasium.make` and its wrappers, with resets, on actions drawn beforehand."""
     import gymnasium
 
-    environment: Any = gymnasium.make("railsim.api.gym:railsim/Railway-v0")
+    environment: Any = gymnasium.make(
+        "railsim.api.gym:railsim/Railway-v0", experiment=experiment, render_mode=render_mode
+    )
     environment.reset(seed=0)
     environment.action_space.seed(0)
     actions = [environment.action_space.sample() for _ in range(100)]
     for step in range(steps):
         if any(environment.step(actions[step % len(actions)])[2:4]):
             environment.reset()
+        if render_mode:
+            environment.render()
 
 
 def main(words: list[str]) -> None:
     api.evaluate(_cruise, routes=1)  # loads the kernels
-    api.evaluate("champion", routes=1)
+    api.evaluate("champion", routes=1, least_energy=True)
+    _step_gym(1, render_mode="rgb_array")
     rows: dict[str, list[str]] = {}
     for scale in SCALES:
         with tempfile.TemporaryDirectory() as name:
             for case, (size, work) in (*commands(Path(name), scale), *calls(Path(name), scale)):
                 if not words or any(word in case for word in words):
-                    start_s = time.perf_counter()
+                    start_s, used_s = time.perf_counter(), sum(os.times()[:4])
                     work()
-                    rows.setdefault(case, [case, size]).append(
-                        f"{time.perf_counter() - start_s:.3f} s"
-                    )
-    print_table("Wall-clock time", rows.values(), ("Case", "Usual size", "Usual", "Ten times"))
+                    wall_s, cpu_s = time.perf_counter() - start_s, sum(os.times()[:4]) - used_s
+                    rows.setdefault(case, [case, size]).append(f"{wall_s:.3f} s ({cpu_s:.2f})")
+    print_table(
+        "Wall-clock time (and processor time)",
+        rows.values(),
+        ("Case", "Usual size", "Usual", "Ten times"),
+    )
 
 
 if __name__ == "__main__":

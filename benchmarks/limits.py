@@ -30,6 +30,9 @@ def cases() -> Iterator[tuple[str, list[str], str, bytes | str]]:
     yield "150,000 links", EVALUATE, "links.json", json.dumps(champion | {"brain": links})
     nodes = brain | {"hidden": {str(number): {} for number in range(500_000)}}
     yield "500,000 nodes", EVALUATE, "nodes.json", json.dumps(champion | {"brain": nodes})
+    network = {"format_version": "1.0", "network_type": "feedforward", "metadata": {}}
+    network |= {"nodes": [{"id": number, "type": "hidden"} for number in range(400_000)]}
+    yield "400,000 nodes from neat-python", EVALUATE, "neat.json", json.dumps(network)
     yield "JSON nested a million deep", EVALUATE, "deep.json", "[" * 10**6
     yield "a TOML key 400,000 deep", EVOLVE, "deep.toml", "a" + ".a" * 400_000 + " = 1"
     yield "a population of a billion", EVOLVE, "crowd.toml", "evolution.population = 1000000000"

@@ -1,7 +1,6 @@
 """Scores a driver on many test routes, in one process or several."""
 
-import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from railsim.driving.drivers import Driver
@@ -11,8 +10,8 @@ from railsim.scenarios.experiments.experiment import Experiment
 from railsim.scenarios.least_energy import least_energy_of
 from railsim.storage import catalogue
 
-ROUTES_PER_TASK = 50
-ROUTES_PER_WORKER = 500
+ROUTES_PER_TASK = 25
+ROUTES_PER_WORKER = 300
 """About as many as can be driven in the time that a process takes to start."""
 LEAST_ENERGY_COST = 10
 """Working out a journey's least energy takes about as long as driving this many."""
@@ -36,18 +35,40 @@ def scorecards(
     least_energy: bool = False,
 ) -> Iterator[Scorecard]:
     """One for each seed, in order, and the same with any number of workers."""
-    own_share = seeds if workers == 1 else seeds[:1]  # one run compiles what the workers will load
-    drive = partial(_scorecard, driver, experiment, least_energy)
-    yield from map(drive, own_share)
-    if rest := seeds[len(own_share) :]:
-        with process_pool(min(workers, math.ceil(len(rest) / ROUTES_PER_TASK))) as pool:
-            yield from pool.map(drive, rest, chunksize=ROUTES_PER_TASK)
+    drive = partial(_scorecards, driver, experiment, least_energy)
+    yield from drive(seeds[:1])  # one run compiles what the workers will load
+    size = max(1, min(ROUTES_PER_TASK, len(seeds) // (4 * workers)))
+    shares = [seeds[start : start + size] for start in range(1, len(seeds), size)]
+    for cards in _shared_out(drive, shares, min(workers, len(shares)) - 1):
+        yield from cards
 
 
-def _scorecard(driver: Driver, experiment: Experiment, least_energy: bool, seed: int) -> Scorecard:
-    journey = catalogue.open_journey(experiment, seed)
-    card = driver.scorecard(journey)
-    if not least_energy:
-        return card
-    least_kwh = least_energy_of(journey).energy_kwh
-    return ScorecardWithLeastEnergy(**dict(card), least_energy_kwh=least_kwh)
+def _shared_out(
+    drive: Callable[[range], list[Scorecard]], shares: list[range], helpers: int
+) -> Iterator[list[Scorecard]]:
+    """This process takes later shares while it waits, so no time is lost as the others start."""
+    if helpers < 1:
+        yield from map(drive, shares)
+        return
+    with process_pool(helpers) as pool:
+        futures = [pool.submit(drive, share) for share in shares]
+        untaken = (index for index, future in enumerate(futures) if future.cancel())
+        own: dict[int, list[Scorecard]] = {}
+        for index, future in enumerate(futures):
+            while not future.done() and (later := next(untaken, None)) is not None:
+                own[later] = drive(shares[later])
+            yield own.pop(index) if future.cancelled() else future.result()
+
+
+def _scorecards(
+    driver: Driver, experiment: Experiment, least_energy: bool, seeds: range
+) -> list[Scorecard]:
+    cards = []
+    for seed in seeds:
+        journey = catalogue.open_journey(experiment, seed)
+        card = driver.scorecard(journey)
+        if least_energy:
+            least_kwh = least_energy_of(journey).energy_kwh
+            card = ScorecardWithLeastEnergy(**dict(card), least_energy_kwh=least_kwh)
+        cards.append(card)
+    return cards
