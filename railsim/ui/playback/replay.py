@@ -13,6 +13,7 @@ from railsim.driving.scorecard import Scorecard, scorecard_of
 from railsim.files.errors import UserError
 from railsim.files.reading import read_json, read_toml
 from railsim.paths import typed_path
+from railsim.scenarios import MAX_SEED
 from railsim.scenarios.experiments.courses import Course
 from railsim.scenarios.experiments.experiment import Experiment, railway_of
 from railsim.scenarios.journey import Journey
@@ -20,8 +21,6 @@ from railsim.scenarios.train import Train
 from railsim.storage.catalogue import BEST_CHAMPION, Entrant, open_driver, open_journey
 from railsim.storage.recording import RECORDING_SUFFIX, load_recording
 from railsim.ui.playback.moment import Moment
-
-MAX_SEED = 2**31 - 1
 
 
 @dataclass(frozen=True, eq=False)

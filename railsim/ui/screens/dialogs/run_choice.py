@@ -10,11 +10,12 @@ from typing import Any
 import pygame
 
 from railsim.paths import saves_dir
+from railsim.scenarios import MAX_SEED
 from railsim.scenarios.bundled import bundled_files
 from railsim.scenarios.experiments.experiment import experiment_names
 from railsim.scenarios.experiments.settings import WEATHERS
 from railsim.storage.library.listing import driver_choices
-from railsim.ui.playback.replay import MAX_SEED, RunChoice
+from railsim.ui.playback.replay import RunChoice
 from railsim.ui.screen import Context
 from railsim.ui.screens.dialogs.basic import Dialog
 from railsim.ui.screens.dialogs.file_picker import FilePicker

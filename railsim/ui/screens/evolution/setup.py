@@ -10,6 +10,7 @@ import pygame
 from railsim.evolution.background import background_workers
 from railsim.evolution.runs.folder import RunFolder
 from railsim.evolution.runs.planning import evolve_command, plan_run
+from railsim.scenarios import MAX_SEED
 from railsim.scenarios.bundled import bundled_files
 from railsim.scenarios.experiments.evolution_settings import MAX_GENERATIONS
 from railsim.scenarios.experiments.experiment import (
@@ -18,7 +19,7 @@ from railsim.scenarios.experiments.experiment import (
     load_experiment,
 )
 from railsim.ui import theme
-from railsim.ui.playback.replay import MAX_SEED, RunChoice
+from railsim.ui.playback.replay import RunChoice
 from railsim.ui.screen import Screen
 from railsim.ui.screens.dialogs.file_picker import FilePicker
 from railsim.ui.text import shortened
