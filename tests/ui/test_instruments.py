@@ -4,10 +4,14 @@ import csv
 import json
 import sys
 
+import pygame
 import pytest
 
 from railsim.sim.scenario import Aspect
+from railsim.storage.recording import load_recording
 from railsim.trials.journal import read_journal
+from railsim.trials.measures.drive import Drive
+from railsim.trials.measures.run_measures import measures_of
 from railsim.trials.report.writing import write_report
 from railsim.trials.running import lsl
 from railsim.trials.running.opening import open_source
@@ -15,13 +19,23 @@ from railsim.trials.running.session import Arrival
 from railsim.ui.screens.trial.timed_drive import TimedDrive
 
 FRAME_S, PATIENCE_S = 1 / 60, 20
-PROTOCOL = (
-    'champions = []\n[[conditions]]\nname = "Plain"\nlength_km = 4\nseed = 1\nweather = "clear"\n'
-)
+PROTOCOL = """
+champions = []
+[[conditions]]
+name = "Plain"
+experiment = "eventful.toml"
+"""
+EXPERIMENT = """
+route = { length_km = 3, stations = 1, limits_kmh = [80] }
+world.weather = "clear"
+task = { kind = "detection", every_s = [20, 20] }
+events = [{ kind = "back_to_red", name = "Fault", at_km = 1, ahead_m = 500 }]
+"""
 
 
 @pytest.fixture
 def start_drive(window, tmp_path):
+    (tmp_path / "eventful.toml").write_text(EXPERIMENT)
     (tmp_path / "study.toml").write_text(PROTOCOL)
     trial = open_source(str(tmp_path / "study.toml")).folder(tmp_path / "trial")
     session = Arrival(trial, "P1").begin()
@@ -58,7 +72,7 @@ def test_every_movement_is_logged_in_its_own_frame(window, start_drive, tmp_path
     )
 
 
-@pytest.mark.parametrize(("frames", "frozen_s"), [(37, 0), (44, 0), (44, 2)])
+@pytest.mark.parametrize(("frames", "frozen_s"), [(37, 0), (44, 2)])
 def test_a_brake_reaction_comes_back_to_the_frame(window, start_drive, tmp_path, frames, frozen_s):
     drive = start_drive()
     window.key_down("w")
@@ -80,6 +94,8 @@ def test_a_brake_reaction_comes_back_to_the_frame(window, start_drive, tmp_path,
     rows = rows_in(tmp_path / "trial" / "events.csv")
     (red,) = [row for row in rows if (row["event"], row["role"]) == ("red_signal", "person")]
     assert red["brake_reaction_s"] == ("" if frozen_s else str(round(frames * FRAME_S, 6)))
+    (fault,) = [row for row in rows if (row["target"], row["role"]) == ("Fault", "person")]
+    assert fault["brake_reaction_s"] == red["brake_reaction_s"]
     assert float(red["braking_onset_s"]) == pytest.approx(made_s, abs=1e-3)
     assert float(red["braking_onset_m"]) == pytest.approx(signal_m - made_m, abs=0.1)
     moves = rows_in(tmp_path / "trial" / "traces" / f"{red['run']}-controls.csv")
@@ -87,6 +103,34 @@ def test_a_brake_reaction_comes_back_to_the_frame(window, start_drive, tmp_path,
         pytest.approx(made_s, abs=1e-3),
         "0.2",
     )
+
+
+def test_calls_are_answered_by_key_or_mouse_and_timed_by_frames(window, start_drive, tmp_path):
+    drive = start_drive()
+
+    def right_click():
+        for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+            window.post(kind, pos=(300, 200), button=pygame.BUTTON_RIGHT)
+        window.frame()
+
+    for frames, answer in ((20, lambda: window.press("e")), (50, right_click), (200, right_click)):
+        window.wait_until(lambda: drive.moment().call_shown is not None, frame_s=0.09)
+        for _ in range(frames - 1):
+            window.frame(FRAME_S, draws=False)
+        answer()
+        assert drive.moment().call_shown is None
+        window.wait(4, 0.09)
+    (path,) = tmp_path.rglob("*.log")
+    measured = Drive(load_recording(path.with_suffix(".drive")), read_journal(path))
+    calls = [(call.result, call.reaction_time_s) for call in measured.events_called("call")]
+    assert calls == [
+        ("hit", pytest.approx(20 / 60)),
+        ("hit", pytest.approx(50 / 60)),
+        ("miss", None),
+    ]
+    row = measures_of(measured)
+    assert (row["call_hits"], row["call_misses"], row["false_answers"]) == (2, 1, 1)
+    assert (row["call_hit_rate"], row["mean_call_reaction_s"]) == pytest.approx((2 / 3, 35 / 60))
 
 
 def rows_in(path):

@@ -6,7 +6,9 @@ import pygame
 
 from railsim.driving.drivers import Driver
 from railsim.scenarios.experiments.experiment import Experiment
+from railsim.scenarios.planning.calls import task_briefing
 from railsim.sim.railway.ending import STALLED_AFTER_S
+from railsim.sim.railway.signals import HOLD_ZONE_M
 from railsim.storage.catalogue import BEST_CHAMPION, open_driver
 from railsim.storage.recording import Recorder, new_recording_path, recording_of
 from railsim.storage.settings import NO_NAME
@@ -106,8 +108,12 @@ class OwnDrive(DriveScreen):
         super().draw_cards(surface, moment)
         if self._is_waiting:
             heading, text = coach.briefing(self.app)
+            text += f" {task_briefing(moment.journey, self.app.label(Action.ANSWER))}".rstrip()
         elif moment.state.standing_s > PROMPT_AFTER_S and not moment.state.emergency_applied:
             heading, text = coach.advice(moment, self.app)
+            if moment.journey.obstruction_m(moment.state):
+                heading = "The line is blocked"
+                text = f"Draw up to within {HOLD_ZONE_M:.0f} m, and wait for it to be cleared."
             text += f" The run ends after {STALLED_AFTER_S / 60:.0f} minutes at a needless stand."
         else:
             return

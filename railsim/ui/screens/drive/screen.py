@@ -119,7 +119,10 @@ class DriveScreen(Screen):
 
     def moment(self) -> Moment:
         run, ghost, aids = self.run, self.options.ghost, self.options.aids
-        moment = Moment(run.journey, run.trace, self.time_s, hands=self.desk.peek(), aids=aids)
+        hands, is_answering = self.desk.peek(), self.desk.answer.is_pending
+        moment = Moment(
+            run.journey, run.trace, self.time_s, hands=hands, aids=aids, is_answering=is_answering
+        )
         return replace(moment, ghost_m=shown_position_m(ghost, moment)) if ghost else moment
 
     def pause(self, reason: str = "") -> None:
@@ -210,6 +213,8 @@ class DriveScreen(Screen):
 
     def shortcuts(self) -> Sequence[tuple[str, str]]:
         actions = [action for action in Action if action in DESK_ACTIONS]
+        if not self.run.journey.has_task:
+            actions.remove(Action.ANSWER)
         rates = (Action.SLOWER, Action.FASTER) * self.options.allows_time_acceleration
         camera = (Action.CAMERA,) * self.options.allows_chase_camera
         return self.app.keymap.shortcuts(*actions, Action.PAUSE, *camera, *rates)
@@ -227,6 +232,8 @@ class DriveScreen(Screen):
         app, scale, bar = self.app, self.app.scale, self.bar
         bindings = app.keymap.buttons if app.is_pad_in_use else app.keymap.keys
         hints = [(app.label(action), text) for action, text in _HINTS.items() if bindings[action]]
+        if self.run.journey.has_task:
+            hints.append((app.label(Action.ANSWER), "Answer"))
         hints.append((app.label(Action.PAUSE), "Pause") if app.is_pad_in_use else ("F1", "Help"))
         if self.options.allows_time_acceleration:
             keys = f"{app.label(Action.SLOWER)}  {app.label(Action.FASTER)}"
@@ -272,9 +279,10 @@ class DriveScreen(Screen):
         run = self.run
         while not run.is_over and run.state.time_s <= time_s:
             starts = run.state
-            run.advance(self.desk.take())
+            controls = self.desk.take()
+            run.advance(controls, answers=self.desk.has_answered)
             self.desk.obey_interlock(run.state)
-            if self.rate > 1 and (starts.horn or starts.vigilance_alarm):
+            if self.rate > 1 and (starts.horn or starts.vigilance_alarm or starts.call_is_open):
                 self.rate, time_s = 1.0, float(starts.time_s)  # leave the full time to answer
         self.time_s = min(time_s, float(run.state.time_s))
 
