@@ -76,6 +76,14 @@ def test_a_rival_is_seen_however_close(camera, lead_m):
     assert violet(seen(World(alone.journey), raced, camera)[0]).sum() > 40
 
 
+@pytest.mark.parametrize("position_m", [20.0, 150.0])
+def test_lamps_and_the_headlight_never_bleach_a_train_at_night(position_m):
+    raced = replace(put_at(empty_line(), position_m), ghost_m=position_m + 30)
+    canvas = Canvas.of_size((480, 240))
+    World(raced.journey).paint(canvas, raced, atmosphere_at(1, "clear"), "cab")
+    assert (canvas.pixels & 0xFFFFFF == 0xFFFFFF).sum() < 20
+
+
 def test_no_canopy_hides_a_short_train_from_the_chase_camera():
     journey = empty_line(line([3000]), plain_train(length_m=40))
     assert yellow_ends(seen(World(journey), put_at(journey, 3000), "chase")[0]).sum() > 300

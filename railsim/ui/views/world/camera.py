@@ -12,6 +12,7 @@ from railsim.ui.views.world.atmosphere import Atmosphere
 from railsim.ui.views.world.fog import clarity_along
 from railsim.ui.views.world.scenery.landscape import Landscape
 from railsim.ui.views.world.scenery.sight_lines import eased
+from railsim.ui.views.world.scenery.traffic import headlight
 from railsim.ui.views.world.viewpoints import SEAT_BACK_M, Viewpoint
 
 HORIZON_SHARE = 0.5
@@ -93,13 +94,12 @@ def _light(
     slices: Table, land: Landscape, moment: Moment, view: Viewpoint, air: Atmosphere
 ) -> None:
     positions_m = view.position_m + view.facing * SLICE_DEPTHS_M
-    ahead_m = positions_m - (moment.position_m - SEAT_BACK_M)
-    headlight = np.clip(ahead_m, 0.0, 1.0) / (1 + (ahead_m / 48) ** 2)
+    ahead_m = positions_m - moment.position_m
     shelter = land.shelter(positions_m)
     lamps = 0.62 * air.darkness * land.platform_light(positions_m)
     gloom = np.maximum(shelter, air.darkness**2)
     slices["daylight"] = daylight = 1 - 0.97 * shelter
-    slices["pool"] = np.maximum(0.95 * gloom * headlight, lamps + 0.13 * shelter)
+    slices["pool"] = np.maximum(0.95 * gloom * headlight(ahead_m), lamps + 0.13 * shelter)
     slices["pool_width_m"] = 3.2 + 0.07 * np.abs(ahead_m) + 16 * lamps + 6 * shelter
     slices["clarity"] = clarity = clarity_along(land.journey, view)
     unlit_haze = np.cumsum(-np.diff(clarity, prepend=1.0) * daylight)

@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from railsim.sim.compiler.records import Floats
 from railsim.ui.playback.moment import Moment
+from railsim.ui.views.raster.space import NEAR_M
 from railsim.ui.views.world.models.catalogue import Livery
 from railsim.ui.views.world.models.model import PIECE_M, TRACK_GAP_M
 from railsim.ui.views.world.scenery.landscape import Landscape
@@ -12,9 +14,17 @@ RANGE_M = 1500.0
 ONCOMING_MPS = 24.0
 ONCOMING_GAP_M = 7000.0
 FIRST_ONCOMING_M = 1500.0
+BEAM_FROM_M = 5.0
+"""Behind the front, so that the nearest ground in the windscreen is lit."""
 TUNNEL_GAIN = 2.0
 """By its true light, a train in a tunnel could hardly be seen."""
 PASSENGER_PIECES, FREIGHT_PIECES = 12, 26
+
+
+def headlight(ahead_m: Floats) -> Floats:
+    """Its strength, from 0 to 1, at distances ahead of the train's front."""
+    beam_m = ahead_m + BEAM_FROM_M
+    return np.asarray(np.clip(beam_m, 0.0, 1.0) / (1 + (beam_m / 48) ** 2))
 
 
 class Traffic:
@@ -61,6 +71,14 @@ class Traffic:
         tick = min(moment.tick, int(left_s / moment.setup.tick_s))
         return rear_m > end_m or (tick > 0 and moment.trace[tick].position_m > end_m - RANGE_M)
 
+    def _gain_at(self, position_m: Floats, gain: float) -> float:
+        """Extra light is only for a piece that neither a platform nor the headlight lights."""
+        land = self._land
+        lit = np.maximum(
+            land.platform_light(position_m), headlight(position_m - self._moment.position_m)
+        )
+        return float(1 + (gain - 1 + TUNNEL_GAIN * land.shelter(position_m) ** 4) * (1 - lit))
+
     def _run(
         self,
         livery: Livery,
@@ -95,10 +113,11 @@ class Traffic:
             ends_m = (position_m, position_m + PIECE_M)
             near_m, far_m = (x_m or self._land.sidings.path_m(end_m) for end_m in ends_m)
             is_sheltered = self._land.is_in_tunnel(position_m)
-            if gain > 1:  # a platform's lamps are enough
-                gain += (1 - gain) * float(self._land.platform_light(np.array(position_m)))
-            if is_sheltered:
-                gain += TUNNEL_GAIN * float(self._land.shelter(np.array(position_m))) ** 4
+            if gain > 1 or is_sheltered:
+                # A piece is lit as its middle is, or as the nearest place that the camera sees.
+                facing = self._plot.facing
+                depth_m = max(NEAR_M, facing * (position_m + PIECE_M / 2 - self._eye_m))
+                gain = self._gain_at(np.array(self._eye_m + facing * depth_m), gain)
             self._plot.put(
                 family,
                 position_m,
