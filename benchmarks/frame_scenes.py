@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 from benchmarks.app_rig import Rig
+from benchmarks.large_brain import large_champion
 from railsim.evolution.background import BackgroundEvolution
 from railsim.evolution.runs.planning import plan_run
 from railsim.evolution.trainer import Trainer
@@ -14,8 +15,10 @@ from railsim.scenarios.experiments.experiment import load_experiment
 from railsim.storage.catalogue import BEST_CHAMPION, open_driver
 from railsim.storage.library.edits import keep
 from railsim.ui.playback.replay import RunChoice
+from railsim.ui.playback.showcase import ACT_S
 from railsim.ui.screens.debrief import DebriefScreen
 from railsim.ui.screens.drive.own_drive import OwnDrive
+from railsim.ui.screens.evolution.screen import LearningScreen
 from railsim.ui.shell.stack import TABS
 from railsim.ui.views.panes import ARRANGEMENTS, Arrangement
 
@@ -40,6 +43,27 @@ def watch(
     screen.choose(RunChoice(weather=weather, experiment=experiment))
     screen.playhead.rate = rate
     return lambda share: screen.playhead.seek(share * screen.playhead.end_s)
+
+
+def large_brain(rig: Rig, weather: str, is_operated_on: bool = False) -> GoTo:
+    """25 hidden nodes, with the pointer resting on the diagram."""
+    large_champion().save(path := rig.saves / "large.json")
+    screen = rig.app.show("Watch")
+    screen.arrangement = "brain"
+    screen.choose(RunChoice(path, weather=weather))
+    if is_operated_on:
+        screen.surgery.cut_or_mend("aws_alert", 0)
+        screen.show_surgery(screen.surgery)
+    rig.frame()
+    rig.app.pointer = screen.views.panes["connectome"].center
+    return lambda share: screen.playhead.seek(share * screen.playhead.end_s)
+
+
+def learning(rig: Rig, weather: str) -> GoTo:
+    """It chooses its own weather."""
+    rig.app.show("Watch")
+    rig.app.push(screen := LearningScreen(rig.app))
+    return lambda _: screen.scene.update(ACT_S)
 
 
 def watch_under_help(rig: Rig, weather: str) -> GoTo:
@@ -73,15 +97,13 @@ def attract(rig: Rig, weather: str) -> GoTo:
 
 
 def evolve(rig: Rig, weather: str) -> GoTo:
-    """The bundled champion in the cab, and a new generation on the charts every few frames."""
+    """A large brain in the cab, and a new generation on the charts every few frames."""
     experiment = load_experiment().varied(
         world={"weather": weather}, evolution={"population": 20, "validation_routes": 1}
     )
     trainer = Trainer(folder := plan_run(experiment, 0))
     trainer.run(1, lambda _: False)
-    champion = open_driver(BEST_CHAMPION).champion
-    assert champion
-    folder.save_champion(champion.model_copy(update={"generation": 2}))
+    folder.save_champion(large_champion().model_copy(update={"generation": 2}))
     rig.app.evolution = evolution = BackgroundEvolution(folder)
     screen = rig.app.show("Evolve")
     screen.rebuild()
@@ -119,6 +141,9 @@ SCENES: dict[str, Callable[[Rig, str], GoTo]] = {
     "watch: whole route": partial(watch, arrangement="track", zoom=1e-6),
     "watch: night shift": partial(watch, experiment="night-shift"),
     "watch: under help": watch_under_help,
+    "watch: large brain": large_brain,
+    "watch: surgery": partial(large_brain, is_operated_on=True),
+    "learning": learning,
     "drive": drive,
     "debrief": debrief,
     "attract": attract,

@@ -44,7 +44,9 @@ def test_wiring_shows_at_once_and_measurements_follow(window, tmp_path):
     assert "bad.json" in window.messages[-1]
     assert len(screen.pages) == 6
 
-    window.drop(saved)
+    window.show("Library")
+    window.show("Inspect")
+    window.choose("Brain", Champion.load(saved).name)
     assert screen.inspection.champion.name.endswith("pruned")
     screen.close()
     assert not multiprocessing.active_children()

@@ -14,6 +14,7 @@ from railsim.files.writing import claim, file_stem
 from railsim.paths import saves_dir
 from railsim.storage.catalogue import BEST_CHAMPION
 from railsim.storage.library.entry import champions_dir
+from railsim.storage.library.listing import driver_choices
 from railsim.ui import theme
 from railsim.ui.screen import Context, Screen
 from railsim.ui.screens.dialogs.file_picker import FilePicker
@@ -45,11 +46,19 @@ class InspectScreen(Screen):
         self._source: Source = BEST_CHAMPION
         self._other: Source = _NOBODY
         self._driving = ""
+        self._brains: dict[Source, str] = {}
 
     def shortcuts(self) -> Sequence[tuple[str, str]]:
         return (("↑ ↓", "Select"),)
 
     def enter(self) -> None:
+        kept: dict[Source, str] = {
+            each: name for each, name in driver_choices().items() if isinstance(each, Path)
+        }
+        brains: dict[Source, str] = {name: name for name in brain_names()}
+        if brains | kept != self._brains:
+            self._brains = brains | kept
+            self.rebuild()
         if not self.pages:
             self.inspect(self._source)
 
@@ -133,8 +142,8 @@ class InspectScreen(Screen):
             elif source != _NOBODY:
                 use(source)
 
-        sources: list[Source] = [*brain_names(), chosen, _FROM_FILE]
-        options = {each: each.name if isinstance(each, Path) else each for each in sources}
+        caption = chosen.name if isinstance(chosen, Path) else chosen
+        options = self._brains | {chosen: self._brains.get(chosen, caption), _FROM_FILE: _FROM_FILE}
         self.form.choice(rect, name, options, chosen, choose)
 
     def _turn_to(self, page_name: str) -> None:
