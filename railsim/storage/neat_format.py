@@ -86,15 +86,12 @@ class _Railsim(Checked):
 
     name: str | None = None
     experiment: Any = None  # a bundled name, or every setting
-    sensors: Any = None  # names, or names with their ranges
+    sensors: tuple[SensorName, ...] | None = None
+    ranges: dict[SensorName, SensorRange] = Field(default_factory=dict)
     outputs: tuple[OutputName, ...] | None = None
     hidden: dict[int, str] = Field(default_factory=dict)
     limits: Limits | None = None
     champion: dict[str, Any] = Field(default_factory=dict)  # the rest of a champion file
-
-
-class _Sensors(Checked):
-    sensors: dict[SensorName, SensorRange]
 
 
 def is_neat_network(data: dict[str, Any]) -> bool:
@@ -135,11 +132,10 @@ def _experiment(own: _Railsim, input_count: int) -> Experiment:
 
 
 def _sensors(own: _Railsim, experiment: Experiment) -> dict[str, tuple[float, float]]:
-    if isinstance(own.sensors, dict):
-        return check(_Sensors, {"sensors": own.sensors}, "metadata.railsim").sensors
-    if own.sensors is not None:
-        experiment = experiment.varied(network={"sensors": own.sensors})
-    return experiment.network.sensor_ranges()
+    usual = experiment.network
+    names = usual.sensors if own.sensors is None else own.sensors
+    chosen = usual.model_copy(update={"sensors": names, "ranges": usual.ranges | own.ranges})
+    return chosen.sensor_ranges()
 
 
 def _named(keys: tuple[int, ...], names: list[str], what: str, where: str) -> dict[int, str]:
@@ -226,7 +222,8 @@ def neat_data_from(champion: dict[str, Any]) -> dict[str, Any]:
     own = _Railsim(
         name=rest.pop("name"),
         experiment=rest.pop("experiment"),
-        sensors=brain.sensors,
+        sensors=tuple(brain.sensors),
+        ranges=brain.sensors,
         outputs=tuple(brain.outputs),
         hidden={keys[name]: name for name in brain.hidden},
         limits=brain.limits,

@@ -16,6 +16,7 @@ from railsim import api
 from railsim.api.policy import ChampionPolicy
 from railsim.files.errors import UserError
 from railsim.scenarios.bundled import bundled_files
+from railsim.sim.network.activations import Activation
 from railsim.storage.catalogue import open_driver
 from railsim.storage.champion import Champion
 from railsim.storage.library.edits import rename
@@ -32,7 +33,7 @@ def stock_network(kind="feedforward", inputs=18, seed=0):
     order = [40, 7, 0, 12, 1, 9, 2, 3]
     for key in order:
         sources = random.sample(known + [*order, 4, 99] * (kind == "recurrent"), 5)
-        activation = ACTIVATIONS.get(random.choice(["sigmoid", "tanh", "gauss", "clamped"]))
+        activation = ACTIVATIONS.get(random.choice(list(Activation.__members__)))
         aggregation = AGGREGATIONS.get(random.choice(["sum", "mean"]))
         links = [(source, random.uniform(-0.6, 0.6)) for source in dict.fromkeys(sources)]
         bias, response = random.uniform(-0.3, 0.3), random.uniform(0.5, 1.5)
@@ -74,6 +75,8 @@ def test_a_champion_passes_the_validator_and_reads_back_whole(cli, tmp_path, nam
     assert Champion.load(path) == open_driver(name).champion
     assert api.evaluate(path, routes=2) == api.evaluate(name, routes=2)
     assert_same_outputs(rebuilt_by_neat(data), path)
+    path.write_text(json.dumps(data, sort_keys=True))  # as many tools save JSON
+    assert Champion.load(path) == open_driver(name).champion
 
 
 @pytest.mark.parametrize("kind", CLASSES)
@@ -116,7 +119,7 @@ def test_a_drivers_own_limits_travel_whatever_its_experiment_has(tmp_path, fixtu
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda d: d["nodes"][0]["activation"].update(name="relu"), "40 has the activation 'relu'"),
+        (lambda d: d["nodes"][0]["activation"].update(name="sin"), "40 has the activation 'sin'"),
         (lambda d: d["nodes"][1]["activation"].update(custom=True), "7 has the custom activation"),
         (lambda d: d["nodes"][0]["aggregation"].update(name="max"), "the aggregation 'max'"),
         (lambda d: d.update(network_type="ctrnn"), "not 'ctrnn'"),
