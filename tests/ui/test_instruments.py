@@ -11,7 +11,7 @@ from railsim.sim.scenario import Aspect
 from railsim.storage.recording import load_recording
 from railsim.trials.journal import read_journal
 from railsim.trials.measures.drive import Drive
-from railsim.trials.measures.run_measures import measures_of
+from railsim.trials.measures.run_measures import MEASURES
 from railsim.trials.report.writing import write_report
 from railsim.trials.running import lsl
 from railsim.trials.running.opening import open_source
@@ -128,7 +128,7 @@ def test_calls_are_answered_by_key_or_mouse_and_timed_by_frames(window, start_dr
         ("hit", pytest.approx(50 / 60)),
         ("miss", None),
     ]
-    row = measures_of(measured)
+    row = {measure.column: measure.value(measured) for measure in MEASURES}
     assert (row["call_hits"], row["call_misses"], row["false_answers"]) == (2, 1, 1)
     assert (row["call_hit_rate"], row["mean_call_reaction_s"]) == pytest.approx((2 / 3, 35 / 60))
 
