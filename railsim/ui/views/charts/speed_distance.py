@@ -97,6 +97,7 @@ class SpeedDistanceChart:
         draw_legend(image, entries, room, scale)
         draw_levels(image, plot, y, scale)
         speed_plot.draw_limits(image, self._journey, x, y, scale, are_labelled=False)
+        speed_plot.draw_temporary_limits(image, self._journey.events, x, y, scale)
         self._paint_stations(image, plot, scale)
         self._paint_signals(image, plot.bottom + 13 * scale, scale)
         speed_plot.draw_distances(image, self._journey, x, plot.bottom + 24 * scale, scale)
