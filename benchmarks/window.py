@@ -1,4 +1,4 @@
-"""Times a warm start, a seek and large libraries, and watches memory through attract mode.
+"""Times the start, a seek and large libraries, and watches memory through attract mode.
 
 The limits: a moving cab within 3 s, a seek in 100 ms, 1,000 champions in 1 s, and memory that
 stays flat and under 500 MB for an hour. Each part runs in a fresh process, as a user meets it.
@@ -6,6 +6,7 @@ stays flat and under 500 MB for an hour. Each part runs in a fresh process, as a
 
 import argparse
 import json
+import os
 import statistics
 import subprocess
 import sys
@@ -28,7 +29,7 @@ FLAT_MB = 25
 _LAUNCH = """
 import os, sys, time
 from railsim.cli import main
-from railsim.ui import window
+from railsim.ui.shell import window
 
 def run(app, display, run=window._run):
     draw = app.draw
@@ -53,6 +54,16 @@ def warm_start() -> dict[str, float]:
             started_s = time.time()
             times_s.append(float(_output_of("-c", _LAUNCH)) - started_s)
     return {"warm_start_s": round(statistics.median(times_s[1:]), 2)}
+
+
+def first_start() -> dict[str, float]:
+    """On an empty cache. Only on Linux can the cache be pointed elsewhere."""
+    if sys.platform != "linux":
+        return {}
+    with open_rig() as rig:
+        os.environ["XDG_CACHE_HOME"] = str(rig.saves / "cache")
+        started_s = time.time()
+        return {"first_start_s": round(float(_output_of("-c", _LAUNCH)) - started_s, 1)}
 
 
 def seek() -> dict[str, float]:
@@ -134,6 +145,7 @@ def main() -> None:
     parser.add_argument("--json", action="store_true")
     parser.add_argument("--attract-minutes", type=float, default=60)
     parts = {
+        "first-start": first_start,
         "start": warm_start,
         "seek": seek,
         "library": lambda: library(1000),

@@ -13,7 +13,7 @@ from railsim.storage.recording import Recorder, recording_of
 from railsim.ui import theme
 from railsim.ui.playback.replay import RunChoice
 from railsim.ui.screens.debrief import DebriefScreen
-from railsim.ui.shell.loading import warm_up
+from railsim.ui.shell.warm_up import warm_up
 
 LINE = {
     "metadata": {"id": "Branch line"},

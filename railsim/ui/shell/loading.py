@@ -1,18 +1,16 @@
 """Shows progress while the simulation is imported and, on the first launch, compiled."""
 
-import importlib
 import math
 import os
 import threading
 import time
-from collections.abc import Iterator
 from concurrent.futures import Future, wait
-from typing import NamedTuple
 
 import pygame
 
 from railsim.ui import theme
 from railsim.ui.logo import LOGO_WIDTH, draw_logo
+from railsim.ui.shell.warm_up import READY, Step, warm_up
 from railsim.ui.text import draw_text
 from railsim.ui.widgets.cards import draw_progress
 from railsim.ui.widgets.layout import centred
@@ -24,32 +22,6 @@ EXPLAIN_AFTER_S = 3.0
 TYPICAL_STEP_S = 4.0
 
 
-class Step(NamedTuple):
-    text: str
-    start: float  # shares of the whole
-    end: float
-
-
-def warm_up() -> Iterator[Step]:
-    """Run every kernel that the window needs once, announcing each step before taking it."""
-    yield Step("Starting", 0.0, 0.1)
-    importlib.import_module("railsim.ui.shell.app")
-    from railsim.driving.run import Run
-    from railsim.scenarios.experiments.courses import CHALLENGE
-    from railsim.sim.state import Controls
-    from railsim.storage.catalogue import BEST_CHAMPION, open_driver, open_journey
-    from railsim.ui.views.cab import compile_painters
-
-    yield Step("Laying the track", 0.1, 0.35)
-    run = Run(open_journey(CHALLENGE.experiment(), CHALLENGE.seed))
-    run.journey.aspects(run.state)
-    run.advance(Controls())
-    yield Step("Waking the driver", 0.35, 0.7)
-    open_driver(BEST_CHAMPION).driver.finish(run)
-    yield Step("Painting the scenery", 0.7, 1.0)
-    compile_painters()
-
-
 def load_with_progress(window: pygame.Window) -> None:
     steps = [(Step("", 0.0, 0.0), time.monotonic())]
     outcome: Future[None] = Future()
@@ -58,7 +30,8 @@ def load_with_progress(window: pygame.Window) -> None:
         try:
             for step in warm_up():
                 steps.append((step, time.monotonic()))
-            outcome.set_result(None)
+                if step is READY:
+                    outcome.set_result(None)
         except BaseException as error:
             outcome.set_exception(error)
 
