@@ -197,3 +197,16 @@ def test_evaluate_adds_each_journeys_figure_only_when_asked(cli, tiny_experiment
     runs = api.evaluate("reference", experiment, routes=2, least_energy=True).runs
     assert [run.least_energy_kwh for run in runs] == least
     assert f"{sum(least) / 2:.1f} kWh" in cli(*command, "--least-energy").out
+
+
+def test_on_a_long_hilly_line_many_more_speeds_find_next_to_nothing_more(monkeypatch):
+    random = Random(1)
+    hills = [(at_m, random.uniform(-16, 10)) for at_m in range(0, 30_000, 400)]
+    route, train = (
+        line([30_000], [(0, 140), (9000, 100), (14_000, 140)], hills).to_route(),
+        load_train("express"),
+    )
+    time_s = 1.08 * shortest_running_time(route, train).running_time_s
+    usual_kwh = least_energy_run(route, train, time_s).energy_kwh
+    monkeypatch.setattr("railsim.scenarios.least_energy.SPEEDS_TRIED", 200)
+    assert usual_kwh == pytest.approx(least_energy_run(route, train, time_s).energy_kwh, rel=0.003)

@@ -85,3 +85,15 @@ def test_evolve_refuses_an_impossible_lesson_before_it_makes_a_folder(cli, tmp_p
     status, _, said = cli("evolve", "--experiment", path)
     assert status == 2 and "evolution.lessons.1: world.max_ticks" in said
     assert not list(saves.iterdir())
+
+
+def test_a_junction_that_would_spoil_the_run_up_to_a_bank_is_left_out():
+    bank = line((9000,), [(0, 100)], [(0, 0), (5000, 70), (6400, 0)])
+    experiment = bundled().varied(
+        line=bank,
+        train=plain_train(),
+        world={"weather": "clear"},
+        signalling={"junctions_per_50_km": 25},
+    )
+    counts = {len(make_journey(experiment, seed).junctions) for seed in range(40)}
+    assert 0 in counts and max(counts) > 1

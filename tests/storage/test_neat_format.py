@@ -183,3 +183,10 @@ def test_the_manuals_round_trip_scores_the_same_in_both(tmp_path, monkeypatch):
     exec(example, names := {})
     assert names["in_railsim"] == pytest.approx(names["winner"].fitness, abs=0.5)
     assert names["in_railsim"] > 5 and Champion.load(Path("mine-again.json")).name == "mine"
+
+
+def test_a_disabled_connection_carries_nothing(tmp_path):
+    data = json.loads(export_network_json(stock_network()))
+    data["connections"].append({"from": 3, "to": 40, "weight": 5.0, "enabled": False})
+    (tmp_path / "net.json").write_text(json.dumps(data))
+    assert_same_outputs(stock_network(), tmp_path / "net.json")
