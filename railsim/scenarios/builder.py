@@ -14,10 +14,10 @@ from railsim.scenarios.journey import MAX_TICKS, Journey
 from railsim.scenarios.planning import events, gradients, physics, timing
 from railsim.scenarios.planning.calls import NO_CALLS, plan_calls
 from railsim.scenarios.planning.junctions import diverging_limits, place_junctions
+from railsim.scenarios.planning.route_generator import generate_route
 from railsim.scenarios.planning.sections import lay_sections, work_at_jpkg
 from railsim.scenarios.planning.signalling import build_signals, place_signals
 from railsim.scenarios.planning.traffic import NO_TRAIN_AHEAD, with_train_ahead
-from railsim.scenarios.routes.generator import generate_route
 from railsim.scenarios.routes.route import Restriction, Route
 from railsim.scenarios.routes.station_names import station_names
 from railsim.sim.compiler.records import Floats, Table, new_record, new_table

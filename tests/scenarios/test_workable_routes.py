@@ -9,7 +9,7 @@ from railway_kit import REFERENCE, bundled, card_of, line, plain_train
 from railsim.files.errors import UserError
 from railsim.scenarios.builder import make_journey, make_route, refuse_unworkable
 from railsim.scenarios.lessons import lesson_railways
-from railsim.scenarios.routes.generator import generate_route
+from railsim.scenarios.planning.route_generator import generate_route
 
 HILLS = {"length_km": 12, "stations": 2, "max_gradient_permil": 70}
 STEEP_LINE = line((4000,), [(0, 60)], [(0, 0), (1000, -65), (1500, 0)])
