@@ -4,7 +4,9 @@ Each sets a screen up in one weather, and returns a function that moves it to a 
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from benchmarks.app_rig import Rig
 from benchmarks.large_brain import large_champion
@@ -21,8 +23,18 @@ from railsim.ui.screens.drive.own_drive import OwnDrive
 from railsim.ui.screens.evolution.screen import LearningScreen
 from railsim.ui.shell.stack import TABS
 from railsim.ui.views.panes import ARRANGEMENTS, Arrangement
+from railsim.ui.views.world.viewpoints import CameraName
 
 GoTo = Callable[[float], object]
+
+EVENTS_TOML = """
+based_on = "human"
+task = { kind = "radio" }
+events = [
+  { kind = "fog_bank", at_km = 1, visibility_m = 300, length_m = 25000 },
+  { kind = "speed_restriction", at_km = 30, limit_kmh = 30, length_m = 3000 },
+]
+"""
 
 
 def _stay(share: float) -> None:
@@ -35,21 +47,29 @@ def watch(
     arrangement: Arrangement = "overview",
     rate: float = 1.0,
     zoom: float = 1.0,
-    experiment: str | None = None,
+    experiment: str | Path | None = None,
+    camera: CameraName = "cab",
+    driver: str | Path = BEST_CHAMPION,
+    is_race: bool = False,
 ) -> GoTo:
     screen = rig.app.show("Watch")
     screen.arrangement = arrangement
     screen.views.track.zoom_by(zoom)
-    screen.choose(RunChoice(weather=weather, experiment=experiment))
+    screen.views.cab.camera = camera
+    screen.choose(RunChoice(driver, weather=weather, experiment=experiment))
+    if is_race:  # against itself, since a rival that is level costs the most to draw
+        screen.show(replace(screen.replay, rival=screen.replay.as_ghost()))
     screen.playhead.rate = rate
     return lambda share: screen.playhead.seek(share * screen.playhead.end_s)
 
 
-def large_brain(rig: Rig, weather: str, is_operated_on: bool = False) -> GoTo:
+def large_brain(
+    rig: Rig, weather: str, is_operated_on: bool = False, arrangement: Arrangement = "brain"
+) -> GoTo:
     """25 hidden nodes, with the pointer resting on the diagram."""
     large_champion().save(path := rig.saves / "large.json")
     screen = rig.app.show("Watch")
-    screen.arrangement = "brain"
+    screen.arrangement = arrangement
     screen.choose(RunChoice(path, weather=weather))
     if is_operated_on:
         screen.surgery.cut_or_mend("aws_alert", 0)
@@ -64,6 +84,12 @@ def learning(rig: Rig, weather: str) -> GoTo:
     rig.app.show("Watch")
     rig.app.push(screen := LearningScreen(rig.app))
     return lambda _: screen.scene.update(ACT_S)
+
+
+def watch_events(rig: Rig, weather: str) -> GoTo:
+    """A driver with limits, taking radio calls in a fog bank that covers half of the route."""
+    (path := rig.saves / "events.toml").write_text(EVENTS_TOML)
+    return watch(rig, weather, experiment=path, driver="reference")
 
 
 def watch_under_help(rig: Rig, weather: str) -> GoTo:
@@ -137,11 +163,21 @@ def tab(rig: Rig, weather: str, name: str) -> GoTo:
 
 SCENES: dict[str, Callable[[Rig, str], GoTo]] = {
     **{f"watch: {name}": partial(watch, arrangement=name) for name in ARRANGEMENTS},
+    **{
+        f"watch: {camera}{', racing' * is_race}": partial(
+            watch, arrangement="cab", camera=camera, is_race=is_race
+        )
+        for camera in ("chase", "lineside")
+        for is_race in (False, True)
+    },
+    "watch: overview, lineside": partial(watch, camera="lineside"),
+    "watch: placed events": watch_events,
     "watch: 64x": partial(watch, rate=64.0),
     "watch: whole route": partial(watch, arrangement="track", zoom=1e-6),
     "watch: night shift": partial(watch, experiment="night-shift"),
     "watch: under help": watch_under_help,
     "watch: large brain": large_brain,
+    "watch: overview, large brain": partial(large_brain, arrangement="overview"),
     "watch: surgery": partial(large_brain, is_operated_on=True),
     "learning": learning,
     "drive": drive,
