@@ -42,7 +42,7 @@ from railsim.sim.step import meet_lineside, move, quiet_until, start, step, take
 # A queue's room, which is enough for the largest network that a file may hold.
 HIDDEN_ROWS = 512
 MOST_GENES = 60_000
-MOST_RUNS = 50_000
+MOST_RUNS = 10_000
 
 _ALL_LANES = 2**LANES - 1
 _LOOK_FOR_RUNS_EVERY_TICKS = 64

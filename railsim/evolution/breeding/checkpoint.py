@@ -99,6 +99,10 @@ class Checkpoint(Document):
     leader: Leader | None
     population: SavedPopulation
 
+    def to_data(self) -> dict[str, Any]:
+        """Its parts go to the JSON writer as they are, since a copy of a population is large."""
+        return {"format": f"railsim-{self.KIND}", "version": self.VERSION} | dict(self)
+
     @classmethod
     def from_data(cls, data: dict[str, Any], source: object) -> Self:
         if data.get("version") == 1:

@@ -12,7 +12,7 @@ from railsim.sim.packing import Batch, batch_of
 from railsim.sim.scenario import Scenario
 from railsim.storage.catalogue import open_journey
 
-MAX_CACHED_MB = 64
+MAX_CACHED_MB = 32
 _SEEDS_PER_LESSON = 10_000
 
 
