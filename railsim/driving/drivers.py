@@ -12,8 +12,8 @@ from railsim.scenarios.experiments.limits import with_limits
 from railsim.scenarios.journey import Journey
 from railsim.sim.compiler.records import Table
 from railsim.sim.episode import recall
-from railsim.sim.network.evaluator import Network, forget, new_values
-from railsim.sim.network.wiring import wire, wire_inputs
+from railsim.sim.network.evaluator import FIRST_HIDDEN_ROW, LINK, NODE, Network, forget, new_values
+from railsim.sim.network.wiring import wire_inputs
 from railsim.sim.scenario import Scenario
 from railsim.sim.state import Controls
 from railsim.sim.step import start
@@ -54,7 +54,9 @@ class ReferenceDriver(CompiledDriver):
     """It has the limits of the journey's experiment, and without any it has a braking computer."""
 
     name = "reference"
-    network = wire(wire_inputs({}), {}, {})[0]
+    network = Network(
+        wire_inputs({}), np.zeros(0, NODE), np.zeros(0, LINK), FIRST_HIDDEN_ROW, False
+    )
 
     def finish(self, run: Run) -> None:
         run.finish_compiled(self.network, new_values(self.network), run.journey.scenario)
