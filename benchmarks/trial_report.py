@@ -1,4 +1,4 @@
-"""Times `railsim trial report` on 100 stand-ins with 6 drives each. The limits: 30 s and 1 GB."""
+"""Times `railsim trial report` on 100 stand-ins with 6 drives each. The limits: 20 s and 400 MB."""
 
 import argparse
 import json
@@ -18,7 +18,7 @@ from railsim.sim.state import Controls
 from railsim.trials.running.opening import open_source
 from railsim.trials.running.session import Arrival
 
-LIMIT_S, LIMIT_MB = 30, 1000
+LIMIT_S, LIMIT_MB = 20, 400
 PROTOCOL = """
 repeats = 2
 conditions = [
@@ -51,7 +51,7 @@ def fill(folder: Path, participants: int, length_km: float) -> None:
     trial = open_source(str(protocol)).folder(folder)
     for number in range(participants):
         with closing(Arrival(trial, f"P{number}", stand_in=LateStarter.name).begin()) as session:
-            session.stand_in(LateStarter(number))
+            session.stand_in(lambda _, seed=number: LateStarter(seed))
 
 
 def measure(folder: Path) -> dict[str, float]:

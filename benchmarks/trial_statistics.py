@@ -4,6 +4,7 @@ Each trial crosses two factors within participants, who differ in skill, on rout
 """
 
 import argparse
+import gc
 import json
 from collections import defaultdict
 
@@ -65,6 +66,7 @@ def main() -> None:
     parser.add_argument("--participants", type=int, default=24)
     parser.add_argument("--trials", type=int, default=1000)
     arguments = parser.parse_args()
+    gc.freeze()  # statsmodels collects garbage at every correction
     for kind in RANGES:
         for planted, shifts in (("nothing", NOTHING), ("A and A × B", PLANTED)):
             figures = rates(kind, shifts, arguments.participants, arguments.trials)

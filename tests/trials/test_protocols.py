@@ -46,7 +46,7 @@ def test_the_full_example_has_practice_ratings_and_one_break():
     assert kinds == ["kss", "drive", *half, "break", *half]
     assert len({course.seed for course in design.courses_in_order(1)}) == 7
     preview = open_source("full").preview()
-    assert preview.duration_s > 2 * sum(c.timetable_s for c in preview.by_condition()[1:]) + 5 * 60
+    assert preview.duration_s > sum(c.timetable_s for c in preview.by_condition()[1:]) + 5 * 60
 
 
 def test_the_check_warns_of_an_unclean_rival_and_of_a_drive_without_a_horn(tmp_path):

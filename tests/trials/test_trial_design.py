@@ -17,6 +17,7 @@ from railsim.trials.design.from_protocol import design_from
 from railsim.trials.report.terms import driver_terms
 from railsim.trials.report.writing import write_report
 from railsim.trials.running.folder import TrialFolder
+from railsim.trials.running.opening import open_source
 from railsim.trials.running.session import Arrival
 
 SHORT = "champions = []\ndriver_runs = 1\n{}\n[defaults]\nlength_km = 1\nweather = 'rain'\n"
@@ -162,3 +163,46 @@ def test_a_controller_named_on_the_command_line_can_stand_in(tmp_path, cli):
     [attempt] = TrialFolder(tmp_path / "t").find("P").records().attempts
     assert attempt.recording.header.driver == "mine.py:creep"
     assert attempt.recording.trace["throttle"][1] == 0.25
+
+
+def test_events_rotate_with_their_routes_and_the_bundled_ones_are_all_safe():
+    source = open_source("distraction")
+    design = source.design
+    for order in design.orders:
+        drives = design.courses_in_order(order)[1:]
+        assert len({course.experiment.events for course in drives}) == 4
+        assert sum(course.experiment.task is not None for course in drives) == 2
+    assert len({(c.seed, c.experiment.events) for c in design.courses.values()}) == 5
+    preview = source.preview()
+    assert [text for text in preview.warnings if "weak comparison" not in text] == []
+    assert any("Trolley: an obstruction at 1.60 km" in row[1] for row in preview.events_by_route())
+    assert {
+        term.subject
+        for term in driver_terms(design.model_copy(update={"champions": ()}))
+        if not term.is_alike
+    } == set()
+
+
+def test_the_check_names_a_misplaced_or_unsafe_event_and_an_outcome_with_no_value(tmp_path, cli):
+    def checked(at_km):
+        event = f"{{ kind = 'obstruction', name = 'Cow', at_km = {at_km}, ahead_m = 10 }}"
+        body = (
+            _conditions(f"events = [{event}]", "") + "[analysis]\nprimary = 'mean_brake_reaction_s'"
+        )
+        return cli("trial", "check", write_protocol(tmp_path, SHORT.format("") + body), "--json")
+
+    assert checked(7).status == 2 and "Cow" in checked(7).err
+    warnings = " ".join(json.loads(checked(0.6).out)["warnings"])
+    assert "'Cow' cannot be met safely" in warnings and "has no value in" in warnings
+
+
+def test_a_group_that_says_who_someone_is_is_never_drawn_by_lot(tmp_path):
+    who = "[[factors]]\nname = 'Job'\nbetween = true\nlevels = [{name='Driver'}, {name='Other'}]"
+    trial = new_trial(tmp_path, SHORT.format("") + ADVICE + who)
+    assert design_warnings(trial.design) == []
+    with pytest.raises(UserError, match="Job cannot be drawn by lot"):
+        Arrival(trial, "P1")
+    for name in "AB":
+        Arrival(trial, name, group="Other").begin().close()
+    groups = {trial.design.group_of(each.participant.order) for each in trial.participants()}
+    assert groups == {"None + Other", "Advised + Other"}

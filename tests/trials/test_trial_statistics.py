@@ -36,7 +36,8 @@ def test_a_planted_main_effect_and_interaction_come_back():
 
 
 @pytest.mark.parametrize("kind", ["score", "count"])
-def test_with_nothing_planted_few_trials_are_significant_and_intervals_cover(kind):
+def test_with_nothing_planted_few_trials_are_significant_and_intervals_cover(kind, monkeypatch):
+    monkeypatch.setattr("gc.collect", lambda: 0)  # statsmodels calls it at every correction
     found = rates(kind, NOTHING, 16, 150)
     assert 0.005 < found["any_significant"] < 0.1
     assert 0.92 < found["coverage"] < 0.98 and 0.9 < found["driver_coverage"] < 0.995

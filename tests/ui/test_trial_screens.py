@@ -1,6 +1,8 @@
 """A scripted participant, through the window's own events."""
 
 import csv
+import itertools
+import shutil
 from contextlib import closing
 from unittest.mock import MagicMock
 
@@ -14,6 +16,7 @@ from railsim.trials.running.answers import TLX_ITEMS
 from railsim.trials.running.folder import TrialFolder
 from railsim.trials.running.opening import open_source
 from railsim.trials.running.session import Arrival
+from railsim.ui.playback.moment import CabAids
 from railsim.ui.screens.trial.folder_actions import Waiting
 from railsim.ui.screens.trial.timed_drive import TimedDrive
 
@@ -200,6 +203,91 @@ def test_a_frozen_frame_is_no_reaction_time_and_a_lost_device_is_no_sound(window
     horn = _rows(desk.checkup.path, "events", participant="P1", event="aws_horn")[0]
     assert (horn["result"], horn["reaction_time_s"]) == ("stalled", "")
     assert _rows(desk.checkup.path, "runs", participant="P1")[0]["audio"] == "mixed"
+
+
+ASKING = """
+champions = []
+driver_runs = 1
+conditions = [{ name = "A", length_km = 0.6, ratings = "tlx", desk = "stop-gauge", task = "radio" }]
+[[questionnaires]]
+name = "q"
+when = "before"
+questions = [
+  { name = "age", type = "number", text = "Age?", max = 99 },
+  { name = "agree", type = "consent", text = "Well?" },
+  { name = "mood", type = "scale", text = "Mood?", min = -2, max = 2, labels = ["Low", "High"] },
+  { name = "seen", type = "choice", text = "Seen?", options = ["A", "B", "C"], multiple = true },
+]
+[[questionnaires]]
+name = "end"
+when = "after"
+questions = [{ name = "remarks", type = "text", text = "Remarks?" }]
+"""
+
+
+def _begin_asking(window, tmp_path):
+    (tmp_path / "asking.toml").write_text(ASKING)
+    window.drop(tmp_path / "asking.toml")
+    _arrive(window, "P1")
+    assert window.screen.title == "Consent" and not window.screen.is_ready
+
+
+def test_a_kill_at_any_page_loses_no_answer(window, desk, tmp_path):
+    copies = (tmp_path / f"copy-{number}" for number in itertools.count())
+
+    def killed_here():
+        """Carry on from what is on the disk at this instant, which is all that a kill leaves."""
+        page, copy = window.screen, next(copies)
+        shutil.copytree(page.host.trial.path, copy)
+        window.show("Trials")
+        window.drop(copy)
+        _arrive(window, "P1")
+        window.click("Resume")
+        assert window.screen.title == page.title
+
+    _begin_asking(window, tmp_path)
+    killed_here()
+    window.choose("Consent", "I agree")
+    window.click("Continue")
+    window.type("100")
+    assert not window.screen.is_ready
+    window.fill("Answer", "41,5")
+    for keys in ("", "right right", "3 down right"):
+        for key in keys.split():
+            window.press(key)
+        killed_here()
+        window.click("Continue")
+    for key in ("w", "s", "s", "backspace", "e", "space", "left"):
+        window.press(key)
+    window.click("Continue")
+    assert "The radio will call" in window.screen.text
+    window.click("Start driving")
+    assert window.screen.moment().aids == CabAids(
+        aspect_name=False, signal_countdown=False, limit_countdown=False, stop_gauge=True
+    )
+    _finish(window)
+    for item in TLX_ITEMS.values():
+        window.slide(item.title, 0.5)
+        if item.title == "Performance":
+            killed_here()
+    window.click("Continue")
+    window.type("Fine, thanks")
+    killed_here()
+    window.click("Continue")
+    window.click("Finish")
+    write_report(desk.checkup.path)
+    answers = {row["question"]: row["answer"] for row in _rows(desk.checkup.path, "answers")}
+    given = {"age": "41.5", "mood": "1", "seen": "A | C", "remarks": "Fine, thanks"}
+    assert answers == given | {"agree": "True"}
+    assert _rows(desk.checkup.path, "runs", role="person")[0]["tlx"] == "50.0"
+
+
+def test_someone_who_does_not_consent_leaves_nothing(window, desk, tmp_path):
+    _begin_asking(window, tmp_path)
+    window.choose("Consent", "I do not agree")
+    for button in ("Continue", "Leave", "Finish"):
+        window.click(button)
+    assert window.screen is desk and not list(desk.checkup.path.glob("participants/*"))
 
 
 def test_evolution_waits_for_the_participant(window, desk, monkeypatch):

@@ -49,6 +49,8 @@ def check(protocol: ProtocolArgument, as_json: options.JsonOption = False) -> No
         for course in preview.by_condition()
     ]
     print_table(preview.name, rows, headings)
+    if events := preview.events_by_route():
+        print_table("Placed events", events, ("Seed", "Where it falls", "Conditions"))
     console().print(preview.summary, *(f"Warning: {text}" for text in preview.warnings), sep="\n")
 
 

@@ -33,15 +33,15 @@ class Spread(Document):
 def journey_of(course: Course) -> Journey:
     condition = course.condition
     ahead = [each.driver() if each else ReferenceDriver() for each in condition.drivers_ahead]
-    with blaming(f"condition '{condition.name}'"):
-        return behind(make_journey(condition.experiment, course.seed), ahead)
+    with blaming(f"condition '{condition.name}', route {course.seed}"):
+        return behind(make_journey(course.experiment, course.seed), ahead)
 
 
 def drive_benchmarks(design: Design, course: Course) -> list[Recording]:
     """The reference driver's run of a course, then each champion's."""
-    condition, journey = course.condition, journey_of(course)
+    journey, experiment = journey_of(course), course.experiment
     return [
-        recording_of(driver.drive(journey), condition.experiment, condition.name, driver.name)
+        recording_of(driver.drive(journey), experiment, course.condition.name, driver.name)
         for driver in design.compared_drivers()
     ]
 

@@ -20,11 +20,22 @@ _PROTOCOL_KEYS = {
 }
 _NOT_THE_DRIVE = {"name", "description", "network", "evolution"}
 _ONLY_FOR_PROGRAMS = ("world.awake_h", "driver.")
+_SURPRISES = ("back_to_red", "obstruction")
 _SEEN_BY_PEOPLE = ("aids", "desk", "signalling.trains_ahead")
 
 
 def design_warnings(design: Design) -> list[str]:
     found = [*_route_warnings(design), *_setting_warnings(design)]
+    routes = len({course.seed for course in design.courses.values() if not course.is_practice})
+    if len(design.route_events) > routes:
+        found.append(f"Only the first {routes} route_events are used, one for each route.")
+    placed = {condition.experiment.events for condition in design.conditions}
+    surprises = [e for events in placed for e in events if e.kind in _SURPRISES]
+    if len(placed) == 1 and surprises and design.drive_count > 1:
+        found.append(
+            f"Every drive has a {surprises[0].kind} at the same place, so people will learn to "
+            "expect it. Give each route its own with [[route_events]]."
+        )
     if design.breaks and design.breaks.every_drives >= design.drive_count:
         found.append(
             f"No break will be given: one is due every {design.breaks.every_drives} drives, "
@@ -75,9 +86,8 @@ def _setting_warnings(design: Design) -> Iterator[str]:
                     else "which changes nothing on these routes, so it can have no effect"
                 )
                 yield f"{pair} differ in {_PROTOCOL_KEYS.get(key, key)}, {why}."
-            if not changed and first.instructions == second.instructions:
-                advice = " Give each participant's group with --group." * factor.between
-                yield f"{pair} are the same drive, since no setting differs.{advice}"
+            if not changed and first.instructions == second.instructions and not factor.is_trait:
+                yield f"{pair} are the same drive, since no setting differs."
             causes = _causes([key for key in changed if key not in idle], first, second)
             if other not in nearest or len(causes) < len(nearest[other][1]):
                 nearest[other] = pair, causes

@@ -9,9 +9,10 @@ from pydantic import AwareDatetime, Field, model_validator
 
 from railsim import __version__
 from railsim.driving.drivers import Driver, ReferenceDriver
-from railsim.files.checking import Checked
+from railsim.files.checking import Checked, check
 from railsim.files.versioned import Document
 from railsim.scenarios import GENERATOR_VERSION
+from railsim.scenarios.experiments.event_settings import EventSettings
 from railsim.scenarios.experiments.experiment import Experiment
 from railsim.sim import PHYSICS_VERSION
 from railsim.storage.champion import Champion, now
@@ -25,6 +26,7 @@ from railsim.trials.design.protocol import (
     Aid,
     Breaks,
     DeskAid,
+    RouteEvents,
     Scale,
 )
 from railsim.trials.design.questionnaires import Questionnaire
@@ -37,6 +39,7 @@ class Factor(Checked):
     name: Label
     levels: tuple[Label, ...] = Field(min_length=1)
     between: bool = False  # each participant meets only one level
+    is_trait: bool = False  # its levels set nothing, and say who people are: not a matter for lots
 
     @property
     def column(self) -> str:
@@ -62,6 +65,16 @@ class Course(NamedTuple):
     condition: Condition
     repeat: int  # from 1
     seed: int
+    route_events: tuple[EventSettings, ...] = ()
+
+    @property
+    def experiment(self) -> Experiment:
+        """The condition's, with the events of this route."""
+        own = self.condition.experiment
+        if not self.route_events:
+            return own
+        events = [event.model_dump() for event in (*own.events, *self.route_events)]
+        return check(Experiment, own.model_dump() | {"events": events}, "route_events")
 
     @property
     def is_practice(self) -> bool:
@@ -88,6 +101,7 @@ class Design(Document):
     practice: Condition | None
     factors: tuple[Factor, ...] = Field(min_length=1, max_length=4)
     conditions: tuple[Condition, ...] = Field(min_length=1)  # every combination of levels
+    route_events: tuple[RouteEvents, ...] = ()
     questionnaires: tuple[Questionnaire, ...] = ()
     analysis: AnalysisPlan = AnalysisPlan()
     champions: tuple[Champion, ...]
@@ -153,8 +167,11 @@ class Design(Document):
     @cached_property
     def courses(self) -> dict[int, Course]:
         """By number: the practice, then each repeat of each condition on each of its routes."""
+        seeds = sorted({seed for each in self.conditions for own in each.seeds for seed in own})
+        sets = itertools.cycle(own.events for own in self.route_events)
+        events = dict(zip(seeds, sets, strict=False))
         planned = [
-            (condition, repeat + 1, seed)
+            (condition, repeat + 1, seed, events.get(seed, ()))
             for repeat in range(self.repeats)
             for condition in self.conditions
             for seed in condition.seeds[repeat]
@@ -172,11 +189,18 @@ class Design(Document):
             for number, (row, (group, conditions)) in enumerate(cases, 1)
         }
 
-    def orders_by_group(self) -> dict[str, list[int]]:
-        return {
-            name: [number for number, order in self.orders.items() if order.group == group]
-            for group, name in enumerate(self.groups)
-        }
+    def group_choices(self) -> dict[str, list[int]]:
+        """What a researcher may choose for someone, with the groups that it leaves to lots.
+
+        Any choice says what they are in every factor that is a trait.
+        """
+        choices = {name: [number] for number, name in enumerate(self.groups) if name}
+        traits = [place for place, factor in enumerate(self.factors) if factor.is_trait]
+        if traits and any(factor.between and not factor.is_trait for factor in self.factors):
+            for number, conditions in enumerate(self.groups.values()):
+                name = " + ".join(conditions[0].levels[place] for place in traits)
+                choices.setdefault(name, []).append(number)
+        return choices
 
     def group_of(self, order: int) -> str:
         return list(self.groups)[self.orders[order].group]

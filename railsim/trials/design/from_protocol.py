@@ -22,7 +22,7 @@ from railsim.trials.design.protocol import PRACTICE, DriveSettings, Level, Proto
 PRACTICE_SEED_OFFSET = 1000
 """Keeps the practice off the routes that count."""
 
-_ADDING_UP = ("aids", "ratings")
+_ADDING_UP = ("aids", "ratings", "events")
 """Lists to which several factors may each add."""
 
 
@@ -58,7 +58,12 @@ def design_from(name_or_path: str | Path) -> Design:
     parts = {
         "practice": practice,
         "factors": [
-            Factor(name=each.name, levels=tuple(x.name for x in each.levels), between=each.between)
+            Factor(
+                name=each.name,
+                levels=tuple(level.name for level in each.levels),
+                between=each.between,
+                is_trait=each.between and not any(level.given() for level in each.levels),
+            )
             for each in factors
         ],
         "conditions": [
@@ -157,4 +162,9 @@ def _experiment(settings: DriveSettings, folder: Path) -> Experiment:
     usual = experiment.route
     length_km = settings.length_km or usual.length_km
     stations = settings.stations or max(1, round(usual.stations * length_km / usual.length_km))
+    if "task" in settings.model_fields_set:  # in place of the experiment's, not merged with it
+        task = settings.task and settings.task.model_dump()
+        experiment = experiment.varied(task=None).varied(task=task)
+    if settings.events is not None:
+        experiment = experiment.varied(events=[event.model_dump() for event in settings.events])
     return experiment.varied(world=world, route={"length_km": length_km, "stations": stations})

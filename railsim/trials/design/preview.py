@@ -1,14 +1,21 @@
 """Checks a design before anyone sits down: can it be driven, and how long will it take?"""
 
+import itertools
 import statistics
+from collections import Counter
 from collections.abc import Callable
+from typing import get_args
 
 from railsim.files.checking import Checked
 from railsim.scenarios.journey import Journey
+from railsim.scenarios.planning.event_check import check_events
 from railsim.storage.recording import Recording
 from railsim.trials.design.confounds import design_warnings
 from railsim.trials.design.design import Course, Design
+from railsim.trials.design.protocol import Scale
 from railsim.trials.design.schedule import steps_for
+from railsim.trials.measures.drive import Drive
+from railsim.trials.measures.run_measures import MEASURES, from_elsewhere
 
 # Allowances for everything but the driving itself.
 CONTROLS_CHECK_S = 30.0
@@ -26,6 +33,7 @@ class CoursePreview(Checked):
     timetable_s: float
     horns: int  # that the reference driver meets
     scores: dict[str, float]
+    events: list[str]  # where each falls
 
 
 class Preview(Checked):
@@ -43,6 +51,18 @@ class Preview(Checked):
         if self.orders > 1:
             text += f" The order is balanced with any multiple of {self.orders} participants."
         return text
+
+    def events_by_route(self) -> list[tuple[str, str, str]]:
+        """The seed, what falls where, and the conditions that have it unless all do."""
+        found: dict[tuple[int, str], list[str]] = {}
+        for course in self.courses:
+            for line in course.events:
+                found.setdefault((course.seed, line), []).append(course.condition)
+        drives = Counter(course.seed for course in self.courses)
+        return [
+            (str(seed), line, "All" if len(names) == drives[seed] > 1 else "; ".join(names))
+            for (seed, line), names in sorted(found.items(), key=lambda item: item[0][0])
+        ]
 
     def by_condition(self) -> list[CoursePreview]:
         """For each condition: what its routes share, their means, and their fewest horns."""
@@ -76,6 +96,8 @@ def describe(course: Course, journey: Journey) -> str:
         parts.insert(0, journey.route.name)
     if journey.drivers_ahead:
         parts.append(f"behind {journey.drivers_ahead[0]}")
+    if task := course.condition.experiment.task:
+        parts.append(f"{task.kind} task")
     return ", ".join(parts + [aid.replace("-", " ") for aid in course.condition.aids])
 
 
@@ -94,10 +116,15 @@ def preview_of(design: Design, benchmarks: Callable[[Course], list[Recording]]) 
     courses, warnings = {}, design_warnings(design) + _tick_warnings(design)
     unclean: dict[tuple[str, str], list[int]] = {}
     silent: dict[str, list[int]] = {}
+    placed: dict[tuple[str, int], list[str]] = {}
+    gaps: dict[str, dict[str, list[int]]] = {}
     rules = set()
     for course in design.courses.values():
         runs, name = benchmarks(course), course.condition.name
         reference, horns = runs[0].scorecard(), int(runs[0].trace[-1].horns)
+        events, dangers = check_events(runs[0].journey)
+        for danger in dangers:
+            placed.setdefault((danger, course.seed), []).append(name)
         courses[course.number] = CoursePreview(
             condition=name,
             repeat=course.repeat,
@@ -105,6 +132,7 @@ def preview_of(design: Design, benchmarks: Callable[[Course], list[Recording]]) 
             setting=describe(course, runs[0].journey),
             timetable_s=reference.timetable_s,
             horns=horns,
+            events=events,
             scores={run.header.driver: run.scorecard().score for run in runs},
         )
         for run in runs:
@@ -112,8 +140,16 @@ def preview_of(design: Design, benchmarks: Callable[[Course], list[Recording]]) 
                 unclean.setdefault((run.header.driver, name), []).append(course.seed)
         if not course.is_practice:
             rules.add(reference.score_version)
-            if not horns:
+            for column in _unmeasured(design, course, runs[0]):
+                gaps.setdefault(column, {}).setdefault(name, []).append(course.seed)
+            if not horns and design.analysis.secondary is None:
                 silent.setdefault(name, []).append(course.seed)
+    warnings += [f"{text} (seed {seed}: {'; '.join(n)})." for (text, seed), n in placed.items()]
+    warnings += [
+        f"Outcome {column} has no value in {', '.join(itertools.starmap(_place, own.items()))}, "
+        "so no effect that needs those drives can be tested."
+        for column, own in gaps.items()
+    ]
     if len(rules) > 1:
         warnings.append(
             "The conditions are scored under different rules, so scores do not compare."
@@ -138,6 +174,18 @@ def preview_of(design: Design, benchmarks: Callable[[Course], list[Recording]]) 
         slow_duration_s=_allowances_s(design) + SLOW_DRIVING * driving_s,
         warnings=warnings,
     )
+
+
+def _unmeasured(design: Design, course: Course, reference: Recording) -> list[str]:
+    """The outcomes that the protocol names, and that this course gives nothing to measure for."""
+    named = {design.analysis.primary, *(design.analysis.secondary or ())}
+    drive, unasked = Drive(reference), set(get_args(Scale)) - set(course.condition.ratings)
+    return [
+        column
+        for measure in MEASURES
+        if (column := measure.column) in named
+        and (column in unasked if measure.of is from_elsewhere else measure.value(drive) is None)
+    ]
 
 
 def _place(condition: str, seeds: list[int]) -> str:

@@ -12,6 +12,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from railsim.files.checking import AnyCase, Checked, check
 from railsim.files.reading import read_toml
 from railsim.scenarios.bundled import find_file
+from railsim.scenarios.experiments.event_settings import MAX_EVENTS, EventSettings, TaskSettings
 from railsim.scenarios.experiments.settings import WeatherChoice
 from railsim.scenarios.routes.route import MAX_LENGTH_KM, MIN_LENGTH_KM
 from railsim.trials.design.analysis_plan import AnalysisPlan
@@ -48,6 +49,13 @@ def _as_time(value: Any) -> Any:
     raise ValueError(f'give a 24-hour time in quotes, such as "02:30" (found {value!r:.40})')
 
 
+def _as_task(value: Any) -> Any:
+    """A kind alone stands for a task with its usual settings."""
+    if value is False or (isinstance(value, str) and value.strip().lower() == "none"):
+        return None
+    return {"kind": value} if isinstance(value, str) else value
+
+
 def _once_each(values: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(values))
 
@@ -64,6 +72,7 @@ _Aids = Annotated[
 ]
 _Desk = Annotated[tuple[Annotated[DeskAid, _AS_AID], ...], OneOrMany, _ONCE_EACH]
 _Scales = Annotated[tuple[Annotated[Scale, AnyCase], ...], OneOrMany, _ONCE_EACH]
+_Events = Annotated[tuple[EventSettings, ...], Field(max_length=MAX_EVENTS)]
 _Drivers = Annotated[tuple[str, ...], OneOrMany]
 
 
@@ -80,6 +89,8 @@ class DriveSettings(Checked):
     time_of_day: Annotated[datetime.time, BeforeValidator(_as_time)] | None = None
     hours_awake: float | None = Field(None, ge=0, le=48)
     follow: _Drivers | None = None
+    events: _Events | None = None
+    task: Annotated[TaskSettings | None, BeforeValidator(_as_task)] = None
     seed: int = Field(0, ge=0, le=MAX_SEED)
     aids: _Aids = ()
     desk: _Desk = FULL_DESK
@@ -104,6 +115,12 @@ class FactorSettings(Checked):
         return self
 
 
+class RouteEvents(Checked):
+    """Events that belong to a route, and so rotate with it over the conditions."""
+
+    events: _Events
+
+
 class Breaks(Checked):
     every_drives: int = Field(ge=1)
     minutes: float = Field(gt=0, le=240)
@@ -121,6 +138,7 @@ class Protocol(Checked):
     conditions: tuple[Level, ...] = Field((), max_length=MAX_CONDITIONS)
     factors: tuple[FactorSettings, ...] = Field((), max_length=3)
     routes: Annotated[Literal["rotate", "same"], AnyCase] = "rotate"
+    route_events: tuple[RouteEvents, ...] = Field((), max_length=MAX_CONDITIONS * MAX_REPEATS)
     driver_runs: int = Field(20, ge=1, le=MAX_DRIVER_RUNS)
     questionnaires: tuple[Questionnaire, ...] = Field((), max_length=20)
     analysis: AnalysisPlan = AnalysisPlan()

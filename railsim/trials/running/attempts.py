@@ -37,8 +37,7 @@ class LiveAttempt:
         self.run = Run(journey)
         path = folder / f"course-{course.number:03}-{new_key()}{RECORDING_SUFFIX}"
         self.name = path.stem
-        condition = course.condition
-        self._recorder = Recorder(path, self.run, condition.experiment, condition.name, driver)
+        self._recorder = Recorder(path, self.run, course.experiment, course.condition.name, driver)
         header = JournalHeader(course=course.number, sound_check=sound_check)
         self._journal = JournalWriter(path.with_suffix(JOURNAL_SUFFIX), header)
 

@@ -160,6 +160,10 @@ class Arrival:
         self.trial = trial
         self._newcomer = check(Participant, details, "participant")
         self._known = trial.find(participant_id)
+        traits = " and ".join(factor.name for factor in trial.design.factors if factor.is_trait)
+        if traits and not (self._known or stand_in or order or group):
+            groups = ", ".join(trial.design.group_choices())
+            raise UserError(f"{traits} cannot be drawn by lot, so give their group: {groups}")
         self.participant_id = (self._known.participant if self._known else self._newcomer).id
         self.has_unfinished_drive = False
         self.question = self._question_for(self._known) if self._known else None
@@ -187,18 +191,18 @@ class Arrival:
 
 
 def _orders_to_choose_from(design: Design, order: int | None, group: str | None) -> list[list[int]]:
-    groups = design.orders_by_group()
+    choices, groups = design.group_choices(), list(range(len(design.groups)))
     if group is not None:
-        if len(groups) == 1:
+        if not choices:
             raise UserError("this trial has no groups, since no factor has between = true")
-        chosen = {name: own for name, own in groups.items() if label_key(name) == label_key(group)}
-        if not chosen:
-            raise UserError(unknown("group", group, groups))
-        groups = chosen
+        keys = {label_key(name): name for name in choices}
+        if label_key(group) not in keys:
+            raise UserError(unknown("group", group, choices))
+        groups = choices[keys[label_key(group)]]
     if order is None:
-        return list(groups.values())
+        return [[n for n, each in design.orders.items() if each.group == own] for own in groups]
     if order not in design.orders:
         raise UserError(f"there is no order {order}: this trial has {len(design.orders)}")
-    if design.group_of(order) not in groups:
+    if design.orders[order].group not in groups:
         raise UserError(f"order {order} belongs to the group '{design.group_of(order)}'")
     return [[order]]

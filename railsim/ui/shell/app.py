@@ -200,6 +200,7 @@ class App(ScreenStack):
         return screen
 
     def _handle(self, event: pygame.Event) -> None:
+        self.sound.notice(event)
         screen = self._built(self.screen)
         self._event_count += event.type != pygame.MOUSEMOTION
         if event.type in PRESSES or _is_trigger_pull(event):

@@ -22,6 +22,7 @@ TASKS = {
     Action.THROTTLE: "Open the throttle",
     Action.BRAKE: "Apply the brake",
     Action.EMERGENCY: "Emergency brake",
+    Action.ANSWER: "Answer a call",
     Action.ACKNOWLEDGE: "Silence the horn",
 }
 _ANSWERS: dict[SoundCheck, str] = {"heard": "Yes", "not_heard": "No"}
@@ -30,7 +31,8 @@ _ANSWERS: dict[SoundCheck, str] = {"heard": "Yes", "not_heard": "No"}
 class CheckPage(Page):
     width = 1200
 
-    def __init__(self, host: PageHost, journey: Journey, aids: CabAids) -> None:
+    def __init__(self, host: PageHost, journey: Journey, aids: CabAids, has_calls: bool) -> None:
+        self._tasks = [action for action in TASKS if has_calls or action is not Action.ANSWER]
         self._aids = aids
         self.done: set[Action] = set()
         self.answer: SoundCheck | None = None
@@ -41,13 +43,13 @@ class CheckPage(Page):
 
     @property
     def is_ready(self) -> bool:
-        return self.answer is not None and len(self.done) == len(TASKS)
+        return self.answer is not None and self.done.issuperset(self._tasks)
 
     def build(self) -> None:
         super().build()
         px, form, height = self.px, self.form, self.px(theme.CONTROL_HEIGHT)
         side = cut_left(self.body, px(320), px(16))
-        self._rows = {action: cut_top(side, px(52), px(8)) for action in TASKS}
+        self._rows = {action: cut_top(side, px(48), px(7)) for action in self._tasks}
         if Action.ACKNOWLEDGE not in self.done:
             return
         cut_top(side, px(12))
@@ -78,9 +80,9 @@ class CheckPage(Page):
     def update(self, elapsed_s: float) -> None:
         self._controller.update(elapsed_s)
         hands = self._desk.take()
-        worked = (hands.throttle, hands.brake, hands.emergency)
+        worked = (hands.throttle, hands.brake, hands.emergency, self._desk.answer.presses)
         self.done |= {action for action, level in zip(TASKS, worked, strict=False) if level}
-        if TASKS.keys() - self.done == {Action.ACKNOWLEDGE}:
+        if set(self._tasks) - self.done == {Action.ACKNOWLEDGE}:
             self._sound_horn()
         self.app.sound.update(self._moment())
         super().update(elapsed_s)
@@ -89,7 +91,7 @@ class CheckPage(Page):
         super().draw(surface)
         px, scale = self.px, self.app.scale
         self._cab.draw(surface.subsurface(self.body), self._moment())
-        upcoming = next((action for action in TASKS if action not in self.done), None)
+        upcoming = next((action for action in self._tasks if action not in self.done), None)
         for action, row in self._rows.items():
             draw_panel(surface, row, scale, edge=theme.ACCENT if action is upcoming else None)
             inside = row.inflate(-px(24), 0)

@@ -3,6 +3,7 @@
 from contextlib import ExitStack
 
 from railsim.files.errors import UserError
+from railsim.scenarios.planning.calls import task_briefing
 from railsim.trials.design.design import Course
 from railsim.trials.design.preview import describe_for_participant
 from railsim.trials.design.questionnaires import Value
@@ -10,6 +11,7 @@ from railsim.trials.design.schedule import Step
 from railsim.trials.journal import SoundCheck
 from railsim.trials.running.attempts import LiveAttempt
 from railsim.trials.running.session import Arrival, Session
+from railsim.ui.input.actions import Action
 from railsim.ui.screen import Context, Screen
 from railsim.ui.screens.dialogs.basic import Confirmation
 from railsim.ui.screens.trial.answer_pages import TlxPage, kss_page, question_page
@@ -127,7 +129,9 @@ class ParticipantFlow(Screen):
             self._ask(step)
         elif course := self._course_to_check_for(step):
             journey = self.trial.benchmark(course).journey
-            self._show(CheckPage(self, journey, desk_of(course.condition)))
+            coming = [each.course for each in self.session.steps if each.course]
+            has_calls = any(each.condition.experiment.task for each in coming)
+            self._show(CheckPage(self, journey, desk_of(course.condition), has_calls))
         elif step.kind == "drive":
             self._introduce(step)
         elif step.kind == "break":
@@ -188,8 +192,10 @@ class ParticipantFlow(Screen):
         title = (
             f"Drive {step.place} of {self.trial.design.drive_count}" if step.place else "Practice"
         )
-        about = describe_for_participant(self.trial.benchmark(step.course).journey)
-        text = "\n\n".join(filter(None, [step.course.condition.instructions, about]))
+        journey = self.trial.benchmark(step.course).journey
+        task = task_briefing(journey, self.app.keymap.label(Action.ANSWER))
+        about = describe_for_participant(journey)
+        text = "\n\n".join(filter(None, [step.course.condition.instructions, task, about]))
         self._show(TextPage(self, title, text, "Start driving", lambda: self._drive(title)))
 
     def _drive(self, title: str) -> None:

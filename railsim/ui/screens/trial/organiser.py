@@ -107,8 +107,10 @@ class TrialsScreen(Screen):
         px, form, app, gap = self.px, self.form, self.app, self.px(8)
         row = cut_top(rest, px(40), px(theme.GAP))
         form.button(cut_right(row, px(180), gap), "Run participant", self._begin_typed, "primary")
-        if len(groups := checkup.source.design.groups) > 1:
-            options = {None: "Group: by lot"} | {name: name for name in groups}
+        if groups := checkup.source.design.group_choices():
+            has_traits = any(factor.is_trait for factor in checkup.source.design.factors)
+            unchosen = "Choose a group" if has_traits else "Group: by lot"
+            options = {None: unchosen} | {name: name for name in groups}
             form.choice(
                 cut_right(row, px(190), gap), "Group", options, self._group, self._set_group
             )

@@ -1,7 +1,6 @@
 """A trial's drive: only the aids that the condition allows, and every frame timed."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import pygame
 
@@ -44,25 +43,18 @@ class TimedDrive(DriveScreen):
             shows_track="track-view" in aids,
             shows_braking_advice="braking-advice" in aids,
             ghost=ghost,
+            aids=desk_of(attempt.course.condition),
         )
         super().__init__(app, attempt.run, options)
         self._on_end, self._attempt = on_end, attempt
-        self._desk_aids = desk_of(attempt.course.condition)
         self._is_drawn = False
         self._devices_lost = app.sound.devices_lost
         self._stopwatch = Stopwatch(self._note, lambda: self.app.now_s, attempt.run.journey.events)
         self._lsl_zero_s: float | None = None
 
-    def moment(self) -> Moment:
-        return replace(super().moment(), aids=self._desk_aids)
-
     def is_held(self) -> bool:
         """The first picture is slow to make, so the drive and its timing begin after it."""
         return not self._is_drawn
-
-    def handle(self, event: pygame.Event) -> bool:
-        self.app.sound.notice(event)
-        return super().handle(event)
 
     def draw(self, surface: pygame.Surface) -> None:
         super().draw(surface)
