@@ -23,8 +23,8 @@ READY = Step("Ready", 1.0, 1.0)
 def warm_up() -> Iterator[Step]:
     """Announces each step before taking it. The window may open at READY.
 
-    On the first launch a second process fills the cache too. It does the wiring and the scenery
-    and then, while the window is already open, what only driving by hand needs.
+    On the first launch a second process fills the cache too. It does the scenery and then, while
+    the window is already open, what only driving by hand needs.
     """
     yield Step("Starting", 0.0, 0.1)
     from railsim.sim.compiler.kernel import KERNEL_CACHE_DIR
@@ -36,7 +36,7 @@ def warm_up() -> Iterator[Step]:
         yield READY
         return
     with process_pool(1) as pool:
-        _, scenery, driving = map(pool.submit, (_wiring, _scenery, _driving))
+        scenery, driving = pool.submit(_scenery), pool.submit(_driving)
         yield from _watching()
         wait([scenery])
         _scenery()
@@ -57,12 +57,6 @@ def _watching() -> Iterator[Step]:
     yield Step("Waking the driver", 0.4, 0.85)
     open_driver(BEST_CHAMPION).driver.finish(run)
     yield Step("Painting the scenery", 0.85, 1.0)
-
-
-def _wiring() -> None:
-    from railsim.storage.catalogue import BEST_CHAMPION, open_driver
-
-    open_driver(BEST_CHAMPION)
 
 
 def _scenery() -> None:
