@@ -119,6 +119,7 @@ def learning(rig: Rig) -> None:
     for _ in range(round(scene.duration_s / LEARNING_STEP_S)):
         scene.update(LEARNING_STEP_S)
         while scene.showcase.is_lining_up:
+            time.sleep(0.005)
             scene.update(0.0)
         scene.draw(rig.surface)
         frames.append(picture(rig).resize(FILM_SIZE, Image.Resampling.LANCZOS))

@@ -118,8 +118,7 @@ def test_a_lineage_finds_who_first_had_each_skill_and_where_it_shows(short_exper
         paths.append(path := tmp_path / f"{len(paths)}.json")
         if name in BRAINS:
             Champion(name=name, brain=BRAINS[name], experiment=short_experiment).save(path)
-        while not lineage.is_measured:
-            lineage.measure_some()
+        lineage.measure_all()
     found = {each.title: reached for each, reached in lineage.breakthroughs.items()}
     expected = {"Sets off": (0, 1), "Stops at stations": (1, 3), "Brakes gently": (3, 4)}
     assert {title: (found[title].before, found[title].after) for title in expected} == expected

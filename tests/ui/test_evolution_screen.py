@@ -129,7 +129,7 @@ def story(window, short_experiment):
 def open_milestone(window, title):
     places = window.widget("Milestones").places
     window.click(next(place for each, place in places.items() if each.title == title).center)
-    window.wait(0.2, 0.02)
+    window.wait(0.5, 0.02)
 
 
 def test_a_milestone_plays_before_and_after_with_cab_race_and_brain_in_step(window, story):
@@ -179,9 +179,9 @@ def test_a_milestone_is_announced_only_when_it_is_news(window, story):
     )
     newest = showcase.shown.champion.model_copy(update={"brain": coasts, "generation": 9})
     evolution.champions.append(evolution.folder.save_champion(newest))
-    window.wait(1, 0.02)
+    window.wait_until(lambda: showcase.told, frame_s=0.001)
     assert showcase.told.after == 4 and showcase.shown.champion.generation == 4
-    window.wait(2 * ACT_S)
+    window.wait(2 * ACT_S + 0.5)
     assert not showcase.told and showcase.shown.champion.generation == 9
 
 
@@ -209,6 +209,7 @@ def test_the_bundled_champions_story_needs_no_saves(window):
         window.wait(ACT_S / 2)
         shown.append(scene.showcase.shown.place)
         window.wait(ACT_S / 2 + 0.1)
+    window.wait(ACT_S / 2)
     assert shown == [i for leap in scene.leaps for i in (leap.before, leap.after) if i is not None]
     assert mask(
         pixels_in(window, scene.view.race_place.move(window.screen.area.topleft)), theme.ACCENT

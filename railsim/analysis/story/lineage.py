@@ -1,12 +1,14 @@
 """An evolution's champions in order, measured a little at a time so that no frame has to wait."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from railsim.analysis.story.milestones import MILESTONES, Milestone
 from railsim.analysis.story.passages import Spot, passage_of, spots_for
+from railsim.driving.drivers import Driver
 from railsim.driving.run import Run
 from railsim.files.errors import UserError
 from railsim.scenarios.experiments.experiment import Experiment
@@ -37,7 +39,9 @@ class Lineage:
         self.journey = lru_cache(JOURNEYS)(self._open_journey)
         self.champion = lru_cache(32)(self._load)
         self._last: tuple[int, list[Run]] | None = None
-        self._steps: Iterator[bool] = iter(())
+        self._steps: Iterator[Future[Run] | None] = iter(())
+        self._awaited: Future[Run] | None = None
+        self._thread = ThreadPoolExecutor(1)  # compiled driving lets go of the interpreter's lock
 
     @property
     def is_measured(self) -> bool:
@@ -48,10 +52,21 @@ class Lineage:
         """Those in the clearest weather first, since there is most to see on them."""
         return sorted(range(JOURNEYS), key=lambda s: -self.journey(s).scenario.setup.visibility)
 
+    def start_drive(self, driver: Driver, seed: int) -> Future[Run]:
+        return self._thread.submit(driver.drive, self.journey(seed))
+
     def measure_some(self) -> None:
-        """About one run's worth of work."""
-        if not next(self._steps, False) and not self.is_measured:
-            self._steps = self._measure(len(self.skills))
+        """A millisecond or two of work, or none while a run is being driven."""
+        if self._awaited is None or self._awaited.done():
+            try:
+                self._awaited = next(self._steps)
+            except StopIteration:
+                self._steps = self._measure(len(self.skills))
+
+    def measure_all(self) -> None:
+        while not self.is_measured:
+            self.measure_some()
+            wait(filter(None, [self._awaited]))
 
     def _open_journey(self, seed: int) -> Journey:
         return open_journey(self.experiment, seed)
@@ -62,20 +77,22 @@ class Lineage:
         except UserError as error:
             return error
 
-    def _measure(self, index: int) -> Iterator[bool]:
+    def _measure(self, index: int) -> Iterator[Future[Run] | None]:
+        """Pauses after each small piece of work, and for each run that it waits for."""
+        if index == len(self.paths):
+            return
         if isinstance(champion := self.champion(index), UserError):
             self.skills.append(frozenset())
             return
         driver, runs = champion.driver(), []
         for seed in self.seeds:
-            yield True
-            runs.append(driver.drive(self.journey(seed)))
-        yield True
+            yield (drive := self.start_drive(driver, seed))
+            runs.append(drive.result())
         skills = [milestone for milestone in MILESTONES if milestone.is_met(runs)]
         before, runs_before = self._last or (None, runs)
         for milestone in skills:
             if milestone not in self.breakthroughs:
-                yield True
+                yield None
                 seed, spot = _telling_spot(milestone, runs_before, runs)
                 self.breakthroughs[milestone] = Breakthrough(milestone, before, index, seed, spot)
         self._last = index, runs

@@ -1,6 +1,7 @@
 """Which of an evolution's champions is on show, at which spot, and who approaches it alongside."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from itertools import islice
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ PLAYING_S, RESTING_S = 8.0, 2.0
 ACT_S = PLAYING_S + RESTING_S
 """One approach takes this long to show, however long it took to drive."""
 MOST_LANES = 8
+_LINING_UP_S = 0.25
 _SHORTEST_S, _LONGEST_WAIT_S = 10.0, 75.0  # of driving; others are waited for only so long
 
 
@@ -59,6 +61,7 @@ class Showcase:
         self._seed = lineage.seeds[0]
         self._cast: tuple[int, int] | None = None
         self._waiting: list[Entry | int] = []  # for a lane; a number is a champion's index
+        self._driving: tuple[Entry, Future[Run]] | None = None
 
     @property
     def index(self) -> int:
@@ -68,7 +71,7 @@ class Showcase:
 
     @property
     def is_lining_up(self) -> bool:
-        return bool(self._waiting)
+        return bool(self._waiting or self._driving)
 
     @property
     def driven_s(self) -> float:
@@ -124,7 +127,7 @@ class Showcase:
 
     def line_up(self) -> None:
         """Start filling the lanes afresh."""
-        self.lanes, self._waiting = [], []
+        self.lanes, self._waiting, self._driving = [], [], None
         self.line_ups += 1
         if not (shown := self.shown):
             return
@@ -136,19 +139,25 @@ class Showcase:
             self._waiting = list(self._generations())
 
     def update(self, elapsed_s: float) -> None:
-        """Drives at most one run, so that no frame has to wait."""
         self.played_s += elapsed_s
         if self.played_s >= ACT_S:
             self._end_act()
         if self.lineage.paths and self._cast != (self.index, self._seed):
             self._put_on_show()
-        elif self._waiting:
-            waiting = self._waiting.pop(0)
-            if entry := self._entry(waiting) if isinstance(waiting, int) else waiting:
-                run = entry.driver.drive(self.lineage.journey(self._seed))
-                self.lanes.append(Lane(entry, passage_of(run, self.spot)))
+        elif self.is_lining_up:
+            self._fill_a_lane()
         else:
             self.lineage.measure_some()
+
+    def _fill_a_lane(self) -> None:
+        """Runs are driven between frames, unless the act is being held up."""
+        if self._driving and (self._driving[1].done() or self.played_s > _LINING_UP_S):
+            (entry, drive), self._driving = self._driving, None
+            self.lanes.append(Lane(entry, passage_of(drive.result(), self.spot)))
+        if self._waiting and not self._driving:
+            waiting = self._waiting.pop(0)
+            if next_up := self._entry(waiting) if isinstance(waiting, int) else waiting:
+                self._driving = next_up, self.lineage.start_drive(next_up.driver, self._seed)
 
     def _end_act(self) -> None:
         self.played_s = 0.0

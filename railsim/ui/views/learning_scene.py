@@ -24,8 +24,7 @@ class LearningScene:
         files = bundled_files("champion")
         paths = [files[name] for name in GENERATIONS if name in files]
         lineage = Lineage(paths, Champion.load(paths[-1]).experiment)
-        while not lineage.is_measured:
-            lineage.measure_some()
+        lineage.measure_all()
         self.leaps = _leaps_of(lineage)
         self.duration_s = ACT_S * sum(1 + (leap.before is not None) for leap in self.leaps)
         self.showcase = Showcase(lineage)
