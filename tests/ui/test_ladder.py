@@ -3,13 +3,15 @@
 import shutil
 import time
 
+import numpy as np
 import pygame
 import pytest
 
 from benchmarks.visitor import Visitor
 from railsim.driving.drivers import ReferenceDriver
 from railsim.driving.ghost import Ghost
-from railsim.driving.run import Run
+from railsim.driving.run import Run, controls_in
+from railsim.driving.score import score
 from railsim.driving.scorecard import scorecard_of
 from railsim.scenarios.experiments.courses import CHALLENGE, COURSES, LADDER, TUTORIAL
 from railsim.sim.scenario import Aspect
@@ -131,6 +133,21 @@ def test_the_debrief_gains_the_least_energy_run(window):
     assert 0.4 * debrief.cards[0].energy_kwh < least_kwh < debrief.cards[0].energy_kwh
     chart = window.surface.subsurface(debrief.chart_at)
     assert pygame.mask.from_threshold(chart, theme.GOOD, (30, 30, 30)).count() > 500
+
+
+def test_on_the_challenge_lateness_stop_error_and_energy_each_change_the_score():
+    run = Visitor(0).drive(course_journey(CHALLENGE))
+    setup, late = run.journey.scenario.setup, Run(run.journey)
+    for _ in range(round(5 / setup.tick_s)):
+        late.advance(Controls(brake=1, by_person=True))
+    for state in run.trace[1:]:
+        late.advance(controls_in(state))
+    assert late.state.time_s == run.state.time_s + 5 and card_of(late).clean
+    finals = np.repeat(run.trace[-1:], 3)
+    finals["stop_error_sum_m"][1] += 1
+    finals["energy_jpkg"][2] *= 1.05
+    as_driven, *worse = (score(final, setup) for final in finals)
+    assert all(each < as_driven - 0.1 for each in (card_of(late).score, *worse))
 
 
 def test_the_headline_names_the_winner():

@@ -1,5 +1,6 @@
 """The short runs that everyone drives alike: the tutorial, the ladder's rungs and the challenge."""
 
+from functools import cache
 from typing import NamedTuple
 
 from railsim.files.checking import unknown
@@ -23,20 +24,30 @@ class Course(NamedTuple):
     has_red: bool = True
     has_train_ahead: bool = False
     weather: str = "clear"
+    zone_km: tuple[float, float] = (2.5, 7)  # how long a limit lasts
 
     @property
     def name(self) -> str:
         return self.title.lower().replace(" ", "-")
 
     def experiment(self) -> Experiment:
-        route = {"length_km": self.length_km, "stations": self.stations}
-        return load_experiment(BASE_EXPERIMENT).varied(
-            name=self.name,
-            description=self.blurb,
-            world={"weather": self.weather, "clock_h": [self.clock_h] * 2},
-            route=route | {"limits_kmh": list(self.limits_kmh)},
-            signalling={} if self.has_red else {"held_reds_per_50_km": 0},
-        )
+        return _experiment_of(self)
+
+
+@cache
+def _experiment_of(course: Course) -> Experiment:
+    return load_experiment(BASE_EXPERIMENT).varied(
+        name=course.name,
+        description=course.blurb,
+        world={"weather": course.weather, "clock_h": [course.clock_h] * 2},
+        route={
+            "length_km": course.length_km,
+            "stations": course.stations,
+            "limits_kmh": list(course.limits_kmh),
+            "zone_km": list(course.zone_km),
+        },
+        signalling={} if course.has_red else {"held_reds_per_50_km": 0},
+    )
 
 
 TUTORIAL = Course(
@@ -73,7 +84,8 @@ LADDER = (
         "Two stations",
         "Keep to the limits, and to time.",
         RIVALS[1],
-        seed=1,
+        seed=4,
+        zone_km=(0.6, 1.0),
         length_km=2.0,
         limits_kmh=(40, 60),
         clock_h=12,

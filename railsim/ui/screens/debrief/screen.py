@@ -129,8 +129,10 @@ class DebriefScreen(Screen):
     def _build_buttons(self, row: pygame.Rect) -> None:
         """The ways on are at the right. The left is for doing something with this run."""
         px, form = self.px, self.form
-        form.offer(row, self._offers if self.app.is_stand else {"Done": self.back} | self._offers)
-        if not self.app.is_stand:
+        if self.app.is_stand:
+            form.offer(row, {"Next visitor": self.app.start_attract} | self._offers)
+        else:
+            form.offer(row, {"Done": self.back} | self._offers)
             place = cut_left(row, px(180), px(8))
             form.button(place, "Watch the replay", lambda: self.watch(0), icon="play")
 

@@ -63,7 +63,7 @@ def notice_between(run: Run, before: State, now: State) -> Notice | None:
         return Notice("Station missed", f"You ran more than {POOR_STOP_M:.0f} m past {name}")
     grade = next(index for index, (most_m, *_) in enumerate(_GRADES) if abs(error_m) <= most_m)
     place = f"{abs(error_m):.1f} m {'past' if error_m > 0 else 'short of'} the board"
-    timing = lateness_text(now.time_s - journey.scenario.stations[station].due_s, on_time_s=1.0)
+    timing = lateness_text(now.lateness_s, on_time_s=1.0)
     _, heading, colour = _GRADES[grade]
     return Notice(heading, f"{place} · {timing.lower()}", colour, len(_GRADES) - grade)
 

@@ -17,7 +17,7 @@ from railsim.ui.widgets.layout import centred, columns, cut_right, cut_top
 KEYS = (*ascii_uppercase, *digits, "-", "Space", "Delete", "Done")
 ROW_LENGTH = 10
 _PAD_HINTS = (("D-pad", "Choose a letter"), ("A", "Add it"), ("B", "Delete"), ("Start", "Done"))
-_KEY_HINTS = (("Enter", "Done"), ("Esc", "Leave my name off"))
+_KEY_HINTS = (("Enter", "Done"), ("Esc", "Back"))
 
 
 class NameScreen(Screen):

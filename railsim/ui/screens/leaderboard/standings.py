@@ -31,7 +31,7 @@ def current_board() -> Leaderboard:
 
 def programs() -> list[Standing]:
     replays = (course_replay(CHALLENGE, name) for name in (*RIVALS, "reference"))
-    return [Standing(None, replay.name, replay.card, None) for replay in replays]
+    return [Standing(None, replay.name.capitalize(), replay.card, None) for replay in replays]
 
 
 def standings_of(board: Leaderboard) -> list[Standing]:

@@ -74,9 +74,7 @@ class LibraryScreen(Screen):
         self._replay_button = form.button(
             upper[0], "Replay", act(self._replay), "primary", icon="play"
         )
-        self._race_button = form.button(
-            upper[1], "Race", act(self._race), tip="Drive against its ghost"
-        )
+        self._race_button = form.button(upper[1], "Race", act(self._race), tip="Drive against it")
         self._inspect_button = form.button(upper[2], "Inspect", act(self._inspect))
         self._rename_button = form.button(lower[0], "Rename", act(self._ask_name))
         self._delete_button = form.button(lower[1], "Delete", act(self._ask_to_delete))
