@@ -138,5 +138,5 @@ def test_resuming_a_finished_run_keeps_the_name_that_the_user_gave(cli, tiny_exp
     folder = plan_run(tiny_experiment, 0)
     resume = ("evolve", "--resume", folder.path, "--workers", 1)
     cli(*resume)
-    rename(read_entry(folder.champion_path, Home.RUN), "My best")
+    rename(read_entry(folder.champion_path, Home.EVOLUTION), "My best")
     assert cli(*resume).status == 0 and Champion.load(folder.champion_path).name == "My best"

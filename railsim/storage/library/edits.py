@@ -30,10 +30,12 @@ def rename(entry: Entry, name: str) -> None:
         write_atomically(entry.path, json.dumps(data, indent=2) + "\n")
         return
     paths = [entry.path]
-    # A run keeps a second copy, which is the one that survives when a better driver evolves.
-    for twin in sorted(entry.path.parent.glob("champions/generation-*.json"))[-1:]:
+    # An evolution keeps a second copy, which is the one that survives a better driver.
+    for copy in sorted(entry.path.parent.glob("champions/generation-*.json"))[-1:]:
         with suppress(UserError):
-            paths += [twin] if entry.home is Home.RUN and Champion.load(twin) == content else []
+            paths += (
+                [copy] if entry.home is Home.EVOLUTION and Champion.load(copy) == content else []
+            )
     for path in paths:
         content.model_copy(update={"name": name}).save(path)
 

@@ -27,7 +27,7 @@ from railsim.storage.recording import (
 class Home(Enum):
     BUNDLED = "bundled"
     SAVED = "saved"
-    RUN = "run"  # in the folder of an evolution
+    EVOLUTION = "evolution"  # in the folder of one
 
 
 @dataclass(eq=False)
@@ -55,8 +55,8 @@ class Entry:
         return self.created.timestamp() if self.created else -math.inf
 
     @property
-    def run_folder(self) -> Path | None:
-        if self.home is not Home.RUN:
+    def evolution_folder(self) -> Path | None:
+        if self.home is not Home.EVOLUTION:
             return None
         return self.path.parent if self.path.name == "champion.json" else self.path.parent.parent
 

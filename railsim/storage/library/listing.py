@@ -96,7 +96,7 @@ def driver_choices() -> dict[str | Path, str]:
     taken = set(driver_names())
     for entry in sorted(library.entries, key=usual_order):
         if entry.home is not Home.BUNDLED and not entry.problem:
-            where = entry.run_folder or entry.path
+            where = entry.evolution_folder or entry.path
             choices[entry.path] = (
                 f"{entry.name} ({where.name})" if entry.name in taken else entry.name
             )
@@ -123,10 +123,10 @@ def _files(with_former_champions: bool) -> Iterator[tuple[str, Home]]:
         if place != saves and "run.json" in names:
             subfolders.clear()
             if "champion.json" in names:
-                yield str(place / "champion.json"), Home.RUN
+                yield str(place / "champion.json"), Home.EVOLUTION
             if with_former_champions:
                 for path in sorted(place.glob("champions/generation-*.json"))[:-1]:
-                    yield str(path), Home.RUN
+                    yield str(path), Home.EVOLUTION
         elif place == saves or any(place.is_relative_to(shelf) for shelf in shelves):
             for name in names:
                 if name.lower().endswith((".json", RECORDING_SUFFIX)) and not name.startswith("."):

@@ -28,8 +28,8 @@ _SHELVES = {"all": "All", "champions": "Champions", "drives": "Drives"}
 class LibraryScreen(Screen):
     about = (
         "The champions that come with railsim, those that you have evolved, and your recorded "
-        "drives. Click a heading to sort. A clean run passes no red, misses no AWS horn, does not "
-        "crash and makes every stop. To open a file from elsewhere, drop it on the window."
+        "drives. Click a heading to sort. A clean run passes no red, misses no AWS horn, is never "
+        "10 km/h too fast and makes every stop. Drop a file on the window to open it."
     )
 
     def __init__(self, app: Context) -> None:
@@ -172,8 +172,8 @@ class LibraryScreen(Screen):
             self.enter()
 
         text = f"'{entry.name}' will be deleted for good."
-        if entry.run_folder:
-            text += " The rest of its run stays, and can be continued."
+        if entry.evolution_folder:
+            text += " The rest of its evolution stays, and can be continued."
         Confirmation(
             self.app, "Delete this file?", text, "Delete for good", delete, "danger"
         ).open()
@@ -189,7 +189,7 @@ def _rename(entry: Entry, name: str) -> None:
 
 
 def _kept_from_evolution(entry: Entry) -> AbstractContextManager[None]:
-    """Refuses a run that is evolving, whose next champion could be overwritten."""
+    """Refuses an evolution that is running, whose next champion could be overwritten."""
     from railsim.evolution.runs.folder import RunFolder  # slow to import, and seldom needed
 
-    return RunFolder(entry.run_folder).locked() if entry.run_folder else nullcontext()
+    return RunFolder(entry.evolution_folder).locked() if entry.evolution_folder else nullcontext()
