@@ -12,12 +12,20 @@ import pygame
 from PIL import Image
 
 from benchmarks.app_rig import Rig, open_rig
+from benchmarks.visitor import Visitor
+from railsim.driving.manual import NOTCHES
+from railsim.driving.scorecard import scorecard_of
 from railsim.evolution.background import BackgroundEvolution, background_workers
 from railsim.evolution.runs.folder import RunFolder
-from railsim.ui.playback.replay import OPENING_CHOICE, RunChoice
+from railsim.scenarios.experiments.courses import CHALLENGE, LADDER
+from railsim.ui.playback.replay import OPENING_CHOICE, RunChoice, course_journey
 from railsim.ui.playback.showcase import ACT_S, PLAYING_S
 from railsim.ui.screens.debrief import DebriefScreen
+from railsim.ui.screens.drive.courses import STAND_RIVAL, drive_on
 from railsim.ui.screens.evolution.setup import Choices
+from railsim.ui.screens.leaderboard.screen import LeaderboardScreen
+from railsim.ui.screens.leaderboard.standings import current_board
+from railsim.ui.screens.stand.welcome import WelcomeScreen
 from railsim.ui.screens.watch import WatchScreen
 from railsim.ui.views.learning_scene import LearningScene
 from railsim.ui.views.panes import Arrangement
@@ -167,9 +175,57 @@ def evolution(rig: Rig, generations: int, folder: Path | None) -> None:
     still(rig, "evolve")
 
 
+def drive_as(rig: Rig, visitor: Visitor) -> None:
+    """Until the train has come to its end, and the verdict on that is showing."""
+    drive = rig.app.screen
+    while not (drive.run.is_over and drive.moment().state.outcome):
+        notch, answers = visitor.wish(drive.run)
+        drive.desk.set_handle(notch / NOTCHES)
+        drive.desk.acknowledge.press() if answers else drive.desk.acknowledge.release()
+        rig.app.step([], 0.1)
+    rig.frame()
+
+
+def demo(rig: Rig) -> None:
+    """Scripted visitors drive the first rung and the challenge."""
+    menu = rig.app.show("Drive")
+    menu.start(LADDER[0])
+    drive_as(rig, Visitor(3))
+    still(rig, "stop-grade")
+    rig.app.screen.on_over()
+    rig.app.show("Drive")
+    for _ in range(10):  # its pictures come one to a frame
+        rig.frame()
+    still(rig, "ladder")
+
+    rig.app.start_stand()
+    rig.app.toasts.shown.clear()
+    rig.app.replace(rig.app.screen, WelcomeScreen(rig.app))
+    rig.frame()
+    rig.frame()
+    still(rig, "stand")
+    rig.app.push(drive_on(rig.app, CHALLENGE, STAND_RIVAL))
+    drive_as(rig, Visitor(0))
+    rig.app.screen.on_over()
+    while len(rig.app.screen.curves) < 3:
+        rig.frame()
+    still(rig, "challenge-debrief")
+
+    journey = course_journey(CHALLENGE)
+    for seed in range(4):
+        card = scorecard_of(journey, Visitor(seed).drive(journey).trace)
+        newest = current_board().add(f"Script {seed + 1}", card)
+    rig.app.push(LeaderboardScreen(rig.app, newest))
+    rig.frame()
+    still(rig, "leaderboard")
+    rig.app.leave_stand()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=("stills", "film", "learning", "studying", "evolve"))
+    parser.add_argument(
+        "--only", choices=("stills", "film", "learning", "studying", "demo", "evolve")
+    )
     parser.add_argument("--generations", type=int, default=400, help="for the evolution screen")
     parser.add_argument("--folder", type=Path, help="a saved evolution to show there instead")
     arguments = parser.parse_args()
@@ -182,6 +238,8 @@ def main() -> None:
             learning(rig)
         if arguments.only in (None, "studying"):
             studying(rig)
+        if arguments.only in (None, "demo"):
+            demo(rig)
         if arguments.only in (None, "evolve"):
             evolution(rig, arguments.generations, arguments.folder)
 
