@@ -20,6 +20,7 @@ from railsim.sim.compiler.records import Table, new_table
 from railsim.sim.driver import sensors
 from railsim.sim.driver.outputs import controls_of
 from railsim.sim.episode import think
+from railsim.sim.marks import MARK_EVERY_M, Passing, note_passings
 from railsim.sim.network.evaluator import (
     FIRST_HIDDEN_ROW,
     Network,
@@ -56,6 +57,7 @@ class _Seat(NamedTuple):
     from_m: float
     quiet_until_m: float
     quiet_until_s: float
+    marks_passed: int
 
 
 class _Workspace(threading.local):
@@ -72,12 +74,18 @@ _workspace = _Workspace()
 class RunQueue:
     """Each network that is added, on each scenario. One thread adds, and any number drive."""
 
-    def __init__(self, batch: Batch, inputs: Table, networks: int, give_up_late_s: float) -> None:
-        """A run that falls `give_up_late_s` behind the timetable is left where it is."""
+    def __init__(
+        self, batch: Batch, inputs: Table, networks: int, give_up_late_s: float, marks: int = 0
+    ) -> None:
+        """A run that falls `give_up_late_s` behind the timetable is left where it is.
+
+        `passings` will hold how each run passed its first `marks` marks.
+        """
         self._batch, self._inputs, self._give_up_late_s = batch, inputs, float(give_up_late_s)
         room = max(1, min(networks, MOST_RUNS // len(batch.setups)))
         self._wiring = Wiring(room, MOST_GENES, HIDDEN_ROWS)
         self._finals = new_table(State, (room, len(batch.setups)))
+        self.passings = new_table(Passing, (*self._finals.shape, marks))
         self._ready, self._taken = np.zeros((2, 1), np.int64)  # counts of runs
 
     @property
@@ -99,11 +107,13 @@ class RunQueue:
         if IS_PLAIN_PYTHON:  # which has no vectors
             for index, number in np.ndindex(self.finals.shape):
                 network = self._wiring.network(index, self._inputs)
-                state = self._finals[index, number]
-                _drive_one(scenario_at(self._batch, number), network, state, self._give_up_late_s)
+                results = self._finals[index, number], self.passings[index, number]
+                _drive_one(
+                    scenario_at(self._batch, number), network, *results, self._give_up_late_s
+                )
         else:
             given = self._batch, self._inputs, self._wiring.networks, self._give_up_late_s
-            shared = self._ready, self._taken, self._finals
+            shared = self._ready, self._taken, self._finals, self.passings
             _drive_all(*given, shared, _workspace.merged, _workspace.values)
 
 
@@ -125,12 +135,15 @@ def final_states(
     return finals
 
 
-def _drive_one(scenario: Scenario, network: Network, state: Any, give_up_late_s: float) -> None:
-    values = new_values(network)
+def _drive_one(
+    scenario: Scenario, network: Network, state: Any, passings: Table, give_up_late_s: float
+) -> None:
+    values, passed = new_values(network), 0
     forget(values, 0)
     start(scenario, state)
     while state.outcome == Outcome.RUNNING and state.lateness_s < give_up_late_s:
         step(scenario, state, think(scenario, state, network, values))
+        passed = note_passings(state, passings, passed)
 
 
 @entry_point
@@ -145,14 +158,14 @@ def _drive_all(
     inputs: Table,
     networks: Networks,
     give_up_late_s: float,
-    shared: tuple[Table, Table, Table],
+    shared: tuple[Table, Table, Table, Table],
     merged: Merged,
     values: Table,
 ) -> None:
-    ready, taken, finals = shared
+    ready, taken, finals, passings = shared
     setups, states = side_by_side(batch.setups[0]), side_by_side(finals[0, 0])
     linesides = side_by_side(lineside_at(scenario_at(batch, 0), finals[0, 0]))
-    seats = side_by_side(_Seat(0, 0, 0.0, 0.0, 0.0))
+    seats = side_by_side(_Seat(0, 0, 0.0, 0.0, 0.0, 0))
     busy = 0  # a bit for each lane with a run in it
     run = end = node_count = ticks_to_look = 0  # runs from `run` to `end` are this thread's
     is_recurrent, last_sensor = False, last_input(inputs)
@@ -167,6 +180,7 @@ def _drive_all(
                 lane = lowest_lane(~busy)
                 seat, state = lane_of(seats, lane), lane_of(states, lane)
                 seat.network, seat.scenario = divmod(run, len(batch.setups))
+                seat.marks_passed = 0
                 scenario = scenario_at(batch, seat.scenario)
                 start(scenario, finals[seat.network, seat.scenario])
                 copy_into(state, finals[seat.network, seat.scenario])
@@ -191,6 +205,8 @@ def _drive_all(
         move(setups, linesides, states, controls, batch.traction_mps2, seats.scenario)
         _meet_linesides(batch, states, linesides, seats, busy)
         take_stock(setups, linesides, states)
+        if passings.shape[2]:
+            _pass_marks(states, seats, busy, passings)
 
         is_over = (states.outcome != Outcome.RUNNING) | (states.lateness_s >= give_up_late_s)
         ended = busy & lane_bits(is_over)
@@ -233,6 +249,17 @@ def _meet_linesides(batch: Batch, states: Any, linesides: Any, seats: Any, busy:
         scenario = scenario_at(batch, seat.scenario)
         meet_lineside(scenario, state, seat.from_m)
         _look_ahead(scenario, state, lane_of(linesides, lane), seat)
+        waiting &= waiting - 1
+
+
+@kernel
+def _pass_marks(states: Any, seats: Any, busy: int, passings: Table) -> None:
+    waiting = busy & lane_bits(states.position_m >= (seats.marks_passed + 1) * MARK_EVERY_M)
+    while waiting:
+        lane = lowest_lane(waiting)
+        seat = lane_of(seats, lane)
+        own = passings[seat.network, seat.scenario]
+        seat.marks_passed = note_passings(lane_of(states, lane), own, seat.marks_passed)
         waiting &= waiting - 1
 
 

@@ -27,7 +27,7 @@ def _defaults_of(layout: type) -> dict[str, Any]:
     return {name: vars(layout)[name] for name in layout.__annotations__.keys() & vars(layout)}
 
 
-def new_table(layout: type, shape: int | tuple[int, int], **columns: Any) -> Table:
+def new_table(layout: type, shape: int | tuple[int, ...], **columns: Any) -> Table:
     table = np.zeros(shape, dtype_of(layout))
     for name, column in (_defaults_of(layout) | columns).items():
         table[name] = column
