@@ -1,6 +1,7 @@
 """Champion files."""
 
 from datetime import UTC, datetime
+from operator import not_
 from typing import Any, Self
 
 from pydantic import AwareDatetime, Field
@@ -13,6 +14,7 @@ from railsim.scenarios import GENERATOR_VERSION
 from railsim.scenarios.experiments.experiment import Experiment
 from railsim.sim import PHYSICS_VERSION
 from railsim.storage.neat_format import champion_data_from, is_neat_network
+from railsim.storage.twin_origin import TwinOrigin
 
 
 def now() -> datetime:
@@ -31,6 +33,9 @@ class Champion(Document):
     generation: int | None = None
     validation_fitness: float | None = None
     test: Summary | None = None
+    twin: TwinOrigin | None = Field(
+        None, exclude_if=not_
+    )  # whose drives it was evolved to resemble
     physics_version: int = PHYSICS_VERSION
     generator_version: int = GENERATOR_VERSION
     brain: Brain

@@ -24,6 +24,7 @@ READING_COMMANDS = [
     "evaluate reference --route BAD",
     "evaluate reference --train BAD",
     "evolve --experiment BAD",
+    "evolve --like BAD",
     "evolve --resume BAD",
     "evolve --route BAD",
     "export-route --out new.json --experiment BAD",
@@ -33,10 +34,12 @@ READING_COMMANDS = [
     "replay reference --behind BAD",
     "running-time --route BAD",
     "study --seeds 1 --out new --experiment BAD",
+    "style BAD",
     "transfer BAD",
     "trial check BAD",
     "trial report BAD",
     "trial run BAD --participant a --stand-in reference",
+    "trouble BAD",
 ]
 BAD_OPTIONS = [
     "evaluate reference --experiment ''",

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from railsim.driving.braking_onset import braking_onset
 from railsim.driving.drivers import FunctionDriver, ReferenceDriver
 from railsim.driving.run import Run
 from railsim.scenarios.experiments.experiment import load_experiment
@@ -12,7 +13,6 @@ from railsim.sim.state import Controls, State
 from railsim.storage.catalogue import open_journey
 from railsim.storage.recording import recording_of
 from railsim.trials.journal import Entry
-from railsim.trials.measures.braking_onset import braking_onset
 from railsim.trials.measures.drive import Drive
 from railsim.trials.measures.events import RUN_THROUGH_M
 from railsim.trials.measures.reactions import disturbance

@@ -67,6 +67,9 @@ def measure_arms(study_dir: Path, arms: Sequence[Arm], executor: Executor) -> li
     for arm in arms:
         runs = _finished_runs(study_dir, arm)
         champions = [Champion.load(run.champion_path()) for run in runs]
+        for run, champion in zip(runs, champions, strict=True):
+            if champion.twin:
+                raise UserError(f"{run.champion_path()} is a twin, not evolved from nothing")
         tasks = [
             executor.submit(measure, champion, _unevolved(arm.experiment, run.seed))
             for run, champion in zip(runs, champions, strict=True)

@@ -37,6 +37,13 @@ def evolve(
     resume: Annotated[
         Path | None, options.path_option("DIR", "Finish a run, or add --generations to it.")
     ] = None,
+    like: Annotated[
+        list[Path] | None,
+        options.path_option("DRIVE", "Evolve a twin, who drives like these recordings."),
+    ] = None,
+    more_likes: Annotated[  # what a shell makes of --like *.drive
+        list[Path] | None, options.path_argument("[DRIVE]...", "More recordings, after --like.")
+    ] = None,
     route: options.RouteOption = None,
     train: options.TrainOption = None,
     weather: options.WeatherOption = None,
@@ -59,6 +66,16 @@ def evolve(
 
     defining: dict[str, object] = {"experiment": experiment, "tuned": tuned or None, "seed": seed}
     defining |= {"route": route and route.name, "train": train, "weather": weather}
+    if like:
+        from railsim.cli.evolve_like import evolve_like
+
+        if resume or tuned:
+            raise UserError(f"--{'resume' if resume else 'tuned'} cannot be used with --like")
+        given = defining | {"route": route, "generations": generations}
+        evolve_like(like + (more_likes or []), given, out, workers or default_workers(), as_json)
+        return
+    if more_likes:
+        raise UserError(f"unexpected argument '{more_likes[0]}'; a recording goes after --like")
     if resume:
         for name, value in (defining | {"out": out}).items():
             if value is not None:

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from railsim.driving.braking_onset import braking_onset
 from railsim.driving.incidents import incidents_of, ticks_where_it_rises
 from railsim.scenarios.journey import Journey
 from railsim.sim.compiler.records import Table
 from railsim.sim.scenario import MAGNET_DISTANCE_M, Aspect
 from railsim.trials.journal import Entry
 from railsim.trials.measures.brake_reactions import Movements
-from railsim.trials.measures.braking_onset import braking_onset
 from railsim.trials.measures.columns import Event
 from railsim.trials.measures.placed_events import call_rows, placed_rows
 from railsim.trials.measures.reactions import reactions_of

@@ -148,6 +148,8 @@ def replay_of(entrant: Entrant, experiment: Experiment, journey: Journey) -> Rep
     driver, champion = entrant.driver, entrant.champion
     if champion is None:
         blurb = "Written rules, driving as a professional would"
+    elif champion.twin:
+        blurb = champion.twin.description
     elif champion.generation is None:
         blurb = "A neural network"
     else:

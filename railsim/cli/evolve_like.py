@@ -1,0 +1,83 @@
+"""`railsim evolve --like`."""
+
+import shlex
+import time
+from pathlib import Path
+from typing import Any
+
+from rich import progress as bars
+
+from railsim.cli.output import console, interrupted, print_json, print_summary, tell
+from railsim.cli.twin_output import print_styles, print_trust
+from railsim.evolution.runs.planning import evolve_command
+from railsim.files.errors import UserError
+from railsim.files.writing import refuse_to_replace
+from railsim.scenarios.experiments.experiment import railway_of
+from railsim.storage.library.edits import keep
+from railsim.twins import making
+from railsim.twins.likeness import lookalike
+from railsim.twins.sources import load_recordings, sources_of
+from railsim.twins.style import style_of
+
+TWIN_FILE = "champion.json"
+
+
+def evolve_like(
+    paths: list[Path], given: dict[str, Any], out: Path | None, workers: int, as_json: bool
+) -> None:
+    """`given` has the options that decide the result, with None for those left out."""
+    started_s = time.perf_counter()
+    if out:
+        if out.is_file():
+            raise UserError(f"{out} is a file, but --out needs a folder")
+        refuse_to_replace(out, [TWIN_FILE, "run.json"], "a twin")
+    recordings = load_recordings(paths)
+    drives = [each.drive for each in sources_of(recordings)[0]]
+    home = given["experiment"] or making.home_of(recordings)
+    experiment = railway_of(home, given["route"], given["train"], given["weather"])
+    likes = shlex.join(word for path in paths for word in ("--like", path.name))
+    errors = console(stderr=True)
+    columns = ("{task.description}", bars.BarColumn(), bars.TaskProgressColumn())
+    try:
+        with bars.Progress(*columns, console=errors, disable=not errors.is_terminal) as bar:
+            task = bar.add_task("Evolving a twin", total=1)
+            twin, generations, ticks = making.make_twin(
+                recordings,
+                experiment,
+                seed=given["seed"] or 0,
+                generations=given["generations"] or making.GENERATIONS,
+                workers=workers,
+                command=f"{evolve_command(given)} {likes}",
+                on_progress=lambda progress: bar.update(task, completed=progress.share),
+            )
+    except KeyboardInterrupt:
+        raise interrupted("Nothing was saved.") from None
+    if out:
+        refuse_to_replace(out, [TWIN_FILE], "a twin")
+        twin.save(path := out / TWIN_FILE)
+    else:
+        path = keep(twin)
+
+    assert twin.twin and twin.test and twin.brain.limits
+    for notice in twin.twin.notices:
+        tell(notice)
+    style, twin_style = style_of(drives), lookalike(twin.driver(), drives).style
+    if as_json:
+        print_json(
+            {
+                "champion": str(path.absolute()),
+                "generations": generations,
+                "ticks": ticks,
+                "wall_s": time.perf_counter() - started_s,
+                "test": twin.test.model_dump(),
+                "twin": twin.twin.model_dump(mode="json") | {"trust": twin.twin.trust},
+                "limits": twin.brain.limits.model_dump(),
+                "style": style,
+                "twin_style": twin_style,
+            }
+        )
+    else:
+        print_summary(twin.name, twin.test)
+        print_styles(twin.twin.description, {"The drives": style, "The twin": twin_style})
+        print_trust(twin)
+        print(f"Champion: {path}")

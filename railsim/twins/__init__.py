@@ -1,0 +1,1 @@
+"""How somebody drives, and an evolved driver who drives like them."""
