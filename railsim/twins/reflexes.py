@@ -123,15 +123,16 @@ def _braking(net: Sketch, traits: Traits, urgency: Sum, stand_near: Sum) -> Sum:
     read = net.reading
     hill = _BRAKE_PER_SLOPE * read(Sensor.gradient)
     slip = 1.0 - read(Sensor.rail_grip)
-    liked = traits.braking * (
+    liked: Sum = traits.braking * (
         1.0
         + traits.heed_of_hills * hill
         - traits.heed_of_grip * slip
         + 2.0 * traits.braking_per_mps * (read(Sensor.current_speed) - 15.0)
         + 2.0 * traits.braking_when_near * (stand_near - 0.6)
     )
-    urgency_soon = urgency + traits.braking_lead * read(Sensor.acceleration)
-    return urgency + (urgency_soon - liked) * traits.firmness + slip * traits.braking - 0.5 * hill
+    urgency_soon: Sum = urgency + traits.braking_lead * read(Sensor.acceleration)
+    correction: Sum = traits.firmness * (urgency_soon - liked) + traits.braking * slip
+    return urgency + correction - 0.5 * hill
 
 
 def _drift(net: Sketch, traits: Traits, no_caution: Sum) -> Sum:

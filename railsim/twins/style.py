@@ -1,6 +1,5 @@
 """A driving style: how somebody drives, in a few railway terms."""
 
-import statistics
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -45,7 +44,7 @@ TERMS = {
         "Braking point", "m", 0, "How far before a stop board or a red the braking for it begins"
     ),
     "braking_mps2": Term(
-        "Braking strength", "m/s²", 2, "The mean deceleration from the braking point to the stand"
+        "Braking strength", "m/s²", 2, "The mean deceleration from there on, while the brake is on"
     ),
     "red_magnet_kmh": Term(
         "At a red's magnet",
@@ -78,13 +77,14 @@ def style_of(drives: Sequence[OwnDriving]) -> Style:
     if sum(drive.distance_m for drive in drives) < LEAST_M:
         return dict.fromkeys(TERMS)
     brakings = [braking for drive in drives for braking in _brakings(drive)]
+    points_m, strengths_mps2, weights = np.reshape(brakings, (-1, 3)).T
     moves, minutes = np.sum([_handle_moves(drive) for drive in drives], axis=0)
     coasted_m = sum(drive.runs_m @ _is_coasting(drive.trace) for drive in drives)
     reaction = reaction_of(drives)
     return {
         "margin_kmh": _margin_kmh(drives),
-        "braking_point_m": _median([point_m for point_m, _ in brakings]),
-        "braking_mps2": _median([strength for _, strength in brakings]),
+        "braking_point_m": _median(points_m, weights),
+        "braking_mps2": _median(strengths_mps2, weights),
         "red_magnet_kmh": _median([kmh for drive in drives for kmh in _at_red_magnets_kmh(drive)]),
         "coasting_percent": float(100 * coasted_m / sum(drive.distance_m for drive in drives)),
         "handle_moves_per_min": float(moves / minutes),
@@ -92,8 +92,10 @@ def style_of(drives: Sequence[OwnDriving]) -> Style:
     }
 
 
-def _median(values: list[float]) -> float | None:
-    return float(statistics.median(values)) if values else None
+def _median(values: Floats | list[float], weights: Floats | None = None) -> float | None:
+    if not len(values):
+        return None
+    return float(np.quantile(values, 0.5, weights=weights, method="inverted_cdf"))
 
 
 def _is_coasting(trace: Table) -> Table:
@@ -107,7 +109,7 @@ def _margin_kmh(drives: Sequence[OwnDriving]) -> float | None:
     if weights_m.sum() < LEAST_M:
         return None
     gaps_mps = np.concatenate([d.trace["limit_mps"] - d.trace["speed_mps"] for d in drives])
-    return KMH_PER_MPS * float(np.quantile(gaps_mps, 0.5, weights=weights_m, method="inverted_cdf"))
+    return _median(KMH_PER_MPS * gaps_mps, weights_m)
 
 
 def _free_runs_m(drive: OwnDriving) -> Floats:
@@ -122,8 +124,8 @@ def _free_runs_m(drive: OwnDriving) -> Floats:
     return runs_m
 
 
-def _brakings(drive: OwnDriving) -> Iterator[tuple[float, float]]:
-    """The braking point and strength of each stop at a station or a red."""
+def _brakings(drive: OwnDriving) -> Iterator[tuple[float, float, float]]:
+    """Each stop's braking point and strength, and a weight that favours a stop from speed."""
     trace, scenario = drive.trace, drive.journey.scenario
     targets = {}
     for tick in reversed(ticks_where_it_rises(trace["speed_mps"] == 0)):
@@ -139,9 +141,11 @@ def _brakings(drive: OwnDriving) -> Iterator[tuple[float, float]]:
             onset := braking_onset(drive.journey, trace[began : tick + 1], target_m)
         ):
             first = round(onset["braking_onset_s"] / scenario.setup.tick_s)
-            run_m = trace[tick].position_m - trace[first].position_m
-            if run_m > 0 and drive.is_own[first + 1 : tick + 1].all():
-                yield onset["braking_onset_m"], trace[first].speed_mps ** 2 / (2 * run_m)
+            approach, runs_m = trace[first + 1 : tick + 1], drive.runs_m[first + 1 : tick + 1]
+            braked_m = runs_m * (approach["brake_level"] > 0)
+            if braked_m.any() and drive.is_own[first + 1 : tick + 1].all():
+                slowing_mps2 = -np.average(approach["acceleration_mps2"], weights=braked_m)
+                yield onset["braking_onset_m"], slowing_mps2, trace[first].speed_mps ** 2
         began = tick
 
 

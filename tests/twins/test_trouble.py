@@ -18,9 +18,7 @@ def troubles_of(driver):
 
 def test_a_driver_who_misreads_signals_is_found_to_pass_reds_after_mistaking_them():
     net = reflexes(traits_at([0.0] * TRAIT_COUNT), 0.5)
-    survey, troubles = troubles_of(
-        NetworkDriver(net.brain(Limits(misreading=100, look_every_s=20)))
-    )
+    survey, troubles = troubles_of(NetworkDriver(net.brain(Limits(misreading=6, look_every_s=40))))
     reds = troubles["red_passed"]
     passed = {card.seed for card in survey.cards if card.signals_passed_at_danger}
     assert {each.seed for each in reds.mishaps} == passed
