@@ -9,6 +9,7 @@ from railsim.scenarios.builder import make_journey
 from railsim.scenarios.experiments.experiment import load_experiment
 from railsim.scenarios.lessons import lesson_railways
 from railsim.scenarios.planning.event_check import check_events
+from railsim.storage.saved_journey import restore_journey, save_journey
 from tests.railway_kit import REFERENCE, bundled, card_of, empty_line, freight_train, line
 
 COW = {"kind": "obstruction", "name": "Cow"}
@@ -140,3 +141,27 @@ def test_evaluate_gives_each_events_measures(cli, tmp_path):
     (run,) = json.loads(printed)["runs"]
     assert (status, run["events"][0]["result"]) == (0, "stopped") and run["task"]["hits"] > 0
     assert "1 stopped" in cli("evaluate", "reference", "--experiment", path, "--routes", 1).out
+
+
+@pytest.mark.parametrize(
+    ("event", "trains"), [(COW | {"at_km": 2}, 0), ({"kind": "no_red"}, 0), (FOG | {"at_km": 2}, 1)]
+)
+def test_the_timetabled_train_stays_unless_it_would_spoil_the_event(
+    short_experiment, event, trains
+):
+    assert len(make_journey(short_experiment.varied(events=[event]), 0).rears_ahead_m(0)) == trains
+
+
+def test_a_training_route_goes_without_an_event_that_does_not_fit(short_experiment):
+    experiment = short_experiment.varied(events=[COW | {"at_s": 5000}, FOG | {"at_km": 2}])
+    assert [event.name for event in make_journey(experiment, 0, "training").events] == ["Mist"]
+
+
+@pytest.mark.parametrize(
+    ("table", "column"), [("calls", "time_s"), ("obstructions", "seen_from_m")]
+)
+def test_a_saved_journey_without_its_end_marker_is_refused(table, column):
+    saved = save_journey(empty_line(events=[COW | {"at_km": 2}], task={"kind": "radio"}))
+    getattr(saved, table)[column][-1] = 5.0
+    with pytest.raises(ValueError, match="incomplete"):
+        restore_journey(saved)

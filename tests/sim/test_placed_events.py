@@ -71,6 +71,11 @@ def test_a_signal_is_green_until_the_train_is_that_near():
     assert slow.arrival_speed_kmh == pytest.approx(3.6 * (30**2 - 1.5 * left_m) ** 0.5, abs=0.5)
 
 
+def test_a_signal_turns_red_only_after_the_one_before_it_is_passed():
+    trace = REFERENCE.drive(placed({"kind": "back_to_red", "at_km": 5, "ahead_m": 4000})).trace
+    assert set(trace["aspect"]) == {Aspect.GREEN, Aspect.RED}
+
+
 def test_the_brake_that_a_missed_horn_puts_on_is_no_reaction():
     run = rolling(placed({"kind": "back_to_red", "at_km": 5, "ahead_m": 400}), 30.0)
     while run.state.speed_mps:
@@ -85,6 +90,7 @@ def test_a_restriction_holds_until_the_rear_has_left_it():
     run = REFERENCE.drive(placed(RESTRICTION))
     slow_m = run.trace["position_m"][run.trace["limit_mps"] == 10]
     assert (slow_m[0], slow_m[-1]) == pytest.approx((5000, 5400), abs=5)
+    assert run.journey.events[0].warning_m - run.journey.events[0].cue_m == 200
     (response,) = card_of(run).events
     assert (response.result, response.mean_speed_kmh) == ("kept", pytest.approx(35, abs=1))
     heedless = rolling(run.journey, 30.0)
@@ -142,6 +148,12 @@ def readings_until(journey, until_m):
         seen.append(dict(zip(SENSOR_RANGES, sensed.readings(), strict=True)))
         sensed.advance(Controls(throttle=0.5 * (state.speed_mps < 25), acknowledge=state.horn))
     return seen
+
+
+def test_the_visibility_reading_falls_within_a_fog_bank():
+    journey = placed({"kind": "fog_bank", "at_km": 0.5, "length_m": 200, "visibility_m": 100})
+    seen = [readings_until(journey, until_m)[-1]["visibility"] for until_m in (490, 600, 800)]
+    assert seen == [1, 100 / 800, 1]
 
 
 @pytest.mark.parametrize(
