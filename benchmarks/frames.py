@@ -13,7 +13,7 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -25,6 +25,9 @@ LEAST_FPS = 59.0
 MOST_TIMES_THE_OTHER = 1.2
 FRAMES_PER_PLACE = 20
 GETTING_READY_S = 300
+
+Screens = dict[str, dict[str, float]]
+"""Milliseconds, by size and then by screen."""
 
 
 def time_scene(
@@ -54,7 +57,7 @@ def time_screens(size: str, only: str, places: int, clock: Callable[[], float]) 
                     p95_ms[f"{name}, {weather}"] = time_scene(
                         rig, set_up(rig, weather), places, clock
                     )
-    return dict(sorted(p95_ms.items(), key=lambda item: -item[1]))
+    return p95_ms
 
 
 def rate_while_evolving(duration_s: float) -> dict[str, Any]:
@@ -96,18 +99,25 @@ def rate_while_evolving(duration_s: float) -> dict[str, Any]:
         return figures | {"fps": min(figures[name]["fps"] for name in ("Evolve", "Watch"))}
 
 
-def beside(checkout: Path, figures: dict[str, Any], options: list[str]) -> dict[str, Any]:
-    """Runs another checkout's own benchmark, and gives this one's times as multiples of its."""
+def screens_of(checkout: Path, options: list[str]) -> Screens:
+    """From another checkout's own benchmark."""
     command = [sys.executable, "-m", "benchmarks.frames", "--json", "--evolve-s", "0", *options]
     environment = os.environ | {"PYTHONPATH": str(checkout.resolve())}
-    other = json.loads(subprocess.check_output(command, cwd=checkout, env=environment))
-    return {
-        "p95_ms": other["p95_ms"],
-        "ratio": {
-            size: round(figures["p95_ms"][size] / other["p95_ms"][size], 2) for size in SIZES
-        },
-        "screens": other["screens"],
-    }
+    output = subprocess.check_output(command, cwd=checkout, env=environment)
+    return cast(Screens, json.loads(output)["screens"])
+
+
+def best_of(rounds: list[Screens]) -> Screens:
+    """Other work on the machine can only add time, so each screen's least is its truest."""
+    best: Screens = {}
+    for size, names in rounds[0].items():
+        least = {name: min(each[size][name] for each in rounds) for name in names}
+        best[size] = dict(sorted(least.items(), key=lambda item: -item[1]))
+    return best
+
+
+def costliest_ms(screens: Screens) -> dict[str, float]:
+    return {size: max(times.values()) for size, times in screens.items()}
 
 
 def main() -> None:
@@ -118,23 +128,35 @@ def main() -> None:
     parser.add_argument("--evolve-s", type=float, default=6, help="on each screen; 0 skips it")
     parser.add_argument("--cpu", action="store_true", help="CPU time, for a busy machine")
     parser.add_argument("--beside", type=Path, metavar="CHECKOUT", help="compare with this one")
+    parser.add_argument("--rounds", type=int, default=1, help="keep each screen's best of these")
     arguments = parser.parse_args()
     if arguments.beside and not (arguments.beside / "benchmarks" / "frames.py").is_file():
         parser.error(f"{arguments.beside} is not a checkout of railsim")
     clock = time.process_time if arguments.cpu else time.perf_counter
-    screens = {size: time_screens(size, arguments.only, arguments.places, clock) for size in SIZES}
-    if not all(screens.values()):
-        parser.error(f"no screen's name contains '{arguments.only}'")
+    options = ["--places", str(arguments.places), "--only", arguments.only] + [
+        "--cpu"
+    ] * arguments.cpu
+    own, others = [], []
+    for _ in range(max(1, arguments.rounds)):  # in turn, so that both meet the same disturbances
+        own.append(
+            {size: time_screens(size, arguments.only, arguments.places, clock) for size in SIZES}
+        )
+        if not all(own[-1].values()):
+            parser.error(f"no screen's name contains '{arguments.only}'")
+        if arguments.beside:
+            others.append(screens_of(arguments.beside, options))
+    screens = best_of(own)
     figures: dict[str, Any] = {
-        "p95_ms": {size: max(times.values()) for size, times in screens.items()},
+        "p95_ms": costliest_ms(screens),
         "costliest": {size: next(iter(times)) for size, times in screens.items()},
         "clock": "cpu" if arguments.cpu else "wall",
     }
     meets_limits = all(figures["p95_ms"][size] <= LIMITS_MS[size] for size in SIZES)
-    if arguments.beside:
-        options = ["--places", str(arguments.places), "--only", arguments.only]
-        figures["beside"] = beside(arguments.beside, figures, options + ["--cpu"] * arguments.cpu)
-        meets_limits &= max(figures["beside"]["ratio"].values()) <= MOST_TIMES_THE_OTHER
+    if others:
+        other_ms = costliest_ms(other := best_of(others))
+        ratios = {size: round(figures["p95_ms"][size] / other_ms[size], 2) for size in SIZES}
+        figures["beside"] = {"p95_ms": other_ms, "ratio": ratios, "screens": other}
+        meets_limits &= max(ratios.values()) <= MOST_TIMES_THE_OTHER
     if arguments.evolve_s:
         figures["while_evolving"] = rate_while_evolving(arguments.evolve_s)
         meets_limits &= figures["while_evolving"]["fps"] >= LEAST_FPS

@@ -1,7 +1,13 @@
 """How the race against a ghost stands."""
 
-from railsim.driving.ghost import SAME_STOP_M, Ghost
+from functools import lru_cache
+
+import numpy as np
+
+from railsim.driving.ghost import SAME_STOP_M, Ghost, Lead
 from railsim.driving.score import ITEMS, Item
+from railsim.sim.compiler.records import dtype_of
+from railsim.sim.state import State
 from railsim.ui import theme
 from railsim.ui.playback.moment import Moment
 from railsim.ui.text import shortened, signed
@@ -24,7 +30,7 @@ def race_lines(ghost: Ghost, moment: Moment, is_in_points: bool) -> list[Line]:
 
 def _points(ghost: Ghost, moment: Moment) -> list[Line]:
     state = moment.trace[moment.tick]
-    points, by_item = ghost.lead_of(state)
+    points, by_item = _lead(ghost, state.tobytes())
     if abs(points) < LEVEL:
         gap, colour = "Level on points", theme.TEXT
     elif points > 0:
@@ -39,6 +45,12 @@ def _points(ghost: Ghost, moment: Moment) -> list[Line]:
         if abs(by_item[item.name]) >= LEVEL
     ]
     return [Line(gap, theme.HEADING_SIZE, colour, True), *reasons, *_at_stake(ghost, moment)]
+
+
+@lru_cache(maxsize=1)
+def _lead(ghost: Ghost, state: bytes) -> Lead:
+    """Scored once for all the frames of a tick."""
+    return ghost.lead_of(np.frombuffer(state, dtype_of(State))[0])
 
 
 def _at_stake(ghost: Ghost, moment: Moment) -> list[Line]:

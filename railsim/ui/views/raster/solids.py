@@ -136,7 +136,7 @@ def paint_props(
         origin, origin_along_m = project(eye, slices, 0.0, prop.y_m, depth_m), 0.0
         for number in range(shape.first_face, shape.first_face + shape.face_count):
             face = catalogue.faces[number]
-            shown = min(1.0, 4.0 * (scale * prop.height / face.min_scale - 1.0))
+            shown = min(1.0, 4.0 * (eye.detail * scale * prop.height / face.min_scale - 1.0))
             if shown <= 0.0:
                 continue
             outline, middle_m, deepest_m = scratch[: face.corner_count], 0.0, 0.0

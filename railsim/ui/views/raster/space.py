@@ -32,6 +32,7 @@ class Eye(NamedTuple):
     ambient: Triple  # 1 is full daylight
     haze: Triple  # 0 to 255
     darkness: float  # at 1, every window and lamp is lit
+    detail: float  # below 1, small faces are left out sooner
 
 
 class Slice:

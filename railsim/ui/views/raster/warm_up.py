@@ -14,7 +14,11 @@ def compile_painters() -> None:
     flat.paint_halo(pixels, (0.0, 0.0), 1.0, 0, 1.0)
     flat.paint_ridge(pixels, numbers, 0.0, 0, 0)
     black = (0.0, 0.0, 0.0)
-    view = pixels, Eye(0.0, 0.0, 1.0, 0.0, 0.0, black, black, 0.0), new_table(Slice, SLICE_COUNT)
+    view = (
+        pixels,
+        Eye(0.0, 0.0, 1.0, 0.0, 0.0, black, black, 0.0, 1.0),
+        new_table(Slice, SLICE_COUNT),
+    )
     ground.paint_patches(*view, numbers, new_table(ground.Patch, 0), np.zeros((2, 2)))
     ground.light_ground(*view, numbers, np.zeros((2, 2), np.float32), np.zeros(2, np.float32))
     tables = solids.Catalogue(

@@ -67,7 +67,9 @@ def aim(
         centre_px = subject.across * width - (right_m + facing * subject.x_m) * focal_px / depth_m
         horizon_px = subject.down * height + (up_m + subject.y_m) * focal_px / depth_m
     lens = focal_px, centre_px, horizon_px
-    eye = Eye(facing * view.position_m, blur_m, *lens, air.ambient, air.horizon, air.darkness)
+    detail = view.zoom**-0.7  # a long lens piles up far more faces on each pixel
+    light = air.ambient, air.horizon, air.darkness
+    eye = Eye(facing * view.position_m, blur_m, *lens, *light, detail)
 
     rows = horizon_px - focal_px * y_m / SLICE_DEPTHS_M
     crest_rows = np.minimum.accumulate(rows)

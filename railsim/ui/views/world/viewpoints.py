@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from railsim.ui.playback.moment import Moment
+from railsim.ui.views.world.models.lineside import MAST_SPACING_M
 from railsim.ui.views.world.models.model import TRACK_GAP_M
 from railsim.ui.views.world.scenery.landscape import Landscape
 
@@ -119,4 +120,6 @@ def _next_tripod_m(land: Landscape, after_m: float) -> float:
     """They are counted back from just beyond each stop, so that one always sees the arrival."""
     ends_m = np.add(land.stops_m, BEYOND_STOP_M)
     end_m = float(ends_m[min(ends_m.searchsorted(after_m), len(ends_m) - 1)])
-    return end_m - max(0.0, end_m - after_m) // TRIPOD_SPACING_M * TRIPOD_SPACING_M
+    first_m = end_m // MAST_SPACING_M * MAST_SPACING_M - 1  # with its back to a mast
+    before = (first_m - after_m) // TRIPOD_SPACING_M
+    return first_m - before * TRIPOD_SPACING_M if before > 0 else end_m
