@@ -21,6 +21,10 @@ from railsim.paths import ASSETS_DIR
 from railsim.scenarios.experiments.experiment import load_experiment
 from railsim.storage.catalogue import evaluate, open_driver, open_journey
 from railsim.storage.recording import load_recording, recording_of
+from railsim.trials.design.confounds import design_warnings
+from railsim.trials.design.design import Design
+from railsim.trials.design.from_protocol import design_from
+from railsim.trials.design.schedule import steps_for
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 EVENTS = [
@@ -82,6 +86,8 @@ def samples():
     settings = eventful.model_dump(mode="json", exclude_none=True)
     return made | {
         "experiment.toml": tomlkit.dumps(settings).encode(),
+        "protocol.toml": (ASSETS_DIR / "protocols" / "distraction.toml").read_bytes(),
+        "trial.json": (FIXTURES / "trial-v2" / "trial.json").read_bytes(),
         "train.toml": (ASSETS_DIR / "trains" / "commuter.toml").read_bytes(),
         "route.json": (FIXTURES / "small-line.json").read_bytes(),
     }
@@ -111,7 +117,19 @@ def _evolve_once_more(path):
     return folder.log()
 
 
+def _plan_a_trial(path):
+    design = design_from(path)
+    return design_warnings(design), [step.key for step in steps_for(design, 1)], design.analysis
+
+
+def _read_a_trial(path):
+    design = Design.load(path)
+    return [steps_for(design, order) for order in design.orders], design_warnings(design)
+
+
 READERS = {
+    "protocol": Reader("protocol.toml", _plan_a_trial),
+    "trial": Reader("trial.json", _read_a_trial),
     "experiment": Reader("experiment.toml", lambda path: _drive(load_experiment(path))),
     "train": Reader("train.toml", lambda path: _drive(tiny().overridden(train=path))),
     "route": Reader("route.json", lambda path: _drive(tiny().overridden(route=path))),

@@ -14,7 +14,7 @@ from railsim.files.reading import MAX_DOCUMENT_MB, read_json
 
 WRITTEN_BY_PEOPLE = ["experiment", "train", "route", "champion"]
 DRIVERS = {"champion", "network"}
-VERSIONED = ["champion", "recording", "run", "checkpoint"]
+VERSIONED = ["champion", "recording", "run", "checkpoint", "trial"]
 
 
 def refusal(kind, folder, content):

@@ -78,10 +78,20 @@ def speed_overlay(dataset: Dataset, course_number: int, journey: Journey) -> Mar
         return inline_svg(figure, "Speed against distance for every driver")
 
 
+def never_above_zero(dataset: Dataset) -> list[str]:
+    """The measures that are 0 in every participant's drive, and so have nothing to draw."""
+    return [
+        column
+        for column, values in dataset.values.items()
+        if values and not any(any(own.values()) for own in values.values())
+    ]
+
+
 def distributions(dataset: Dataset) -> Markup:
-    shown = [column for column, values in dataset.values.items() if values]
+    blank = set(never_above_zero(dataset)) - {"score"}
+    shown = [column for column, values in dataset.values.items() if values and column not in blank]
     across = PANELS_ACROSS if len(dataset.design.conditions) <= 4 else 1
-    down = math.ceil(len(shown) / across)
+    down = max(1, math.ceil(len(shown) / across))
     with new_figure(WIDTH_IN, 0.4 + 2.3 * down) as figure:
         for place, column in enumerate(shown, 1):
             _distribution(figure.add_subplot(down, across, place), dataset, column)

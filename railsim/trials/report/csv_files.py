@@ -27,7 +27,7 @@ from railsim.trials.statistics.effects import Effect
 _TYPES = {str: "text", int: "integer", float: "number", bool: "True or False"}
 _UNITS = {
     "s": "s", "ms": "ms", "m": "m", "kmh": "km/h", "kwh": "kWh",
-    "mps": "m/s", "mps2": "m/s²", "mps3": "m/s³",
+    "mps": "m/s", "mps2": "m/s²", "mps3": "m/s³", "m2ps": "m²/s", "jpkg": "J/kg",
 }  # fmt: skip
 
 

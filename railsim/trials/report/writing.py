@@ -35,7 +35,9 @@ class Reported(NamedTuple):
     @property
     def summary(self) -> str:
         who = "Stand-ins" if self.is_pilot else "People"
-        kept = f" Your edited files are kept as {', '.join(self.kept)}." if self.kept else ""
+        kept = f" Files that may hold your edits are kept: {', '.join(self.kept)}." * bool(
+            self.kept
+        )
         return (
             f"{who}: {self.participants}. Drives analysed: {self.drives}. "
             f"Wrote {self.path} and the CSV files beside it.{kept}"
@@ -111,6 +113,7 @@ def _figures(dataset: Dataset, comparisons: list[Comparison], outcome: str) -> d
         "outcome": charts.interaction(dataset, outcome) if is_varied else None,
         "scores": charts.score_differences(dataset, scores) if scores else None,
         "distributions": charts.distributions(dataset),
+        "all_zero": charts.never_above_zero(dataset),
         "reactions": charts.reaction_times(times_s) if times_s else None,
     }
 
