@@ -77,7 +77,7 @@ _MEANINGS = {
     "looked_s": "When it last looked",
     "misjudgement": "The share by which distances now seem longer to it than they are",
     "reaction_s": "How long its decisions now take to reach its hands, on average",
-    "decided_handle": "Its decision that is on the way, from full brake at -1 to full throttle at 1",
+    "decided_handle": "Its decision on the way, from full brake at -1 to full throttle at 1",
     "decided_handle_due_s": "When that will reach its hand",
     "aimed_handle": "The last decision that has reached its hand",
     "decided_buttons": "Those that it has decided on: 1 for AWS, plus 2 for the emergency brake",
