@@ -14,7 +14,6 @@ from railsim.sim.network.evaluator import new_values
 from railsim.sim.packing import batch_of
 from railsim.storage.catalogue import open_driver
 from railsim.storage.recording import load_recording, recording_of
-from tests.conftest import FIXTURES
 from tests.railway_kit import REFERENCE, bundled, card_of
 
 places = st.one_of(
@@ -60,8 +59,8 @@ def journey_with(base, seed, events, task=None):
 
 
 @pytest.fixture(scope="module")
-def network():
-    return open_driver(str(FIXTURES / "champion-v1.json")).driver.network
+def network(fixtures_dir):
+    return open_driver(str(fixtures_dir / "champion-v1.json")).driver.network
 
 
 @given(bases, seeds, events, tasks)
@@ -81,7 +80,8 @@ def test_the_reference_driver_meets_every_event_that_can_be_met(base, seed, even
     card = card_of(REFERENCE.drive(journey))
     assert card.finished and not card.signals_passed_at_danger
     for response in card.events:
-        is_slight = response.result == "exceeded" and response.excess_kmh < 10
+        # On equal terms it misjudges distance, and so can reach any lower limit a little fast.
+        is_slight = base == "human" and response.result == "exceeded" and response.excess_kmh < 10
         assert response.result in ("stopped", "kept", "crossed") or is_slight, response
 
 
