@@ -33,7 +33,9 @@ class HeldOut(Likeness):
 
     @property
     def is_enough(self) -> bool:
-        return self.fitted_km >= ENOUGH_FITTED_KM and self.distance_km >= ENOUGH_HELD_OUT_KM
+        fitted_km, held_out_km = round(self.fitted_km, 1), round(self.distance_km, 1)
+        is_long = fitted_km >= ENOUGH_FITTED_KM and held_out_km >= ENOUGH_HELD_OUT_KM
+        return is_long and self.is_new_route
 
 
 class TwinOrigin(Checked):
@@ -50,6 +52,12 @@ class TwinOrigin(Checked):
         return f"A twin of {self.of}, from {drives} ({self.fitted.distance_km:.1f} km)"
 
     @property
+    def trust_in_brief(self) -> str:
+        if not ((test := self.held_out) and test.is_enough):
+            return "Too little driving to tell how alike it is"
+        return f"{test.twin_kmh:.1f} km/h off an unseen drive; champion {test.champion_kmh:.1f}"
+
+    @property
     def trust(self) -> str:
         too_little = "There is too little driving to tell how alike it is elsewhere."
         if not (test := self.held_out):
@@ -61,7 +69,7 @@ class TwinOrigin(Checked):
             f"{test.twin_kmh:.1f} km/h from the driver's, and the champion's is "
             f"{test.champion_kmh:.1f}."
         )
-        if not (test.is_enough and test.is_new_route):
+        if not test.is_enough:
             return f"{text} {too_little}"
         is_useless = test.twin_kmh >= test.champion_kmh
         return text + " So it predicts this driver no better than the champion does." * is_useless

@@ -43,6 +43,7 @@ class Entry:
     score: float | None = None
     clean_share: float | None = None
     stops_share: float | None = None
+    is_twin: bool = False
     problem: str = ""  # why it cannot be opened
     is_checked: bool = False
 
@@ -94,6 +95,7 @@ class _Glance(_Named):
     created: AwareDatetime | None = None
     generation: int | None = None
     test: _Figures | None = None
+    twin: dict[str, object] | None = None
     experiment: _Named
 
 
@@ -118,7 +120,7 @@ def read_entry(path: Path, home: Home) -> Entry | None:
         entry.problem, entry.is_checked = str(error), True
         return entry
     entry.name, entry.created, entry.generation = glance.name, glance.created, glance.generation
-    entry.experiment = glance.experiment.name
+    entry.experiment, entry.is_twin = glance.experiment.name, bool(glance.twin)
     if test := glance.test:
         entry.score, entry.clean_share = test.mean_score, test.clean_share
         entry.stops_share = test.stops_share

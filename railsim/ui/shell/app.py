@@ -125,7 +125,7 @@ class App(ScreenStack):
     def inspect(self, path: Path) -> None:
         self.show("Inspect").open_file(path)
 
-    def take_over(self, replay: Replay, time_s: float, hand_back: HandBack) -> None:
+    def take_over(self, replay: Replay, time_s: float, hand_back: HandBack | None) -> None:
         self.push(OwnDrive(self, replay, time_s, hand_back))
 
     def debrief(self, replay: Replay) -> None:

@@ -10,12 +10,15 @@ from railsim.driving.drivers import ReferenceDriver
 from railsim.driving.incidents import Incident
 from railsim.scenarios.journey import Journey
 from railsim.scenarios.least_energy import least_energy_of
+from railsim.storage.recording import recording_of
 from railsim.ui import theme
 from railsim.ui.input.actions import Action
 from railsim.ui.playback.replay import Replay
 from railsim.ui.screen import Context, Screen
 from railsim.ui.screens.debrief.scores import COLOURS, draw_scores
 from railsim.ui.screens.debrief.verdict import biggest_gain, failures_of, headline, margin_of
+from railsim.ui.screens.twin import style_strip
+from railsim.ui.screens.twin.screen import TwinScreen
 from railsim.ui.screens.watch.replay_screen import ReplayScreen
 from railsim.ui.screens.watch.timeline import LEAD_IN_S
 from railsim.ui.text import font, minutes_and_seconds, shortened, signed
@@ -59,6 +62,7 @@ class DebriefScreen(Screen):
         labels = (shortened(name, 12, 170) for name in self.names)
         self.curves = list(map(Curve, labels, (trace, rival.run.trace), COLOURS))
         self._chart = SpeedDistanceChart(replay.run.journey, self.curves)
+        self.style = style_strip.StyleStrip(replay.run, replay.name)
         worker = ThreadPoolExecutor(1)
         self._least: Future[Curve] | None = worker.submit(least_energy_curve, replay.run.journey)
         worker.shutdown(wait=False)
@@ -95,8 +99,9 @@ class DebriefScreen(Screen):
         shown = min(max(len(self.replay.incidents), 3), 4)
         lower_panel = cut_bottom(page, px(ROW_HEIGHT) * (shown + 1), gap)
         form.add(self._incidents.place(lower_panel, self.app.scale))
+        form.add(self.style.place(cut_bottom(page, px(style_strip.HEIGHT), gap), self.app.scale))
         self.chart_at = page
-        explainer = form.add(Explainer(self.app))
+        explainer = form.add(Explainer(self.app, self.style.explanations_at))
         for place, explanations in rows:
             explainer.add(place.move(self._scores_at.topleft), *explanations)
 
@@ -135,6 +140,13 @@ class DebriefScreen(Screen):
             form.offer(row, {"Done": self.back} | self._offers)
             place = cut_left(row, px(180), px(8))
             form.button(place, "Watch the replay", lambda: self.watch(0), icon="play")
+            tip = "Evolve a driver who drives like this"
+            form.button(cut_left(row, px(140), px(8)), "Make a twin", self._make_twin, tip=tip)
+
+    def _make_twin(self) -> None:
+        replay = self.replay
+        recording = recording_of(replay.run, replay.experiment, replay.where[:200], replay.name)
+        self.app.push(TwinScreen(self.app, recording))
 
     def watch(self, tick: int) -> None:
         """Not at a stand, since a replay can save files."""

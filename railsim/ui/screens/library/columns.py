@@ -15,6 +15,8 @@ def kind_of(entry: Entry) -> str:
         return "⚠ Unreadable"
     if entry.is_drive:
         return "Drive"
+    if entry.is_twin:
+        return "Twin"
     return "Bundled" if entry.home is Home.BUNDLED else "Champion"
 
 

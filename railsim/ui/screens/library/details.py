@@ -68,8 +68,11 @@ def _describe_champion(champion: Champion) -> tuple[list[str], dict[str, str]]:
     origin = f"Experiment {champion.experiment.name}"
     if champion.generation is not None:
         origin += f", seed {champion.seed}, generation {champion.generation}"
+    origins = (
+        [champion.twin.description, champion.twin.trust_in_brief] if champion.twin else [origin]
+    )
     if not (test := champion.test):
-        return [origin, "It holds no test results"], dict.fromkeys(_FIGURE_NAMES, UNKNOWN)
+        return [*origins, "It holds no test results"], dict.fromkeys(_FIGURE_NAMES, UNKNOWN)
     error_m = test.median_stop_error_m
     values = (
         f"{test.mean_score:.1f}",
@@ -80,7 +83,7 @@ def _describe_champion(champion: Champion) -> tuple[list[str], dict[str, str]]:
         _late(test.mean_lateness_s),
     )
     where = "new runs of its own line" if champion.experiment.line else "routes it never trained on"
-    lines = [origin, f"Tested on {test.routes} {where}"]
+    lines = [*origins, f"Tested on {test.routes} {where}"]
     return lines, dict(zip(_FIGURE_NAMES, values, strict=True))
 
 

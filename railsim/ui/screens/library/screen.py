@@ -6,6 +6,7 @@ from functools import partial
 
 import pygame
 
+from railsim.storage.champion import Champion
 from railsim.storage.library import edits
 from railsim.storage.library.entry import Entry, Home, usual_order
 from railsim.storage.library.listing import Library
@@ -14,6 +15,8 @@ from railsim.ui.screen import Context, Screen
 from railsim.ui.screens.dialogs.basic import Confirmation, Question
 from railsim.ui.screens.library.columns import COLUMNS, kind_of
 from railsim.ui.screens.library.details import Details
+from railsim.ui.screens.twin.screen import TwinScreen
+from railsim.ui.screens.twin.trouble import TroubleScreen
 from railsim.ui.text import draw_text
 from railsim.ui.widgets.base import draw_panel, is_key
 from railsim.ui.widgets.layout import columns, cut_bottom, cut_left, cut_right, cut_top
@@ -69,6 +72,7 @@ class LibraryScreen(Screen):
 
         self._inside = inside = self._panel.inflate(-2 * gap, -2 * gap)
         lower = columns(cut_bottom(inside, px(theme.CONTROL_HEIGHT), px(6)), 2, px(6))
+        middle = columns(cut_bottom(inside, px(theme.CONTROL_HEIGHT), px(6)), 2, px(6))
         upper = columns(cut_bottom(inside, px(theme.CONTROL_HEIGHT), px(6)), 3, px(6))
         act = self._on_selected
         self._replay_button = form.button(
@@ -76,6 +80,12 @@ class LibraryScreen(Screen):
         )
         self._race_button = form.button(upper[1], "Race", act(self._race), tip="Drive against it")
         self._inspect_button = form.button(upper[2], "Inspect", act(self._inspect))
+        self._twin_button = form.button(
+            middle[0], "Make a twin", act(self._explore), tip="Evolve a driver who drives like this"
+        )
+        self._trouble_button = form.button(
+            middle[1], "Find trouble", act(self._explore), tip="Send it over a thousand routes"
+        )
         self._rename_button = form.button(lower[0], "Rename", act(self._ask_name))
         self._delete_button = form.button(lower[1], "Delete", act(self._ask_to_delete))
 
@@ -103,6 +113,8 @@ class LibraryScreen(Screen):
         is_users = bool(entry and entry.home is not Home.BUNDLED)
         self._replay_button.is_enabled = self._race_button.is_enabled = opens
         self._inspect_button.is_enabled = opens and not (entry and entry.is_drive)
+        self._trouble_button.is_enabled = self._inspect_button.is_enabled
+        self._twin_button.is_enabled = opens and not self._inspect_button.is_enabled
         self._rename_button.is_enabled = opens and is_users
         self._delete_button.is_enabled = is_users
 
@@ -161,6 +173,14 @@ class LibraryScreen(Screen):
 
     def _inspect(self, entry: Entry) -> None:
         self.app.inspect(entry.path)
+
+    def _explore(self, entry: Entry) -> None:
+        app, content = self.app, entry.load()
+        app.push(
+            TroubleScreen(app, content)
+            if isinstance(content, Champion)
+            else TwinScreen(app, content)
+        )
 
     def _ask_name(self, entry: Entry) -> None:
         Question(self.app, "Rename", entry.name, "Save name", partial(_rename, entry)).open()
