@@ -85,7 +85,7 @@ def test_from_the_library_a_twin_can_go_on_to_learn_from_its_drivers_other_drive
     window.click("Learn from 1 more drive")
     window.frame()
     (path,) = saves.glob("champions/*")
-    assert [each.name for each in Champion.load(path).twin.drives] == ["Drive 1", "Drive 0"]
+    assert [each.name for each in Champion.load(path).twin.drives] == ["Drive 0", "Drive 1"]
     window.click("Done")
     window.choose("Library files", "Twin")
     assert window.screen.table.selected.path == path

@@ -51,7 +51,8 @@ class Activity:
         self._bars: list[tuple[Colour, pygame.Rect]] = []
         self._pulses: list[tuple[int, Colour, pygame.Surface]] = []
         for name, node in diagram.layout.nodes.items():
-            level, diameter = levels.get(name, 0.0), diagram.diameters[name]
+            level = min(levels.get(name, 0.0), 1.0)  # a relu node has no upper bound
+            diameter = diagram.diameters[name]
             is_live = name in diagram.live
             rim = theme.WARNING if name == selected else theme.MUTED if is_live else theme.LINE
             sprite = _node(diameter, round(level * _SHADES * (1 if is_live else 0.3)), rim)
