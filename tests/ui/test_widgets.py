@@ -128,3 +128,11 @@ def test_the_layout_switch_leaves_room_round_each_caption(window):
     switch = window.widget("View")
     for option, caption in switch.options.items():
         assert switch.places[option].width >= font(14, True).size(caption)[0] + 28
+
+
+def test_held_keys_repeat_only_while_a_field_has_the_keyboard(window, sampler):
+    Question(window.app, "Name", "old", "Rename", sampler.heard.append).open()
+    window.frame()
+    assert pygame.key.get_repeat() != (0, 0)
+    window.press("return")
+    assert pygame.key.get_repeat() == (0, 0)

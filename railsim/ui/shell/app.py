@@ -159,6 +159,8 @@ class App(ScreenStack):
         if self.is_running:
             with self.reporting():
                 self._attract_if_idle()
+                if not self._built(self.screen).form.is_typing:
+                    pygame.key.set_repeat(0)  # a field that was closed while focused leaves it on
                 self._built(self.screen).update(min(frame_s, LONGEST_STEP_S))
 
     def close(self) -> None:
