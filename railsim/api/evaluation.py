@@ -10,7 +10,7 @@ from railsim.scenarios.experiments.experiment import Experiment
 from railsim.scenarios.least_energy import least_energy_of
 from railsim.storage import catalogue
 
-ROUTES_PER_TASK = 25
+ROUTES_PER_TASK = 48
 ROUTES_PER_WORKER = 300
 """About as many as can be driven in the time that a process takes to start."""
 LEAST_ENERGY_COST = 10
@@ -36,9 +36,9 @@ def scorecards(
 ) -> Iterator[Scorecard]:
     """One for each seed, in order, and the same with any number of workers."""
     drive = partial(_scorecards, driver, experiment, least_energy)
-    yield from drive(seeds[:1])  # one run compiles what the workers will load
-    size = max(1, min(ROUTES_PER_TASK, len(seeds) // (4 * workers)))
-    shares = [seeds[start : start + size] for start in range(1, len(seeds), size)]
+    size = ROUTES_PER_TASK // (3 if least_energy else 1)
+    first, *shares = (seeds[start : start + size] for start in range(0, len(seeds), size))
+    yield from drive(first)  # which compiles what the workers will load
     for cards in _shared_out(drive, shares, min(workers, len(shares)) - 1):
         yield from cards
 
@@ -63,12 +63,11 @@ def _shared_out(
 def _scorecards(
     driver: Driver, experiment: Experiment, least_energy: bool, seeds: range
 ) -> list[Scorecard]:
-    cards = []
-    for seed in seeds:
-        journey = catalogue.open_journey(experiment, seed)
-        card = driver.scorecard(journey)
-        if least_energy:
-            least_kwh = least_energy_of(journey).energy_kwh
-            card = ScorecardWithLeastEnergy(**dict(card), least_energy_kwh=least_kwh)
-        cards.append(card)
-    return cards
+    journeys = [catalogue.open_journey(experiment, seed) for seed in seeds]
+    cards = driver.scorecards(journeys)
+    if not least_energy:
+        return cards
+    return [
+        ScorecardWithLeastEnergy(**dict(card), least_energy_kwh=least_energy_of(journey).energy_kwh)
+        for journey, card in zip(journeys, cards, strict=True)
+    ]

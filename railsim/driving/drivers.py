@@ -1,7 +1,8 @@
 """The drivers that need no person: networks, the reference driver, and plain functions."""
 
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -10,13 +11,17 @@ from railsim.driving.run import Run, outline_of_run
 from railsim.driving.scorecard import Scorecard, scorecard_of
 from railsim.scenarios.experiments.limits import with_limits
 from railsim.scenarios.journey import Journey
+from railsim.sim.batch import RunQueue
 from railsim.sim.compiler.records import Table
 from railsim.sim.episode import recall
 from railsim.sim.network.evaluator import FIRST_HIDDEN_ROW, LINK, NODE, Network, forget, new_values
-from railsim.sim.network.wiring import wire_inputs
+from railsim.sim.network.wiring import genes_in, wire_inputs
+from railsim.sim.packing import batch_of
 from railsim.sim.scenario import Scenario
 from railsim.sim.state import Controls
 from railsim.sim.step import start
+
+MOST_OUTLINE_ROWS = 2_000_000
 
 
 class Driver(ABC):
@@ -34,6 +39,14 @@ class Driver(ABC):
     def scorecard(self, journey: Journey) -> Scorecard:
         return scorecard_of(journey, self.drive(journey).trace)
 
+    def scorecards(self, journeys: Sequence[Journey]) -> list[Scorecard]:
+        """The same as `scorecard` gives for each, by whichever way is quickest for many."""
+        return [self.scorecard(journey) for journey in journeys]
+
+
+def _needs_a_trace(journey: Journey) -> bool:
+    return bool(journey.events or journey.has_task)  # the responses to these are read from it
+
 
 class CompiledDriver(Driver):
     """It drives inside compiled code, which can score a run without keeping its trace."""
@@ -44,7 +57,7 @@ class CompiledDriver(Driver):
         return journey.scenario
 
     def scorecard(self, journey: Journey) -> Scorecard:
-        if journey.events or journey.has_task:  # responses to these are read from the trace
+        if _needs_a_trace(journey):
             return super().scorecard(journey)
         forget(values := new_values(self.network), 0)
         return scorecard_of(journey, *outline_of_run(self.network, values, self._as_met(journey)))
@@ -75,6 +88,21 @@ class NetworkDriver(CompiledDriver):
             start(scenario, run.states[0])
         values, _ = self._recall(run.journey, run.trace[:-1], 0)
         run.finish_compiled(self.network, values, scenario)
+
+    def scorecards(self, journeys: Sequence[Journey]) -> list[Scorecard]:
+        """Side by side, as evolution drives them."""
+        ticks = int(max(journey.scenario.setup.max_ticks for journey in journeys)) + 2
+        if any(map(_needs_a_trace, journeys)):
+            return super().scorecards(journeys)
+        if len(journeys) > 1 and ticks * len(journeys) > MOST_OUTLINE_ROWS:
+            half = len(journeys) // 2
+            return self.scorecards(journeys[:half]) + self.scorecards(journeys[half:])
+        batch = batch_of([self._as_met(journey) for journey in journeys])
+        queue = RunQueue(batch, self.network.inputs, 1, math.inf, outline_ticks=ticks)
+        queue.add([genes_in(self.network)])
+        queue.drive()
+        runs = zip(journeys, queue.outlines[0], queue.finals[0], strict=True)
+        return [scorecard_of(each, outline[: last.tick + 1], last) for each, outline, last in runs]
 
     def activity(self, journey: Journey, trace: Table, last: int = 1) -> dict[str, Table]:
         """Each sensor's and node's values as the network meets the `last` states of a trace."""

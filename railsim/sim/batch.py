@@ -34,6 +34,7 @@ from railsim.sim.network.evaluator import (
 )
 from railsim.sim.network.merging import Merged, merge, propagate_merged, room_to_merge
 from railsim.sim.network.wiring import Networks, PackedGenes, Wiring, genes_in
+from railsim.sim.outline import Outline, note_outline
 from railsim.sim.packing import Batch, scenario_at
 from railsim.sim.railway.lineside import lineside_at
 from railsim.sim.scenario import Scenario
@@ -75,17 +76,25 @@ class RunQueue:
     """Each network that is added, on each scenario. One thread adds, and any number drive."""
 
     def __init__(
-        self, batch: Batch, inputs: Table, networks: int, give_up_late_s: float, marks: int = 0
+        self,
+        batch: Batch,
+        inputs: Table,
+        networks: int,
+        give_up_late_s: float,
+        marks: int = 0,
+        outline_ticks: int = 0,
     ) -> None:
         """A run that falls `give_up_late_s` behind the timetable is left where it is.
 
-        `passings` will hold how each run passed its first `marks` marks.
+        `passings` will hold how each run passed its first `marks` marks, and `outlines` an
+        outline of its first `outline_ticks` states.
         """
         self._batch, self._inputs, self._give_up_late_s = batch, inputs, float(give_up_late_s)
         room = max(1, min(networks, MOST_RUNS // len(batch.setups)))
         self._wiring = Wiring(room, MOST_GENES, HIDDEN_ROWS)
         self._finals = new_table(State, (room, len(batch.setups)))
         self.passings = new_table(Passing, (*self._finals.shape, marks))
+        self.outlines = new_table(Outline, (*self._finals.shape, outline_ticks))
         self._ready, self._taken = np.zeros((2, 1), np.int64)  # counts of runs
 
     @property
@@ -107,13 +116,19 @@ class RunQueue:
         if IS_PLAIN_PYTHON:  # which has no vectors
             for index, number in np.ndindex(self.finals.shape):
                 network = self._wiring.network(index, self._inputs)
-                results = self._finals[index, number], self.passings[index, number]
+                kept = self._finals, self.passings, self.outlines
+                state, passings, outline = (table[index, number] for table in kept)
                 _drive_one(
-                    scenario_at(self._batch, number), network, *results, self._give_up_late_s
+                    scenario_at(self._batch, number),
+                    network,
+                    state,
+                    passings,
+                    outline,
+                    self._give_up_late_s,
                 )
         else:
             given = self._batch, self._inputs, self._wiring.networks, self._give_up_late_s
-            shared = self._ready, self._taken, self._finals, self.passings
+            shared = self._ready, self._taken, self._finals, self.passings, self.outlines
             _drive_all(*given, shared, _workspace.merged, _workspace.values)
 
 
@@ -136,7 +151,12 @@ def final_states(
 
 
 def _drive_one(
-    scenario: Scenario, network: Network, state: Any, passings: Table, give_up_late_s: float
+    scenario: Scenario,
+    network: Network,
+    state: Any,
+    passings: Table,
+    outline: Table,
+    give_up_late_s: float,
 ) -> None:
     values, passed = new_values(network), 0
     forget(values, 0)
@@ -144,6 +164,7 @@ def _drive_one(
     while state.outcome == Outcome.RUNNING and state.lateness_s < give_up_late_s:
         step(scenario, state, think(scenario, state, network, values))
         passed = note_passings(state, passings, passed)
+        note_outline(state, outline)
 
 
 @entry_point
@@ -158,11 +179,11 @@ def _drive_all(
     inputs: Table,
     networks: Networks,
     give_up_late_s: float,
-    shared: tuple[Table, Table, Table, Table],
+    shared: tuple[Table, Table, Table, Table, Table],
     merged: Merged,
     values: Table,
 ) -> None:
-    ready, taken, finals, passings = shared
+    ready, taken, finals, passings, outlines = shared
     setups, states = side_by_side(batch.setups[0]), side_by_side(finals[0, 0])
     linesides = side_by_side(lineside_at(scenario_at(batch, 0), finals[0, 0]))
     seats = side_by_side(_Seat(0, 0, 0.0, 0.0, 0.0, 0))
@@ -207,6 +228,8 @@ def _drive_all(
         take_stock(setups, linesides, states)
         if passings.shape[2]:
             _pass_marks(states, seats, busy, passings)
+        if outlines.shape[2]:
+            _note_outlines(states, seats, busy, outlines)
 
         is_over = (states.outcome != Outcome.RUNNING) | (states.lateness_s >= give_up_late_s)
         ended = busy & lane_bits(is_over)
@@ -250,6 +273,15 @@ def _meet_linesides(batch: Batch, states: Any, linesides: Any, seats: Any, busy:
         meet_lineside(scenario, state, seat.from_m)
         _look_ahead(scenario, state, lane_of(linesides, lane), seat)
         waiting &= waiting - 1
+
+
+@kernel
+def _note_outlines(states: Any, seats: Any, busy: int, outlines: Table) -> None:
+    while busy:
+        lane = lowest_lane(busy)
+        seat = lane_of(seats, lane)
+        note_outline(lane_of(states, lane), outlines[seat.network, seat.scenario])
+        busy &= busy - 1
 
 
 @kernel

@@ -14,6 +14,7 @@ from railsim.sim.network.evaluator import (
     propagate,
     scale_inputs,
 )
+from railsim.sim.outline import note_outline
 from railsim.sim.railway.lineside import lineside_at
 from railsim.sim.scenario import Scenario
 from railsim.sim.state import Controls, Outcome, State
@@ -43,16 +44,6 @@ def recall(scenario: Scenario, trace: Table, network: Network, values: Table, ro
                 rows[tick - first_kept, row] = values[row, 0]
 
 
-class Outline:
-    """What a scorecard reads from every tick. Keeping whole states costs as much as driving."""
-
-    position_m: float
-    traction_mps2: float
-    acceleration_mps2: float
-    last_stop_error_m: float
-    stops_made: int
-
-
 @entry_point
 def drive_on(
     scenario: Scenario, network: Network, values: Table, trace: Table, tick: int, outline: Table
@@ -76,11 +67,7 @@ def drive_on(
         else:
             controls = reference.decide(scenario, state)
         step(scenario, state, controls)
-        if len(outline) > 0:
-            kept = outline[tick]
-            kept.position_m, kept.traction_mps2 = state.position_m, state.traction_mps2
-            kept.acceleration_mps2 = state.acceleration_mps2
-            kept.last_stop_error_m, kept.stops_made = state.last_stop_error_m, state.stops_made
+        note_outline(state, outline)
     return tick
 
 

@@ -13,13 +13,12 @@ PROMISED_KEYS = {
 }  # fmt: skip
 
 
-def test_evaluate_prints_the_same_with_one_worker_or_two(cli):
-    one, two = (
-        cli("evaluate", "champion", "--routes", 4, "--workers", n, "--json") for n in (1, 2)
-    )
+def test_evaluate_prints_the_same_with_one_worker_or_two(cli, tiny_experiment_file):
+    command = "evaluate", "champion", "--experiment", tiny_experiment_file, "--routes", 290
+    one, two = (cli(*command, "--workers", n, "--json") for n in (1, 2))
     assert one == two
     runs = json.loads(one.out)["runs"]
-    assert [run["seed"] for run in runs] == [0, 1, 2, 3]
+    assert [run["seed"] for run in runs] == list(range(290))
     assert runs[0].keys() >= PROMISED_KEYS
 
 
@@ -81,3 +80,9 @@ def test_the_reference_driver_can_meet_every_family_on_equal_terms(cli):
 def test_a_run_scores_the_same_whether_or_not_its_trace_is_kept(driver, experiment):
     recorded = [api.record(driver, experiment, seed=seed).scorecard() for seed in range(2)]
     assert api.evaluate(driver, experiment, routes=2).runs == recorded
+
+
+def test_runs_too_long_to_hold_together_are_driven_in_groups(monkeypatch, short_experiment):
+    together = api.evaluate("champion", short_experiment, routes=19)
+    monkeypatch.setattr("railsim.driving.drivers.MOST_OUTLINE_ROWS", 1)
+    assert api.evaluate("champion", short_experiment, routes=19) == together
