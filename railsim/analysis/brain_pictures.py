@@ -26,7 +26,7 @@ from railsim.storage.champion import Champion
 EXCITING, INHIBITING, UNUSED = COLOURS[0], COLOURS[1], "#b4bdcb"
 MOST_LABELLED_NODES = 40
 MOST_CURVES = 12
-_MARKERS = {"sigmoid": "o", "gauss": "D", "tanh": "h", "clamped": "s"}
+_MARKERS = {"sigmoid": "o", "gauss": "D", "tanh": "h", "clamped": "s", "relu": "^"}
 
 
 def picture_format(path: Path) -> str:

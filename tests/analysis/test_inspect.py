@@ -8,14 +8,17 @@ from built_brains import DRIVING, built
 from matplotlib.image import imread
 from railway_kit import STANDARD_SENSORS
 
+from railsim.analysis.brain_pictures import save_diagram
 from railsim.analysis.comparison import Comparison
 from railsim.analysis.inspection import Inspection
 from railsim.analysis.intervals import mean_interval
 from railsim.analysis.published import open_brain
 from railsim.analysis.wiring.anatomy import anatomy_of
 from railsim.analysis.wiring.pruning import pruned
+from railsim.driving.brain import Node
 from railsim.driving.drivers import NetworkDriver
 from railsim.scenarios.experiments.limits import Limits
+from railsim.sim.network.activations import Activation
 from railsim.storage.champion import Champion
 
 NAME = r"Zoë's <b>$\best$</b> [red]"
@@ -94,6 +97,21 @@ def test_knockouts_are_driven_with_the_brains_own_limits(own, railways, champion
         return {each.name: each.cut.value for each in Inspection(moved, 2).knockouts}
 
     assert lost_on(railways)["aws_alert"] == lost_on(own)["aws_alert"] > 0
+
+
+@pytest.mark.parametrize("activation", Activation.__members__)
+def test_every_activation_is_drawn_and_pruned_soundly(
+    activation, champion, short_journey, tmp_path
+):
+    """A node with no upper bound can press a button through a light link."""
+    nodes = {"h": {"current_speed": 20}, "emergency_brake": {"bias": -2, "h": 1}}
+    brain = built(**DRIVING | nodes).model_copy(
+        update={"hidden": {"h": Node(activation=activation)}}
+    )
+    before, after = (NetworkDriver(each).drive(short_journey) for each in (brain, pruned(brain)))
+    assert np.array_equal(before.trace, after.trace)
+    save_diagram(champion.model_copy(update={"brain": brain}), tmp_path / "a.svg")
+    assert activation in set(ElementTree.parse(tmp_path / "a.svg").getroot().itertext())
 
 
 def test_a_pruned_brain_keeps_its_limits():

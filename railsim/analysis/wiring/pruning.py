@@ -1,5 +1,6 @@
 """Removes whatever provably cannot affect a brain's driving, on any route."""
 
+import math
 from pathlib import Path
 
 from railsim.analysis.wiring.anatomy import BUTTONS, anatomy_of
@@ -7,6 +8,8 @@ from railsim.driving.brain import Brain, Link, Node
 from railsim.storage.champion import Champion
 
 _ROUNDING_MARGIN = 1e-3
+_SPANS = {"tanh": (-1.0, 1.0), "clamped": (-1.0, 1.0), "relu": (0.0, math.inf)}
+"""Of the values that do not lie from 0 to 1."""
 _NEVER_PRESSED = Node(bias=-1.0)
 
 
@@ -40,8 +43,7 @@ def _is_idle(brain: Brain, button: str, links: list[Link]) -> bool:
     highest, size = node.bias, 1.0 + abs(node.bias)
     for link in links:
         if link.target == button:
-            source = nodes.get(link.source)
-            is_signed = source is not None and source.activation in ("tanh", "clamped")
-            highest += abs(link.weight) if is_signed else max(link.weight, 0.0)
+            activation = nodes[link.source].activation if link.source in nodes else "sensor"
+            highest += max(link.weight * end for end in _SPANS.get(activation, (0.0, 1.0)))
             size += abs(link.weight)
     return highest < -_ROUNDING_MARGIN * size

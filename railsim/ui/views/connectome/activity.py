@@ -64,7 +64,7 @@ class Activity:
                 filled = bar.move_to(width=bar.width * max(0.0, level))
                 self._bars += [(theme.LINE, bar), (theme.GOOD, filled)]
         if levels:
-            sources = [levels.get(link.source, 0.0) for link in diagram.links]
+            sources = [min(levels.get(link.source, 0.0), 1.0) for link in diagram.links]
             carried = np.abs(diagram.strengths**2 * diagram.leads_anywhere * sources)
             for index in carried.argsort()[-PULSING_LINKS:].tolist():
                 if (shade := round(_SHADES * carried.item(index) ** 0.5)) >= _FAINTEST_PULSE:
