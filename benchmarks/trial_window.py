@@ -40,7 +40,7 @@ def tap(name: str) -> None:
 
 class Script:
     def __init__(self, app, flow: ParticipantFlow) -> None:
-        self.seen = defaultdict(list)  # by course and kind of cue
+        self.seen = defaultdict(list)  # by drive and kind of cue
         self._app, self._page, self._keys, self._due_s = app, None, [], 0.0
         self._flow, self._reacting = flow, None
         self._frames_s = []  # when each began
@@ -67,7 +67,7 @@ class Script:
 
     def _drive(self, page: TimedDrive) -> None:
         moment, journey = page.moment(), page.run.journey
-        state, course = moment.state, self._flow.session.steps[0].course_number
+        state, drive = moment.state, self._flow.session.steps[0].drive_number
         surprises = [event for event in journey.events if event.kind in SURPRISES]
         counts = {
             "aws_horn": state.horns,
@@ -75,7 +75,7 @@ class Script:
             "surprise": sum(state.position_m >= event.cue_m for event in surprises),
         }
         for kind, count in counts.items():
-            if count > len(seen := self.seen[course, kind]):
+            if count > len(seen := self.seen[drive, kind]):
                 cue = {"seen_s": time.perf_counter(), "time_s": moment.time_s}
                 seen.append(cue := cue | {"frame_s": self._app.frame_s})
                 own = journey.scenario.setup.own_call_number
@@ -102,8 +102,8 @@ def compared(folder: Path, script: Script) -> dict[str, object]:
                 kind = "surprise" if row["event"] in SURPRISES else row["event"]
                 logged[int(row["run"].split("-")[1]), kind].append(row)
     found, untimed = defaultdict(list), 0
-    for (course, kind), cues in script.seen.items():
-        for cue, row in zip(cues, logged[course, kind], strict=True):
+    for (drive, kind), cues in script.seen.items():
+        for cue, row in zip(cues, logged[drive, kind], strict=True):
             found["cue_ms"].append(1000 * abs(float(row["time_s"]) - cue["time_s"]))
             found["cue_frames"].append(found["cue_ms"][-1] / 1000 / cue["frame_s"])
             reaction = row["brake_reaction_s" if kind == "surprise" else "reaction_time_s"]

@@ -36,7 +36,7 @@ def test_the_demo_is_short_and_begins_with_a_practice(cli):
         5 * 60 < preview["duration_s"] < 10 * 60
         and preview["courses"][0]["condition"] == "practice"
     )
-    assert all(course["horns"] for course in preview["courses"])
+    assert all(drive["horns"] for drive in preview["courses"])
 
 
 def test_the_full_example_has_practice_ratings_and_one_break():
@@ -44,7 +44,7 @@ def test_the_full_example_has_practice_ratings_and_one_break():
     kinds = [step.kind for step in steps_for(design, 1)]
     half = ["drive", "kss", "tlx"] * 3
     assert kinds == ["kss", "drive", *half, "break", *half]
-    assert len({course.seed for course in design.courses_in_order(1)}) == 7
+    assert len({drive.seed for drive in design.drives_in_order(1)}) == 7
     preview = open_source("full").preview()
     assert preview.duration_s > sum(c.timetable_s for c in preview.by_condition()[1:]) + 5 * 60
 
@@ -59,7 +59,7 @@ def test_the_check_warns_of_an_unclean_rival_and_of_a_drive_without_a_horn(tmp_p
 def test_a_condition_sets_the_railway_and_may_follow_a_driver(tmp_path):
     text = ONE + 'experiment = "night-shift"\nlength_km = 12\nweather = "FOG"\nfollow = "reference"'
     design = design_from(write_protocol(tmp_path, text + '\ntime_of_day = "2:30"'))
-    journey = drive_benchmarks(design, design.courses[1])[0].journey
+    journey = drive_benchmarks(design, design.drives[1])[0].journey
     assert (journey.weather, journey.clock_h(0), len(journey.stations)) == ("fog", 2.5, 2)
     assert journey.scenario.setup.vigilance_device and journey.drivers_ahead == ("reference",)
 

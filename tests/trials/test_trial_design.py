@@ -49,8 +49,8 @@ def test_routes_rotate_so_nobody_meets_one_twice_and_none_is_tied(tmp_path):
     assert [condition.name for condition in design.conditions] == names
     last = design.conditions[-1]
     assert (last.experiment.world.weather, last.aids) == ("fog", ("braking-advice",))
-    drives = [design.courses_in_order(order) for order in design.orders]
-    assert all(len({course.seed for course in own}) == 9 for own in drives)
+    drives = [design.drives_in_order(order) for order in design.orders]
+    assert all(len({drive.seed for drive in own}) == 9 for own in drives)
     met = Counter((c.condition.name, c.seed) for own in drives for c in own[1:])
     assert met == {(name, seed): 1 for name in names for seed in range(8)}
     assert design_warnings(design) == []
@@ -70,7 +70,7 @@ def test_no_repeat_reuses_a_route(pinned, first, repeats):
 
 def test_neighbouring_seeds_do_not_overlap_when_repeated(tmp_path):
     design = _design(tmp_path, _conditions("seed = 1", "seed = 2"), "repeats = 2")
-    assert [course.seed for course in design.courses_in_order(1)] == [1, 2, 3, 4]
+    assert [drive.seed for drive in design.drives_in_order(1)] == [1, 2, 3, 4]
 
 
 def test_groups_are_filled_evenly_unless_the_researcher_chooses(tmp_path):
@@ -169,10 +169,10 @@ def test_events_rotate_with_their_routes_and_the_bundled_ones_are_all_safe():
     source = open_source("distraction")
     design = source.design
     for order in design.orders:
-        drives = design.courses_in_order(order)[1:]
-        assert len({course.experiment.events for course in drives}) == 4
-        assert sum(course.experiment.task is not None for course in drives) == 2
-    assert len({(c.seed, c.experiment.events) for c in design.courses.values()}) == 5
+        drives = design.drives_in_order(order)[1:]
+        assert len({drive.experiment.events for drive in drives}) == 4
+        assert sum(drive.experiment.task is not None for drive in drives) == 2
+    assert len({(c.seed, c.experiment.events) for c in design.drives.values()}) == 5
     preview = source.preview()
     assert [text for text in preview.warnings if "weak comparison" not in text] == []
     assert any("Trolley: an obstruction at 1.60 km" in row[1] for row in preview.events_by_route())

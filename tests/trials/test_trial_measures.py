@@ -13,7 +13,7 @@ from railsim.sim.state import Controls, State
 from railsim.storage.catalogue import open_journey
 from railsim.storage.recording import recording_of
 from railsim.trials.journal import Entry
-from railsim.trials.measures.drive import Drive
+from railsim.trials.measures.drive import RecordedDrive
 from railsim.trials.measures.events import RUN_THROUGH_M
 from railsim.trials.measures.reactions import disturbance
 from railsim.trials.measures.run_measures import MEASURES
@@ -28,7 +28,7 @@ def level():
 
 
 def _drive(run, experiment):
-    return Drive(recording_of(run, experiment, "test", "script"))
+    return RecordedDrive(recording_of(run, experiment, "test", "script"))
 
 
 def measures_of(drive):

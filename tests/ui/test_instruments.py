@@ -10,7 +10,7 @@ import pytest
 from railsim.sim.scenario import Aspect
 from railsim.storage.recording import load_recording
 from railsim.trials.journal import read_journal
-from railsim.trials.measures.drive import Drive
+from railsim.trials.measures.drive import RecordedDrive
 from railsim.trials.measures.run_measures import MEASURES
 from railsim.trials.report.writing import write_report
 from railsim.trials.running import lsl
@@ -121,7 +121,7 @@ def test_calls_are_answered_by_key_or_mouse_and_timed_by_frames(window, start_dr
         assert drive.moment().call_shown is None
         window.wait(4, 0.09)
     (path,) = tmp_path.rglob("*.log")
-    measured = Drive(load_recording(path.with_suffix(".drive")), read_journal(path))
+    measured = RecordedDrive(load_recording(path.with_suffix(".drive")), read_journal(path))
     calls = [(call.result, call.reaction_time_s) for call in measured.events_called("call")]
     assert calls == [
         ("hit", pytest.approx(20 / 60)),

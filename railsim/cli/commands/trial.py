@@ -40,13 +40,13 @@ def check(protocol: ProtocolArgument, as_json: options.JsonOption = False) -> No
     headings = ("Condition", "Setting", "Minutes", "Horns", *preview.courses[0].scores)
     rows = [
         (
-            course.condition,
-            course.setting,
-            f"{course.timetable_s / 60:.1f}",
-            str(course.horns),
-            *(f"{score:.1f}" for score in course.scores.values()),
+            drive.condition,
+            drive.setting,
+            f"{drive.timetable_s / 60:.1f}",
+            str(drive.horns),
+            *(f"{score:.1f}" for score in drive.scores.values()),
         )
-        for course in preview.by_condition()
+        for drive in preview.by_condition()
     ]
     print_table(preview.name, rows, headings)
     if events := preview.events_by_route():

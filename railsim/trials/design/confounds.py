@@ -7,7 +7,7 @@ from typing import Any
 from railsim.files.errors import UserError
 from railsim.scenarios.builder import make_journey
 from railsim.storage.saved_journey import save_journey
-from railsim.trials.design.design import Condition, Course, Design
+from railsim.trials.design.design import Condition, Design, PlannedDrive
 
 _PROTOCOL_KEYS = {
     "world.weather": "weather",
@@ -26,7 +26,7 @@ _SEEN_BY_PEOPLE = ("aids", "desk", "signalling.trains_ahead")
 
 def design_warnings(design: Design) -> list[str]:
     found = [*_route_warnings(design), *_setting_warnings(design)]
-    routes = len({course.seed for course in design.courses.values() if not course.is_practice})
+    routes = len({drive.seed for drive in design.drives.values() if not drive.is_practice})
     if len(design.route_events) > routes:
         found.append(f"Only the first {routes} route_events are used, one for each route.")
     placed = {condition.experiment.events for condition in design.conditions}
@@ -46,11 +46,11 @@ def design_warnings(design: Design) -> list[str]:
 
 def _route_warnings(design: Design) -> Iterator[str]:
     for order in design.orders:
-        met: dict[object, Course] = {}
-        for course in design.courses_in_order(order):
-            line = course.condition.experiment.line
-            route = line.model_dump_json() if line else course.seed
-            if met.setdefault(route, course) is not course:
+        met: dict[object, PlannedDrive] = {}
+        for drive in design.drives_in_order(order):
+            line = drive.condition.experiment.line
+            route = line.model_dump_json() if line else drive.seed
+            if met.setdefault(route, drive) is not drive:
                 which = "a route file's line" if line else "a route"
                 yield (
                     f"Each participant meets {which} more than once, so later drives gain from "

@@ -58,7 +58,7 @@ class Condition(Checked):
     drivers_ahead: tuple[Champion | None, ...]  # none stands for the reference driver
 
 
-class Course(NamedTuple):
+class PlannedDrive(NamedTuple):
     """A condition on one route, which the compared drivers drive as the participants do."""
 
     number: int  # 0 is the practice
@@ -165,7 +165,7 @@ class Design(Document):
         return any(len(condition.seeds[0]) > 1 for condition in self.conditions)
 
     @cached_property
-    def courses(self) -> dict[int, Course]:
+    def drives(self) -> dict[int, PlannedDrive]:
         """By number: the practice, then each repeat of each condition on each of its routes."""
         seeds = sorted({seed for each in self.conditions for own in each.seeds for seed in own})
         sets = itertools.cycle(own.events for own in self.route_events)
@@ -176,9 +176,11 @@ class Design(Document):
             for condition in self.conditions
             for seed in condition.seeds[repeat]
         ]
-        practice = [Course(0, self.practice, 1, self.practice.seeds[0][0])] if self.practice else []
-        counted = [Course(number, *each) for number, each in enumerate(planned, 1)]
-        return {course.number: course for course in practice + counted}
+        practice = (
+            [PlannedDrive(0, self.practice, 1, self.practice.seeds[0][0])] if self.practice else []
+        )
+        counted = [PlannedDrive(number, *each) for number, each in enumerate(planned, 1)]
+        return {drive.number: drive for drive in practice + counted}
 
     @cached_property
     def orders(self) -> dict[int, Order]:
@@ -205,15 +207,15 @@ class Design(Document):
     def group_of(self, order: int) -> str:
         return list(self.groups)[self.orders[order].group]
 
-    def courses_in_order(self, order: int) -> list[Course]:
+    def drives_in_order(self, order: int) -> list[PlannedDrive]:
         """What a participant drives. Each repeat goes through the conditions in the same order."""
-        counted = [course for course in self.courses.values() if not course.is_practice]
-        courses = {(each.condition.name, each.repeat, each.seed): each for each in counted}
-        found = [self.courses[0]] if self.practice else []
+        counted = [drive for drive in self.drives.values() if not drive.is_practice]
+        drives = {(each.condition.name, each.repeat, each.seed): each for each in counted}
+        found = [self.drives[0]] if self.practice else []
         for repeat in range(self.repeats):
             for place, condition in enumerate(self.orders[order].conditions):
                 seeds = condition.seeds[repeat]
-                found.append(courses[condition.name, repeat + 1, seeds[place % len(seeds)]])
+                found.append(drives[condition.name, repeat + 1, seeds[place % len(seeds)]])
         return found
 
     def asked(self, when: str) -> list[Questionnaire]:

@@ -10,7 +10,7 @@ from railsim.files.checking import check
 from railsim.files.errors import UserError, blaming
 from railsim.files.reading import read_bytes
 from railsim.paths import typed_path
-from railsim.scenarios.bundled import bundled_files, find_file, is_reference, typed_name
+from railsim.scenarios.bundled import find_file, is_reference, typed_name
 from railsim.scenarios.experiments.experiment import Experiment, load_experiment
 from railsim.scenarios.experiments.settings import HeldDriver
 from railsim.storage.catalogue import open_driver
@@ -24,10 +24,6 @@ PRACTICE_SEED_OFFSET = 1000
 
 _ADDING_UP = ("aids", "ratings", "events")
 """Lists to which several factors may each add."""
-
-
-def protocol_names() -> list[str]:
-    return list(bundled_files("protocol"))
 
 
 def design_from(name_or_path: str | Path) -> Design:

@@ -11,10 +11,10 @@ from railsim.scenarios.journey import Journey
 from railsim.scenarios.planning.event_check import check_events
 from railsim.storage.recording import Recording
 from railsim.trials.design.confounds import design_warnings
-from railsim.trials.design.design import Course, Design
+from railsim.trials.design.design import Design, PlannedDrive
 from railsim.trials.design.protocol import Scale
 from railsim.trials.design.schedule import steps_for
-from railsim.trials.measures.drive import Drive
+from railsim.trials.measures.drive import RecordedDrive
 from railsim.trials.measures.run_measures import MEASURES, from_elsewhere
 
 # Allowances for everything but the driving itself.
@@ -25,7 +25,7 @@ SLOW_DRIVING = 1.25
 """A newcomer's running time, as a multiple of the timetable's."""
 
 
-class CoursePreview(Checked):
+class DrivePreview(Checked):
     condition: str
     repeat: int
     seed: int
@@ -38,7 +38,7 @@ class CoursePreview(Checked):
 
 class Preview(Checked):
     name: str
-    courses: list[CoursePreview]
+    courses: list[DrivePreview]
     orders: int  # a multiple of this many participants is balanced
     duration_s: float  # for one participant who keeps to the timetable
     slow_duration_s: float
@@ -55,36 +55,36 @@ class Preview(Checked):
     def events_by_route(self) -> list[tuple[str, str, str]]:
         """The seed, what falls where, and the conditions that have it unless all do."""
         found: dict[tuple[int, str], list[str]] = {}
-        for course in self.courses:
-            for line in course.events:
-                found.setdefault((course.seed, line), []).append(course.condition)
-        drives = Counter(course.seed for course in self.courses)
+        for drive in self.courses:
+            for line in drive.events:
+                found.setdefault((drive.seed, line), []).append(drive.condition)
+        drives = Counter(drive.seed for drive in self.courses)
         return [
             (str(seed), line, "All" if len(names) == drives[seed] > 1 else "; ".join(names))
             for (seed, line), names in sorted(found.items(), key=lambda item: item[0][0])
         ]
 
-    def by_condition(self) -> list[CoursePreview]:
+    def by_condition(self) -> list[DrivePreview]:
         """For each condition: what its routes share, their means, and their fewest horns."""
-        grouped: dict[str, list[CoursePreview]] = {}
-        for course in self.courses:
-            grouped.setdefault(course.condition, []).append(course)
+        grouped: dict[str, list[DrivePreview]] = {}
+        for drive in self.courses:
+            grouped.setdefault(drive.condition, []).append(drive)
         rows = []
         for own in grouped.values():
-            first, settings = own[0], [course.setting.split(", ") for course in own]
+            first, settings = own[0], [drive.setting.split(", ") for drive in own]
             shared = [part for part in settings[0] if all(part in other for other in settings)]
             means = {
                 "setting": ", ".join(shared + [f"{len(own)} routes"] * (len(own) > 1)),
-                "timetable_s": statistics.fmean(course.timetable_s for course in own),
-                "horns": min(course.horns for course in own),
+                "timetable_s": statistics.fmean(drive.timetable_s for drive in own),
+                "horns": min(drive.horns for drive in own),
                 "scores": {n: statistics.fmean(c.scores[n] for c in own) for n in first.scores},
             }
             rows.append(first.model_copy(update=means))
         return rows
 
 
-def describe(course: Course, journey: Journey) -> str:
-    """A course in a line, such as `3.0 km, 2 stops, fog, 02:30, braking advice`."""
+def describe(drive: PlannedDrive, journey: Journey) -> str:
+    """A drive in a line, such as `3.0 km, 2 stops, fog, 02:30, braking advice`."""
     stops, minute = len(journey.stations), round(journey.clock_h(0) * 60)
     parts = [
         f"{journey.route.length_m / 1000:.1f} km",
@@ -92,44 +92,34 @@ def describe(course: Course, journey: Journey) -> str:
         journey.weather,
         f"{minute // 60 % 24:02}:{minute % 60:02}",
     ]
-    if course.condition.experiment.line:
+    if drive.condition.experiment.line:
         parts.insert(0, journey.route.name)
     if journey.drivers_ahead:
         parts.append(f"behind {journey.drivers_ahead[0]}")
-    if task := course.condition.experiment.task:
+    if task := drive.condition.experiment.task:
         parts.append(f"{task.kind} task")
-    return ", ".join(parts + [aid.replace("-", " ") for aid in course.condition.aids])
+    return ", ".join(parts + [aid.replace("-", " ") for aid in drive.condition.aids])
 
 
-def describe_for_participant(journey: Journey) -> str:
-    *calls, terminus = journey.station_names
-    calling = f", with {len(calls)} stop{'s' * (len(calls) > 1)} on the way" if calls else ""
-    return (
-        f"Drive from {journey.origin_name} to {terminus}{calling}. "
-        f"The timetable allows about {round(journey.scenario.setup.timetable_s / 60)} minutes, "
-        "and its clock starts when you press the button."
-    )
-
-
-def preview_of(design: Design, benchmarks: Callable[[Course], list[Recording]]) -> Preview:
-    """Has every compared driver drive every course, so a fault shows now and not on the day."""
-    courses, warnings = {}, design_warnings(design) + _tick_warnings(design)
+def preview_of(design: Design, benchmarks: Callable[[PlannedDrive], list[Recording]]) -> Preview:
+    """Has the compared drivers do every drive, so a fault shows now and not on the day."""
+    drives, warnings = {}, design_warnings(design) + _tick_warnings(design)
     unclean: dict[tuple[str, str], list[int]] = {}
     silent: dict[str, list[int]] = {}
     placed: dict[tuple[str, int], list[str]] = {}
     gaps: dict[str, dict[str, list[int]]] = {}
     rules = set()
-    for course in design.courses.values():
-        runs, name = benchmarks(course), course.condition.name
+    for drive in design.drives.values():
+        runs, name = benchmarks(drive), drive.condition.name
         reference, horns = runs[0].scorecard(), int(runs[0].trace[-1].horns)
         events, dangers = check_events(runs[0].journey)
         for danger in dangers:
-            placed.setdefault((danger, course.seed), []).append(name)
-        courses[course.number] = CoursePreview(
+            placed.setdefault((danger, drive.seed), []).append(name)
+        drives[drive.number] = DrivePreview(
             condition=name,
-            repeat=course.repeat,
-            seed=course.seed,
-            setting=describe(course, runs[0].journey),
+            repeat=drive.repeat,
+            seed=drive.seed,
+            setting=describe(drive, runs[0].journey),
             timetable_s=reference.timetable_s,
             horns=horns,
             events=events,
@@ -137,13 +127,13 @@ def preview_of(design: Design, benchmarks: Callable[[Course], list[Recording]]) 
         )
         for run in runs:
             if not run.scorecard().clean:
-                unclean.setdefault((run.header.driver, name), []).append(course.seed)
-        if not course.is_practice:
+                unclean.setdefault((run.header.driver, name), []).append(drive.seed)
+        if not drive.is_practice:
             rules.add(reference.score_version)
-            for column in _unmeasured(design, course, runs[0]):
-                gaps.setdefault(column, {}).setdefault(name, []).append(course.seed)
+            for column in _unmeasured(design, drive, runs[0]):
+                gaps.setdefault(column, {}).setdefault(name, []).append(drive.seed)
             if not horns and design.analysis.secondary is None:
-                silent.setdefault(name, []).append(course.seed)
+                silent.setdefault(name, []).append(drive.seed)
     warnings += [f"{text} (seed {seed}: {'; '.join(n)})." for (text, seed), n in placed.items()]
     warnings += [
         f"Outcome {column} has no value in {', '.join(itertools.starmap(_place, own.items()))}, "
@@ -163,12 +153,12 @@ def preview_of(design: Design, benchmarks: Callable[[Course], list[Recording]]) 
         for name, seeds in silent.items()
     ]
     driving_s = statistics.fmean(
-        sum(courses[course.number].timetable_s for course in design.courses_in_order(order))
+        sum(drives[drive.number].timetable_s for drive in design.drives_in_order(order))
         for order in design.orders
     )
     return Preview(
         name=design.name,
-        courses=list(courses.values()),
+        courses=list(drives.values()),
         orders=len(design.orders),
         duration_s=_allowances_s(design) + driving_s,
         slow_duration_s=_allowances_s(design) + SLOW_DRIVING * driving_s,
@@ -176,15 +166,18 @@ def preview_of(design: Design, benchmarks: Callable[[Course], list[Recording]]) 
     )
 
 
-def _unmeasured(design: Design, course: Course, reference: Recording) -> list[str]:
-    """The outcomes that the protocol names, and that this course gives nothing to measure for."""
+def _unmeasured(design: Design, drive: PlannedDrive, reference: Recording) -> list[str]:
+    """The outcomes that the protocol names, and that this drive gives nothing to measure for."""
     named = {design.analysis.primary, *(design.analysis.secondary or ())}
-    drive, unasked = Drive(reference), set(get_args(Scale)) - set(course.condition.ratings)
+    recorded, unasked = (
+        RecordedDrive(reference),
+        set(get_args(Scale)) - set(drive.condition.ratings),
+    )
     return [
         column
         for measure in MEASURES
         if (column := measure.column) in named
-        and (column in unasked if measure.of is from_elsewhere else measure.value(drive) is None)
+        and (column in unasked if measure.of is from_elsewhere else measure.value(recorded) is None)
     ]
 
 
@@ -196,7 +189,7 @@ def _allowances_s(design: Design) -> float:
     step_s = STEP_S | {"break": 60 * design.breaks.minutes if design.breaks else 0.0}
     steps = steps_for(design, 1)
     texts = [design.instructions, *(each.instructions for each in design.questionnaires)]
-    texts += [course.condition.instructions for course in design.courses_in_order(1)]
+    texts += [drive.condition.instructions for drive in design.drives_in_order(1)]
     texts += [step.question.text for step in steps if step.question]
     reading_s = len(" ".join(texts).split()) / READING_WORDS_PER_S
     return CONTROLS_CHECK_S + reading_s + sum(step_s[step.kind] for step in steps)

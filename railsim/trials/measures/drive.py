@@ -12,7 +12,7 @@ from railsim.trials.measures.columns import Event
 from railsim.trials.measures.events import events_of
 
 
-class Drive:
+class RecordedDrive:
     def __init__(self, recording: Recording, journal: Journal | None = None) -> None:
         """`journal` is a person's, and none for a program."""
         self.header, self.journey, self.trace = recording.header, recording.journey, recording.trace

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from railsim.sim.scenario import BUFFER_GAP_M
-from railsim.trials.measures.drive import Drive
+from railsim.trials.measures.drive import RecordedDrive
 from railsim.trials.measures.events import RUN_THROUGH_M, precision_of
 
 
@@ -36,10 +36,12 @@ class Measure(NamedTuple):
     column: str
     kind: type
     meaning: str
-    of: Callable[[Drive], Any] | None = None  # by default, the scorecard's field of this name
+    of: Callable[[RecordedDrive], Any] | None = (
+        None  # by default, the scorecard's field of this name
+    )
     compared: Compared | None = None
 
-    def value(self, drive: Drive) -> Any:
+    def value(self, drive: RecordedDrive) -> Any:
         return self.of(drive) if self.of else getattr(drive.card, self.column)
 
 
@@ -52,19 +54,19 @@ def timestamp(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(timespec="seconds")
 
 
-def from_elsewhere(drive: Drive) -> None:
+def from_elsewhere(drive: RecordedDrive) -> None:
     """For a column that the design or a participant's answers fill in."""
 
 
-def _of_a_person(value: Callable[[Drive], Any]) -> Callable[[Drive], Any]:
+def _of_a_person(value: Callable[[RecordedDrive], Any]) -> Callable[[RecordedDrive], Any]:
     return lambda drive: value(drive) if drive.journal else None
 
 
-def _of_the_task(tally: str) -> Callable[[Drive], Any]:
+def _of_the_task(tally: str) -> Callable[[RecordedDrive], Any]:
     return lambda drive: drive.card.task and getattr(drive.card.task, tally)
 
 
-def _mean_stop_error_m(drive: Drive) -> float | None:
+def _mean_stop_error_m(drive: RecordedDrive) -> float | None:
     stations = drive.events_called("station")
     errors_m = [stop.stop_error_m for stop in stations]
     no_stand_m = [RUN_THROUGH_M] * len(stations)
@@ -76,19 +78,19 @@ def _mean_stop_error_m(drive: Drive) -> float | None:
     )
 
 
-def _missed_stops(drive: Drive) -> int:
+def _missed_stops(drive: RecordedDrive) -> int:
     is_unfinished = drive.card.outcome == "running"
     due = int(drive.trace[-1].station_index) if is_unfinished else drive.card.stops_total
     return due - drive.card.stops_made
 
 
-def _mean_frame_ms(drive: Drive) -> float | None:
+def _mean_frame_ms(drive: RecordedDrive) -> float | None:
     counts = drive.logged("frames")
     frames = sum(count.frames or 0 for count in counts)
     return 1000 * sum(count.duration_s or 0.0 for count in counts) / frames if frames else None
 
 
-def _audio(drive: Drive) -> str | None:
+def _audio(drive: RecordedDrive) -> str | None:
     states = {entry.audio for entry in drive.logged("audio")}
     return "mixed" if len(states) > 1 else next(iter(states), None)
 

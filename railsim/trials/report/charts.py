@@ -49,11 +49,11 @@ def _with_people(dataset: Dataset) -> dict[str, str]:
     return {dataset.who: PEOPLE} | _driver_colours(dataset)
 
 
-def speed_overlay(dataset: Dataset, course_number: int, journey: Journey) -> Markup:
-    def on_course(runs: list[MeasuredRun]) -> list[MeasuredRun]:
-        return [run for run in runs if run.course.number == course_number]
+def speed_overlay(dataset: Dataset, drive_number: int, journey: Journey) -> Markup:
+    def on_drive(runs: list[MeasuredRun]) -> list[MeasuredRun]:
+        return [run for run in runs if run.drive.number == drive_number]
 
-    curves = [np.column_stack(run.curve) for run in on_course(dataset.analysed_runs)]
+    curves = [np.column_stack(run.curve) for run in on_drive(dataset.analysed_runs)]
     sections, length_km = journey.scenario.sections, journey.route.length_m / 1000
     with new_figure(WIDTH_IN, 2.7) as figure:
         axes = figure.subplots()
@@ -64,7 +64,7 @@ def speed_overlay(dataset: Dataset, course_number: int, journey: Journey) -> Mar
         lines.set_rasterized(len(curves) > MAX_DRAWN_LINES)
         axes.add_collection(lines)
         colours = _driver_colours(dataset).values()
-        for run, colour in zip(on_course(dataset.benchmarks), colours, strict=False):
+        for run, colour in zip(on_drive(dataset.benchmarks), colours, strict=False):
             axes.plot(*run.curve, color=colour, linewidth=1.4, zorder=3)
         held_m = journey.signals["position_m"][journey.signals["hold_s"] > 0]
         for places_m, marker, colour in (
@@ -100,9 +100,9 @@ def distributions(dataset: Dataset) -> Markup:
 
 
 def _own_means(dataset: Dataset, column: str, condition: Condition) -> Floats:
-    courses = dataset.design.courses
+    drives = dataset.design.drives
     own = (
-        [value for number, value in values.items() if courses[number].condition is condition]
+        [value for number, value in values.items() if drives[number].condition is condition]
         for values in dataset.values[column].values()
     )
     return np.array([sum(values) / len(values) for values in own if values])
@@ -125,10 +125,8 @@ def _distribution(axes: Axes, dataset: Dataset, column: str) -> None:
             axes.plot(place + offsets, means, "o", color=PEOPLE, alpha=alpha, ms=5, mew=0)
             _draw_mean(axes, place + 0.05, means, measure.range, PEOPLE)
         for lane, (name, measures) in enumerate(dataset.driver_runs.items()):
-            by_course = measures.get(column, {})
-            if runs := [
-                v for n, v in by_course.items() if design.courses[n].condition is condition
-            ]:
+            by_drive = measures.get(column, {})
+            if runs := [v for n, v in by_drive.items() if design.drives[n].condition is condition]:
                 x = place + 0.14 + 0.3 * (lane + 0.5) / len(colours)
                 spread = np.percentile(runs, DRIVER_RANGE)
                 axes.plot(

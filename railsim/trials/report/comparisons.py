@@ -117,7 +117,7 @@ def _beside_driver(
     own, runs = [], []
     for values in dataset.values[column].values():
         numbers = [n for n in values if n in theirs]
-        numbers = [n for n in numbers if not scope or dataset.design.courses[n].condition is scope]
+        numbers = [n for n in numbers if not scope or dataset.design.drives[n].condition is scope]
         if numbers:
             own.append(sum(values[number] for number in numbers) / len(numbers))
             runs.append(sum(theirs[number] for number in numbers) / len(numbers))

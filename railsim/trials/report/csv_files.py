@@ -16,7 +16,7 @@ from railsim.trials.measures.columns import (
     RatingRow,
     RunLabel,
 )
-from railsim.trials.measures.drive import Drive
+from railsim.trials.measures.drive import RecordedDrive
 from railsim.trials.measures.run_measures import Measure
 from railsim.trials.report.comparisons import Comparison
 from railsim.trials.report.dataset import Dataset
@@ -104,18 +104,18 @@ def write_tables(
 
 def _driver_runs(dataset: Dataset) -> Iterator[dict[str, Any]]:
     for first, runs in dataset.benchmark_runs():
-        where = vars(first.label) | {"driver": first.label.participant, "seed": first.course.seed}
+        where = vars(first.label) | {"driver": first.label.participant, "seed": first.drive.seed}
         for noise, values in enumerate(itertools.zip_longest(*runs.values())):
             yield where | {"noise": noise} | dict(zip(runs, values, strict=True))
 
 
-def write_trace(files: ReportFiles, label: RunLabel, drive: Drive) -> None:
+def write_trace(files: ReportFiles, label: RunLabel, recorded: RecordedDrive) -> None:
     """Every field of the state at every tick, and every movement of a person's controls."""
-    if moves := drive.logged("control"):
+    if moves := recorded.logged("control"):
         columns = [measure.column for measure in _columns_of(Movement)]
         written = partial(write_csv, rows=map(vars, moves), columns=columns)
         files.write(f"{TRACES_FOLDER}/{label.run}-controls.csv", written)
-    trace = drive.trace
+    trace = recorded.trace
     names = trace.dtype.names or ()
     rows = (dict(zip(names, state, strict=True)) for state in trace.tolist())
     files.write(f"{TRACES_FOLDER}/{label.run}.csv", partial(write_csv, rows=rows, columns=names))

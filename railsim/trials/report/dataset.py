@@ -10,7 +10,7 @@ import numpy as np
 from railsim.files.errors import UserError
 from railsim.sim.compiler.records import Floats
 from railsim.trials.design.benchmarks import Runs
-from railsim.trials.design.design import Course
+from railsim.trials.design.design import PlannedDrive
 from railsim.trials.labels import label_key
 from railsim.trials.measures.run_measures import compared_in
 from railsim.trials.report.rows import MeasuredRun, OnRun, ParticipantRows, benchmark_rows
@@ -18,7 +18,7 @@ from railsim.trials.running.folder import TrialFolder
 from railsim.trials.statistics.contrasts import Sample
 
 Values = dict[str, dict[int, float]]
-"""By participant's key, then by course."""
+"""By participant's key, then by drive."""
 
 
 class Dataset:
@@ -31,15 +31,17 @@ class Dataset:
         self.problems: list[str] = []
         folders = trial.participants(self.problems)
         self.is_pilot = bool(folders) and all(each.participant.stand_in for each in folders)
+        self.who = "Stand-ins" if self.is_pilot else "People"
         self.participants = [
             ParticipantRows(design, folder, self.is_pilot, on_run) for folder in folders
         ]
+        self.studied = [each for each in self.participants if each.is_studied]
         self.runs = [run for each in self.participants for run in each.runs]
         self.analysed_runs = [run for run in self.runs if run.label.analysed]
         self.benchmarks = [
             run
-            for course in design.courses.values()
-            for run in benchmark_rows(design, course, trial.benchmarks(course), on_run)
+            for drive in design.drives.values()
+            for run in benchmark_rows(design, drive, trial.benchmarks(drive), on_run)
         ]
         self.score_version = next(
             run.row["score_version"] for run in self.benchmarks if run.label.analysed
@@ -52,18 +54,10 @@ class Dataset:
             if count > 1
         ]
         self._spreads = {
-            course.number: self._spread(course)
-            for course in design.courses.values()
-            if not course.is_practice
+            drive.number: self._spread(drive)
+            for drive in design.drives.values()
+            if not drive.is_practice
         }
-
-    @property
-    def who(self) -> str:
-        return "Stand-ins" if self.is_pilot else "People"
-
-    @cached_property
-    def studied(self) -> list[ParticipantRows]:
-        return [each for each in self.participants if each.is_studied]
 
     @cached_property
     def values(self) -> dict[str, Values]:
@@ -72,7 +66,7 @@ class Dataset:
         for run in self.analysed_runs:
             for column, values in found.items():
                 if (value := run.row[column]) is not None and self._is_comparable(run, column):
-                    values[run.label.participant_key][run.course.number] = float(value)
+                    values[run.label.participant_key][run.drive.number] = float(value)
         return {column: dict(values) for column, values in found.items()}
 
     @cached_property
@@ -87,14 +81,14 @@ class Dataset:
             table = np.full((len(orders), design.repeats, design.places), np.nan)
             for own, each in zip(table, self.studied, strict=True):
                 for number, value in values.get(each.row.participant_key, {}).items():
-                    course = design.courses[number]
-                    own[course.repeat - 1, cells[course.condition.name]] = value
+                    drive = design.drives[number]
+                    own[drive.repeat - 1, cells[drive.condition.name]] = value
             samples[column] = Sample(table, groups, rows, row_count, self.compared[column].range)
         return samples
 
     @cached_property
     def driver_runs(self) -> dict[str, dict[str, dict[int, Floats]]]:
-        """By driver, measure and course: the value in each run. A gap takes the others' mean."""
+        """By driver, measure and drive: the value in each run. A gap takes the others' mean."""
         found: dict[str, Any] = {}
         for first, runs in self.benchmark_runs():
             by_measure = found.setdefault(first.label.participant, {})
@@ -103,7 +97,7 @@ class Dataset:
                 if np.isfinite(values).any() and self._is_comparable(first, column):
                     values = np.resize(values, self.design.driver_runs)
                     filled = np.where(np.isfinite(values), values, np.nanmean(values))
-                    by_measure.setdefault(column, {})[first.course.number] = filled
+                    by_measure.setdefault(column, {})[first.drive.number] = filled
         return found
 
     def benchmark_runs(self) -> Iterator[tuple[MeasuredRun, Runs]]:
@@ -112,13 +106,13 @@ class Dataset:
         counted = [run for run in self.benchmarks if run.label.analysed]
         drivers = 1 + len(self.design.champions)
         for place, run in enumerate(counted):
-            spread = self._spreads[run.course.number]
+            spread = self._spreads[run.drive.number]
             once = {column: [run.row[column]] for column in shared}
             yield run, once | (spread[place % drivers] if len(spread) == drivers else {})
 
-    def _spread(self, course: Course) -> list[Runs]:
+    def _spread(self, drive: PlannedDrive) -> list[Runs]:
         try:
-            spread = self.trial.spread(course)
+            spread = self.trial.spread(drive)
         except UserError as error:
             self.problems.append(str(error))
             return []

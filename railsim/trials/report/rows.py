@@ -8,7 +8,7 @@ import numpy as np
 
 from railsim.sim.compiler.records import Floats
 from railsim.storage.recording import Recording
-from railsim.trials.design.design import Course, Design
+from railsim.trials.design.design import Design, PlannedDrive
 from railsim.trials.design.questionnaires import Value
 from railsim.trials.design.schedule import Step, steps_for
 from railsim.trials.measures.columns import (
@@ -19,7 +19,7 @@ from railsim.trials.measures.columns import (
     RunLabel,
     Who,
 )
-from railsim.trials.measures.drive import Drive
+from railsim.trials.measures.drive import RecordedDrive
 from railsim.trials.measures.run_measures import timestamp
 from railsim.trials.running.answers import Answer, Rating
 from railsim.trials.running.attempts import Attempt
@@ -27,12 +27,12 @@ from railsim.trials.running.participants import ParticipantFolder
 from railsim.units import KMH_PER_MPS
 
 CURVE_POINTS = 400
-OnRun = Callable[[RunLabel, Drive], None]
+OnRun = Callable[[RunLabel, RecordedDrive], None]
 """Is shown each drive, since none is kept."""
 
 
 class MeasuredRun(NamedTuple):
-    course: Course
+    drive: PlannedDrive
     label: RunLabel
     row: dict[str, Any]  # by measure
     events: list[Event]
@@ -53,10 +53,10 @@ class ParticipantRows:
         self._design = design
         self._who = Who(participant=participant.id, participant_key=participant.key, role=role)
         self._steps = steps_for(design, participant.order)
-        self._drives = {step.course_number: step for step in self._steps if step.kind == "drive"}
+        self._drives = {step.drive_number: step for step in self._steps if step.kind == "drive"}
         self._counted: dict[int | None, MeasuredRun] = {}
         self._add_attempts(attempts, on_run)
-        completed = {run.course.number for run in self.runs if run.label.status == "completed"}
+        completed = {run.drive.number for run in self.runs if run.label.status == "completed"}
         self.row = ParticipantRow(
             **vars(self._who),
             stand_in=participant.stand_in,
@@ -84,26 +84,26 @@ class ParticipantRows:
         tries: Counter[int] = Counter()
         for attempt in attempts:
             step = self._drives.get(attempt.journal.header.course)
-            if not step or not (course := step.course):
+            if not step or not (drive := step.drive):
                 self.problems.append(f"A drive by '{self._who.participant}' is not one of theirs.")
                 continue
-            tries[course.number] += 1
-            drive = Drive(
+            tries[drive.number] += 1
+            recorded = RecordedDrive(
                 attempt.recording, attempt.journal if self._who.role == "person" else None
             )
             # A second attempt cannot wipe out what went wrong in the first.
-            stands = attempt.status == "completed" or drive.has_a_fault
-            counts = stands and course.number not in self._counted
+            stands = attempt.status == "completed" or recorded.has_a_fault
+            counts = stands and drive.number not in self._counted
             label = RunLabel(
-                **_where(self._who, course, step.place),
-                analysed=counts and self.is_studied and not course.is_practice,
-                run=f"{self._who.participant_key}-{course.number}-{tries[course.number]}",
-                attempt=tries[course.number],
+                **_where(self._who, drive, step.place),
+                analysed=counts and self.is_studied and not drive.is_practice,
+                run=f"{self._who.participant_key}-{drive.number}-{tries[drive.number]}",
+                attempt=tries[drive.number],
                 status=attempt.status,
             )
-            self.runs.append(_measured(self._design, course, label, drive, on_run))
+            self.runs.append(_measured(self._design, drive, label, recorded, on_run))
             if counts:
-                self._counted[course.number] = self.runs[-1]
+                self._counted[drive.number] = self.runs[-1]
 
     def _add_answers(self, answers: list[Answer]) -> list[tuple[Step, Answer]]:
         latest = {answer.step_key: answer for answer in answers}
@@ -118,16 +118,14 @@ class ParticipantRows:
                     )
         for asked in self._design.questionnaires:
             own = [answer for step, answer in given if step.questionnaire is asked]
-            for course in {answer.course for answer in own}:
-                values = {
-                    answer.question: answer.value for answer in own if answer.course == course
-                }
-                if course is None:
+            for drive in {answer.course for answer in own}:
+                values = {answer.question: answer.value for answer in own if answer.course == drive}
+                if drive is None:
                     self.columns |= {
                         asked.column(q): _as_cell(value) for q, value in values.items()
                     }
                     self.columns |= asked.scores(values)
-                elif run := self._counted.get(course):
+                elif run := self._counted.get(drive):
                     run.row.update(asked.scores(values))
         return given
 
@@ -141,10 +139,10 @@ class ParticipantRows:
             for run in caught:
                 run.label.analysed, run.label.excluded = False, run.label.excluded or str(rule)
 
-    def _placed(self, course: int | None, place: int | None) -> dict[str, Any]:
-        step, run = self._drives.get(course), self._counted.get(course)
+    def _placed(self, drive: int | None, place: int | None) -> dict[str, Any]:
+        step, run = self._drives.get(drive), self._counted.get(drive)
         where = (
-            _where(self._who, step.course, step.place) if step else _where(self._who, None, place)
+            _where(self._who, step.drive, step.place) if step else _where(self._who, None, place)
         )
         return where | {"analysed": run is not None and run.label.analysed}
 
@@ -171,20 +169,20 @@ class ParticipantRows:
 
 
 def benchmark_rows(
-    design: Design, course: Course, recordings: list[Recording], on_run: OnRun
+    design: Design, drive: PlannedDrive, recordings: list[Recording], on_run: OnRun
 ) -> list[MeasuredRun]:
     runs = []
     for number, recording in enumerate(recordings):
         key, role = f"driver{number}", "champion" if number else "reference"
         who = Who(participant=recording.header.driver, participant_key=key, role=role)
         label = RunLabel(
-            **_where(who, course, None),
-            analysed=not course.is_practice,
-            run=f"{key}-{course.number}-1",
+            **_where(who, drive, None),
+            analysed=not drive.is_practice,
+            run=f"{key}-{drive.number}-1",
             attempt=1,
             status="completed",
         )
-        runs.append(_measured(design, course, label, Drive(recording), on_run))
+        runs.append(_measured(design, drive, label, RecordedDrive(recording), on_run))
     return runs
 
 
@@ -194,22 +192,22 @@ def _as_cell(value: Value) -> Any:
     return " | ".join(value) if isinstance(value, tuple) else value
 
 
-def _where(who: Who, course: Course | None, place: int | None) -> dict[str, Any]:
-    condition, repeat = (course.condition.name, course.repeat) if course else (None, None)
+def _where(who: Who, drive: PlannedDrive | None, place: int | None) -> dict[str, Any]:
+    condition, repeat = (drive.condition.name, drive.repeat) if drive else (None, None)
     return vars(who) | {"condition": condition, "repeat": repeat, "place": place}
 
 
 def _measured(
-    design: Design, course: Course, label: RunLabel, drive: Drive, on_run: OnRun
+    design: Design, drive: PlannedDrive, label: RunLabel, recorded: RecordedDrive, on_run: OnRun
 ) -> MeasuredRun:
-    trace, condition = drive.trace, course.condition
-    on_run(label, drive)
+    trace, condition = recorded.trace, drive.condition
+    on_run(label, recorded)
     is_moving = trace["speed_mps"] > 0
     starts_and_stops = np.flatnonzero(is_moving[1:] != is_moving[:-1])
     spread = np.linspace(0, len(trace) - 1, CURVE_POINTS).astype(int)
     kept = np.unique(np.concatenate([spread, starts_and_stops, starts_and_stops + 1]))
     curve = trace["position_m"][kept] / 1000, trace["speed_mps"][kept] * KMH_PER_MPS
-    row = {measure.column: measure.value(drive) for measure in design.drive_measures()}
+    row = {measure.column: measure.value(recorded) for measure in design.drive_measures()}
     row |= {"aids": " ".join(condition.aids), "desk": " ".join(condition.desk)}
     row |= {f.column: level for f, level in zip(design.factors, condition.levels, strict=False)}
-    return MeasuredRun(course, label, row, drive.events, curve)
+    return MeasuredRun(drive, label, row, recorded.events, curve)

@@ -122,11 +122,6 @@ def driver_terms(design: Design) -> list[Term]:
     return terms
 
 
-def readings_of(champion: Champion) -> str:
-    """What a champion is told."""
-    return ", ".join(Sensor[name].label for name in champion.brain.sensors)
-
-
 def _in_words(design: Design, cells: tuple[Cell, ...]) -> str:
     conditions: dict[str, list[str]] = {}
     for condition, (has_it, detail) in zip(design.conditions, cells, strict=True):

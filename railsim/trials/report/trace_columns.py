@@ -1,5 +1,7 @@
 """What each column of a trace means, for the data dictionary."""
 
+from railsim.sim.driver.outputs import Output
+from railsim.sim.driver.sensors import Sensor
 from railsim.sim.scenario import Aspect
 from railsim.sim.state import Outcome
 from railsim.trials.measures.run_measures import MEASURES
@@ -12,11 +14,6 @@ _MEANINGS = {
     "tick": "Steps since the start. A row holds the controls of the step that led to it",
     "time_s": "On the railway's clock",
     "outcome": _OUTCOMES,
-    "throttle": "The throttle's position, 0 to 1",
-    "brake": "The brake's position, 0 to 1",
-    "emergency_pressed": "The emergency brake button is down",
-    "acknowledge_pressed": "The acknowledge button is down",
-    "attention": "The effort that a program chose to make, 0 to 1; always 1 for a person",
     "by_person": "A person was driving",
     "fresh_press": "The acknowledge button went down in this tick",
     "speed_past_reds_mps": "The speeds at which reds were passed so far, added up",
@@ -32,17 +29,14 @@ _MEANINGS = {
     "call_misses": "The driver's own calls not answered in time so far",
     "false_answers": "Presses so far with no call, or for another train's",
     "position_m": "Of the front of the train, from the origin",
-    "speed_mps": "The train's speed",
     "acceleration_mps2": "Over this tick",
     "traction_level": "The share of full traction that has built up",
     "traction_mps2": "Tractive force for each kilogram of inertia",
     "brake_level": "The share of full service braking that has built up",
     "emergency_applied": "The emergency brake is on, for any reason",
     "section_index": "The stretch with one gradient and limit that the train is on, from 0",
-    "limit_mps": "The speed limit in force",
     "signal_index": "The next signal, from 0",
     "aspect": f"What the next signal shows: {_ASPECTS}",
-    "perceived_aspect": "What the modelled driver takes it to show",
     "expected_aspect": "What the last signal and the AWS lead a driver to expect of it",
     "signal_in_sight": "The next signal is within sighting distance",
     "red_seen_s": "When the modelled driver last took the next signal for red",
@@ -53,7 +47,6 @@ _MEANINGS = {
     "magnet_index": "AWS magnets passed",
     "horn": "The AWS horn is sounding",
     "horn_tick": "The tick at which it last began",
-    "sunflower": "The AWS indicator shows an acknowledged warning",
     "controls_worked_s": "When the driver last worked a control",
     "worked_handle": "Throttle less brake at that time",
     "vigilance_alarm": "The vigilance alarm is sounding",
@@ -62,15 +55,9 @@ _MEANINGS = {
     "last_stop_error_m": "At the last station, positive beyond the board",
     "lateness_s": "Against the timetable here; negative is early",
     "standing_s": "How long the train has stood without cause",
-    "braking_demand": "The share of service braking that the most pressing target needs",
     "effective_attention": "Modelled attention, after fatigue and familiarity",
-    "alertness": "Modelled from control activity alone, 0 to 1",
     "weariness": "The part of modelled fatigue that comes of time since the last stop",
     "strain": "The part of modelled fatigue that comes of paying attention",
-    "fatigue": "Modelled, 0 to 1",
-    "stress": "Modelled, 0 to 1",
-    "workload": "Modelled, 0 to 1",
-    "sleepiness_kss": "Modelled, on the Karolinska scale from 1 to 9",
     "asleep_until_s": "When the last modelled microsleep ends",
     "force_mps2": "Traction less braking, for each kilogram of inertia",
     "urge_to_look": "A driver with a person's limits looks at the signal when this reaches 1",
@@ -104,8 +91,15 @@ _MEANINGS = {
     "closest_call": "The largest share of service braking needed so far to stop at a red",
     "penalty_points": "Under the Rail-002 paper's rules, so far",
 }
+_SENSED_AS = {
+    "workload": "cognitive_load", "sleepiness_kss": "sleepiness", "alertness": "attention",
+    "perceived_aspect": "signal_aspect", "limit_mps": "speed_limit", "speed_mps": "current_speed",
+}  # fmt: skip
+_MEANINGS |= {output.column: output.meaning for output in Output}
 _TALLIES = {measure.column: f"{measure.meaning} (so far)" for measure in MEASURES}
 
 
 def trace_meaning(column: str) -> str:
-    return (_TALLIES | _MEANINGS).get(column, column.replace("_", " ").capitalize())
+    sensor = Sensor.__members__.get(_SENSED_AS.get(column, column))
+    otherwise = column.replace("_", " ").capitalize() if sensor is None else sensor.meaning
+    return (_TALLIES | _MEANINGS).get(column, otherwise)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from railsim.analysis.pages import write_page
+from railsim.sim.driver.sensors import Sensor
 from railsim.trials.design.confounds import design_warnings
 from railsim.trials.design.preview import describe
 from railsim.trials.measures.run_measures import mean_of
@@ -13,7 +14,7 @@ from railsim.trials.report.answer_summaries import answer_summaries
 from railsim.trials.report.comparisons import Comparison, comparisons_of, sample_sizes_of
 from railsim.trials.report.csv_files import dictionary, write_tables, write_trace
 from railsim.trials.report.dataset import Dataset
-from railsim.trials.report.terms import driver_terms, readings_of
+from railsim.trials.report.terms import driver_terms
 from railsim.trials.running.folder import TrialFolder
 from railsim.trials.running.report_files import REPORT_FILE, ReportFiles
 from railsim.trials.statistics.contrasts import MIN_PARTICIPANTS
@@ -72,10 +73,10 @@ def write_report(folder: Path, *, traces: bool = False) -> Reported:
             comparisons=comparisons,
             sample_sizes=sample_sizes_of(dataset, outcome, plan.smallest_effect, USUAL_POWER),
             figures=_figures(dataset, comparisons, outcome),
-            courses=_courses(dataset),
+            drives=_drives(dataset),
             answers=answer_summaries(dataset),
             terms=driver_terms(design),
-            readings={champion.name: readings_of(champion) for champion in design.champions},
+            sensors=Sensor.__members__,
             finishers=quality.finishers_by_order(dataset),
             exclusions=quality.exclusions(dataset),
             cautions=design_warnings(design) + quality.cautions(dataset),
@@ -118,12 +119,12 @@ def _figures(dataset: Dataset, comparisons: list[Comparison], outcome: str) -> d
     }
 
 
-def _courses(dataset: Dataset) -> list[dict[str, Any]]:
+def _drives(dataset: Dataset) -> list[dict[str, Any]]:
     """Only the first of those that someone drove are drawn, which keeps the page light."""
-    drawn = sorted({run.course.number for run in dataset.analysed_runs})[:MAX_OVERLAYS]
-    courses = []
-    for number, course in dataset.design.courses.items():
-        journey = dataset.trial.benchmark(course).journey
+    drawn = sorted({run.drive.number for run in dataset.analysed_runs})[:MAX_OVERLAYS]
+    drives = []
+    for number, drive in dataset.design.drives.items():
+        journey = dataset.trial.benchmark(drive).journey
         overlay = charts.speed_overlay(dataset, number, journey) if number in drawn else None
-        courses.append({"course": course, "setting": describe(course, journey), "overlay": overlay})
-    return courses
+        drives.append({"drive": drive, "setting": describe(drive, journey), "overlay": overlay})
+    return drives

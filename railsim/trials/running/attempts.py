@@ -1,4 +1,4 @@
-"""One attempt at one course: a recording and a journal, both written as the drive goes."""
+"""One attempt at one drive: a recording and a journal, both written as the drive goes."""
 
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -7,7 +7,7 @@ from railsim.driving.run import Run
 from railsim.scenarios.journey import Journey
 from railsim.sim.state import Outcome
 from railsim.storage.recording import RECORDING_SUFFIX, Recorder, Recording, load_recording
-from railsim.trials.design.design import Course
+from railsim.trials.design.design import PlannedDrive
 from railsim.trials.journal import (
     JOURNAL_SUFFIX,
     Entry,
@@ -28,17 +28,17 @@ class LiveAttempt:
     def __init__(
         self,
         folder: Path,
-        course: Course,
+        drive: PlannedDrive,
         journey: Journey,
         driver: str,
         sound_check: SoundCheck | None,
     ) -> None:
-        self.course = course
+        self.drive = drive
         self.run = Run(journey)
-        path = folder / f"course-{course.number:03}-{new_key()}{RECORDING_SUFFIX}"
+        path = folder / f"course-{drive.number:03}-{new_key()}{RECORDING_SUFFIX}"
         self.name = path.stem
-        self._recorder = Recorder(path, self.run, course.experiment, course.condition.name, driver)
-        header = JournalHeader(course=course.number, sound_check=sound_check)
+        self._recorder = Recorder(path, self.run, drive.experiment, drive.condition.name, driver)
+        header = JournalHeader(course=drive.number, sound_check=sound_check)
         self._journal = JournalWriter(path.with_suffix(JOURNAL_SUFFIX), header)
 
     def keep_up(self) -> None:
@@ -67,8 +67,8 @@ class Attempt(NamedTuple):
         return "aborted" if self.journal.of_kind("aborted") else "interrupted"
 
 
-def completed_course(journal_path: Path) -> int | None:
-    """The course that an attempt completed. Quick, unless it was interrupted."""
+def completed_drive(journal_path: Path) -> int | None:
+    """The drive that an attempt completed. Quick, unless it was interrupted."""
     journal = read_journal(journal_path, last_only=True)
     is_completed = journal.of_kind("completed") or load_attempt(journal_path).status == "completed"
     return journal.header.course if is_completed else None

@@ -11,7 +11,7 @@ from railsim.files.writing import refuse_to_replace, write_atomically, writing_t
 from railsim.storage.recording import RECORDING_SUFFIX, Recording, load_recording
 from railsim.trials.design.allocation import next_order
 from railsim.trials.design.benchmarks import Spread, drive_benchmarks, spread_of
-from railsim.trials.design.design import Course, Design
+from railsim.trials.design.design import Design, PlannedDrive
 from railsim.trials.labels import label_key
 from railsim.trials.running.participants import PARTICIPANT_FILE, Participant, ParticipantFolder
 from railsim.trials.running.report_files import REPORT_OUTPUTS, ReportFiles
@@ -53,17 +53,17 @@ class TrialFolder:
             )
         return folder
 
-    def benchmark(self, course: Course, driver: int = 0) -> Recording:
+    def benchmark(self, drive: PlannedDrive, driver: int = 0) -> Recording:
         """A compared driver's run. Participants drive the very journey that it holds."""
-        return load_recording(_benchmark_path(self.path, course, driver))
+        return load_recording(_benchmark_path(self.path, drive, driver))
 
-    def benchmarks(self, course: Course) -> list[Recording]:
-        return [self.benchmark(course, driver) for driver in range(len(self.design.champions) + 1)]
+    def benchmarks(self, drive: PlannedDrive) -> list[Recording]:
+        return [self.benchmark(drive, driver) for driver in range(len(self.design.champions) + 1)]
 
-    def spread(self, course: Course) -> Spread | None:
+    def spread(self, drive: PlannedDrive) -> Spread | None:
         """None if each driver drove it only once."""
-        is_spread = self.design.driver_runs > 1 and not course.is_practice
-        return Spread.load(_spread_path(self.path, course)) if is_spread else None
+        is_spread = self.design.driver_runs > 1 and not drive.is_practice
+        return Spread.load(_spread_path(self.path, drive)) if is_spread else None
 
     def participants(self, problems: list[str] | None = None) -> list[ParticipantFolder]:
         """In order of enrolment. Files that will not open are added to `problems`."""
@@ -145,22 +145,22 @@ def _locked(path: Path, name: str, busy: str, wait_s: float = 0) -> AbstractCont
     return locked(path / ".locks" / name, busy, wait_s)
 
 
-def _benchmark_path(folder: Path, course: Course, driver: int) -> Path:
-    return folder / "benchmarks" / f"course-{course.number:03}-driver-{driver}{RECORDING_SUFFIX}"
+def _benchmark_path(folder: Path, drive: PlannedDrive, driver: int) -> Path:
+    return folder / "benchmarks" / f"course-{drive.number:03}-driver-{driver}{RECORDING_SUFFIX}"
 
 
-def _spread_path(folder: Path, course: Course) -> Path:
-    return folder / "benchmarks" / f"course-{course.number:03}-spread.json"
+def _spread_path(folder: Path, drive: PlannedDrive) -> Path:
+    return folder / "benchmarks" / f"course-{drive.number:03}-spread.json"
 
 
 def _set_up(path: Path, design: Design, like: TrialFolder | None) -> None:
     refuse_to_replace(path, REPORT_OUTPUTS, "a trial")
-    for course in design.courses.values():
-        recordings = like.benchmarks(course) if like else drive_benchmarks(design, course)
+    for drive in design.drives.values():
+        recordings = like.benchmarks(drive) if like else drive_benchmarks(design, drive)
         for number, recording in enumerate(recordings):
-            recording.save(_benchmark_path(path, course, number))
-        if design.driver_runs > 1 and not course.is_practice:
-            spread = (like and like.spread(course)) or spread_of(design, recordings)
-            spread.save(_spread_path(path, course), indent=None)
+            recording.save(_benchmark_path(path, drive, number))
+        if design.driver_runs > 1 and not drive.is_practice:
+            spread = (like and like.spread(drive)) or spread_of(design, recordings)
+            spread.save(_spread_path(path, drive), indent=None)
     write_atomically(path / PROTOCOL_COPY, design.protocol_text)
     design.save(path / DESIGN_FILE)  # last, so that a folder is a trial only once it is whole

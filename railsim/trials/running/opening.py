@@ -12,7 +12,7 @@ from railsim.paths import saves_dir, typed_path
 from railsim.scenarios.bundled import is_bundled
 from railsim.storage.recording import Recording
 from railsim.trials.design.benchmarks import drive_benchmarks
-from railsim.trials.design.design import Course, Design
+from railsim.trials.design.design import Design, PlannedDrive
 from railsim.trials.design.from_protocol import design_from
 from railsim.trials.design.preview import Preview, preview_of
 from railsim.trials.running.folder import TrialFolder, is_trial
@@ -20,7 +20,7 @@ from railsim.trials.running.folder import TrialFolder, is_trial
 
 class Source(NamedTuple):
     design: Design
-    trial: TrialFolder | None  # none for a protocol, whose courses have yet to be driven
+    trial: TrialFolder | None  # none for a protocol, whose drives have yet to be driven
     default_folder: Path
 
     def folder(self, path: Path | None = None) -> TrialFolder:
@@ -31,10 +31,10 @@ class Source(NamedTuple):
                 return begun
         return TrialFolder.for_design(path, self.design, self.trial)
 
-    def _benchmarks(self, course: Course) -> list[Recording]:
+    def _benchmarks(self, drive: PlannedDrive) -> list[Recording]:
         if self.trial:
-            return self.trial.benchmarks(course)
-        return drive_benchmarks(self.design, course)
+            return self.trial.benchmarks(drive)
+        return drive_benchmarks(self.design, drive)
 
     def preview(self) -> Preview:
         return preview_of(self.design, self._benchmarks)

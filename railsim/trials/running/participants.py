@@ -16,7 +16,7 @@ from railsim.trials.design.schedule import Step, step_key, steps_for
 from railsim.trials.journal import JOURNAL_SUFFIX, precise_now
 from railsim.trials.labels import Key, Label, new_key
 from railsim.trials.running.answers import Answer, Draft, Rating
-from railsim.trials.running.attempts import Attempt, completed_course, load_attempt
+from railsim.trials.running.attempts import Attempt, completed_drive, load_attempt
 
 PARTICIPANT_FILE = "participant.json"
 _DRAFT_FILE = "draft.json"
@@ -43,8 +43,8 @@ class Records(NamedTuple):
     problems: list[str]  # files that would not open
 
 
-def _skip_name(course: int) -> str:
-    return f"skipped-{course:03}"
+def _skip_name(drive: int) -> str:
+    return f"skipped-{drive:03}"
 
 
 class ParticipantFolder(NamedTuple):
@@ -68,12 +68,12 @@ class ParticipantFolder(NamedTuple):
             return Draft.load(self.path / _DRAFT_FILE)
         return None
 
-    def skip(self, course: int) -> None:
+    def skip(self, drive: int) -> None:
         """Note that an unfinished drive will not be driven again."""
-        write_atomically(self.path / _skip_name(course), "skipped\n")
+        write_atomically(self.path / _skip_name(drive), "skipped\n")
 
-    def was_begun(self, course: int) -> bool:
-        return any(self.path.glob(f"course-{course:03}-*{JOURNAL_SUFFIX}"))
+    def was_begun(self, drive: int) -> bool:
+        return any(self.path.glob(f"course-{drive:03}-*{JOURNAL_SUFFIX}"))
 
     def journal_paths(self) -> list[Path]:
         return sorted(self.path.glob(f"course-*{JOURNAL_SUFFIX}"))
@@ -97,9 +97,9 @@ class ParticipantFolder(NamedTuple):
 
         What will not open is done again.
         """
-        driven = _loaded(completed_course, self.journal_paths(), [])
-        driven += [number for number in design.courses if (self.path / _skip_name(number)).exists()]
-        done = {step_key(kind, course) for course in driven for kind in ("drive", "break")}
+        driven = _loaded(completed_drive, self.journal_paths(), [])
+        driven += [number for number in design.drives if (self.path / _skip_name(number)).exists()]
+        done = {step_key(kind, drive) for drive in driven for kind in ("drive", "break")}
         done |= {step_key(rating.scale, rating.course) for rating in self._ratings([])}
         done |= {answer.step_key for answer in self.answers([])}
         return [

@@ -47,15 +47,15 @@ class Session:
         return bool(self.steps) and self.steps[0] is self._attempted
 
     def start_drive(self) -> LiveAttempt:
-        course = self.steps[0].course
-        assert course and self.steps[0].kind == "drive"
+        drive = self.steps[0].drive
+        assert drive and self.steps[0].kind == "drive"
         if self.needs_researcher:
             raise UserError("Only the researcher can have a drive repeated, by resuming this id.")
-        journey = self.trial.benchmark(course).journey
+        journey = self.trial.benchmark(drive).journey
         if self.participant.stand_in:  # or every stand-in would make the same mistakes
             journey = with_fresh_noise(journey, self.participant.id)
         driver = self.participant.stand_in or PERSON
-        return LiveAttempt(self._folder.path, course, journey, driver, self.sound_check)
+        return LiveAttempt(self._folder.path, drive, journey, driver, self.sound_check)
 
     def end_drive(self, attempt: LiveAttempt) -> None:
         """A drive that was left unfinished is kept, and stays the next step."""
@@ -66,15 +66,15 @@ class Session:
 
     def skip_drive(self) -> None:
         """Go on without repeating a drive that was left unfinished."""
-        course = self.steps[0].course
-        assert course and self.steps[0].kind == "drive"
-        self._folder.skip(course.number)
+        drive = self.steps[0].drive
+        assert drive and self.steps[0].kind == "drive"
+        self._folder.skip(drive.number)
         del self.steps[0]
 
     def rate(self, answers: dict[str, int]) -> None:
         step = self.steps[0]
         assert step.kind in ("kss", "tlx")
-        self._folder.add_rating(Rating(scale=step.kind, course=step.course_number, answers=answers))
+        self._folder.add_rating(Rating(scale=step.kind, course=step.drive_number, answers=answers))
         del self.steps[0]
 
     def answer(self, value: Value) -> None:
@@ -83,7 +83,7 @@ class Session:
         if not step.question.accepts(value):
             raise UserError(f"{value!r} is no answer to question '{step.question.name}'")
         names = {"questionnaire": step.questionnaire.name, "question": step.question.name}
-        self._folder.add_answer(Answer(**names, course=step.course_number, value=value))
+        self._folder.add_answer(Answer(**names, course=step.drive_number, value=value))
         del self.steps[0]
 
     @property
@@ -93,7 +93,7 @@ class Session:
         before = self.all_steps[max(0, place - 1)]
         if not (place and before.question and before.question.type != "consent"):
             return None
-        is_same = before.questionnaire is step.questionnaire and before.course is step.course
+        is_same = before.questionnaire is step.questionnaire and before.drive is step.drive
         return before if is_same else None
 
     def go_back(self) -> None:
@@ -127,7 +127,7 @@ class Session:
         assert self.participant.stand_in
         while self.steps:
             attempt = self.start_drive()
-            driver_for(attempt.course.condition).finish(attempt.run)
+            driver_for(attempt.drive.condition).finish(attempt.run)
             self.end_drive(attempt)
 
     def close(self) -> None:
@@ -181,11 +181,11 @@ class Arrival:
         if not steps:
             raise UserError(f"'{known.id}' has already finished this trial. Choose another id.")
         drives = sum(step.kind == "drive" for step in steps)
-        course = steps[0].course if steps[0].kind == "drive" else None
-        self.has_unfinished_drive = course is not None and folder.was_begun(course.number)
+        drive = steps[0].drive if steps[0].kind == "drive" else None
+        self.has_unfinished_drive = drive is not None and folder.was_begun(drive.number)
         return (
             f"'{known.id}' already began on {known.enrolled.astimezone():%d %b at %H:%M}, and has "
-            f"{drives} of {len(self.trial.design.courses_in_order(known.order))} drives left. "
+            f"{drives} of {len(self.trial.design.drives_in_order(known.order))} drives left. "
             f"{_RETRY * self.has_unfinished_drive}Resume this participant?"
         )
 

@@ -3,9 +3,9 @@
 from contextlib import ExitStack
 
 from railsim.files.errors import UserError
+from railsim.scenarios.journey import Journey
 from railsim.scenarios.planning.calls import task_briefing
-from railsim.trials.design.design import Course
-from railsim.trials.design.preview import describe_for_participant
+from railsim.trials.design.design import PlannedDrive
 from railsim.trials.design.questionnaires import Value
 from railsim.trials.design.schedule import Step
 from railsim.trials.journal import SoundCheck
@@ -127,11 +127,11 @@ class ParticipantFlow(Screen):
             self._show(TextPage(self, "You ended this drive early", text, "Go on", self._skip))
         elif step.kind == "question":
             self._ask(step)
-        elif course := self._course_to_check_for(step):
-            journey = self.trial.benchmark(course).journey
-            coming = [each.course for each in self.session.steps if each.course]
+        elif drive := self._drive_to_check_for(step):
+            journey = self.trial.benchmark(drive).journey
+            coming = [each.drive for each in self.session.steps if each.drive]
             has_calls = any(each.condition.experiment.task for each in coming)
-            self._show(CheckPage(self, journey, desk_of(course.condition), has_calls))
+            self._show(CheckPage(self, journey, desk_of(drive.condition), has_calls))
         elif step.kind == "drive":
             self._introduce(step)
         elif step.kind == "break":
@@ -139,18 +139,18 @@ class ParticipantFlow(Screen):
         else:
             self._show((kss_page if step.kind == "kss" else TlxPage)(self, self._rate))
 
-    def _course_to_check_for(self, step: Step) -> Course | None:
+    def _drive_to_check_for(self, step: Step) -> PlannedDrive | None:
         """The next drive, if the controls and the sound are to be tried now."""
         is_doubted = self.app.sound.devices_lost > self._devices_lost
-        is_rating_of_a_drive = step.kind != "drive" and step.course is not None
+        is_rating_of_a_drive = step.kind != "drive" and step.drive is not None
         if is_rating_of_a_drive or (self.session.sound_check and not is_doubted):
             return None
-        return next((each.course for each in self.session.steps if each.kind == "drive"), None)
+        return next((each.drive for each in self.session.steps if each.kind == "drive"), None)
 
     def _ask(self, step: Step) -> None:
         assert step.questionnaire and step.question
         asked, question = step.questionnaire, step.question
-        title, occasion = asked.title or "Questions", (asked.name, step.course_number)
+        title, occasion = asked.title or "Questions", (asked.name, step.drive_number)
         if asked.instructions and question.type != "consent" and occasion not in self._introduced:
             self._introduced.add(occasion)
             self._show(TextPage(self, title, asked.instructions, "Continue", self._next))
@@ -188,14 +188,14 @@ class ParticipantFlow(Screen):
 
     def _introduce(self, step: Step) -> None:
         """The condition's name is not shown, since it could give away what is being tested."""
-        assert step.course
+        assert step.drive
         title = (
             f"Drive {step.place} of {self.trial.design.drive_count}" if step.place else "Practice"
         )
-        journey = self.trial.benchmark(step.course).journey
+        journey = self.trial.benchmark(step.drive).journey
         task = task_briefing(journey, self.app.keymap.label(Action.ANSWER))
-        about = describe_for_participant(journey)
-        text = "\n\n".join(filter(None, [step.course.condition.instructions, task, about]))
+        about = _briefing(journey)
+        text = "\n\n".join(filter(None, [step.drive.condition.instructions, task, about]))
         self._show(TextPage(self, title, text, "Start driving", lambda: self._drive(title)))
 
     def _drive(self, title: str) -> None:
@@ -222,3 +222,13 @@ class ParticipantFlow(Screen):
         if self._page:
             self.app.pop(self._page)
         self.app.pop(self)
+
+
+def _briefing(journey: Journey) -> str:
+    *calls, terminus = journey.station_names
+    calling = f", with {len(calls)} stop{'s' * (len(calls) > 1)} on the way" if calls else ""
+    return (
+        f"Drive from {journey.origin_name} to {terminus}{calling}. "
+        f"The timetable allows about {round(journey.scenario.setup.timetable_s / 60)} minutes, "
+        "and its clock starts when you press the button."
+    )

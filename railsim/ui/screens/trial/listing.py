@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from railsim.trials.design.from_protocol import protocol_names
-from railsim.trials.design.preview import CoursePreview
+from railsim.scenarios.bundled import bundled_files
+from railsim.trials.design.preview import DrivePreview
 from railsim.trials.running.folder import TrialFolder, is_trial
 from railsim.trials.running.opening import open_source, trials_dir
 from railsim.trials.running.participants import Participant
@@ -27,10 +27,10 @@ OFFER_COLUMNS: list[Column[Offer]] = [
     Column("", lambda offer: offer.caption, 2),
     Column("", lambda offer: offer.kind, 1.1, is_number=True),
 ]
-COURSE_COLUMNS: list[Column[CoursePreview]] = [
-    Column("Condition", lambda course: course.condition, 2.6),
-    Column("Setting", lambda course: course.setting, 6),
-    Column("Time", lambda course: minutes_and_seconds(course.timetable_s), 0.9, is_number=True),
+DRIVE_COLUMNS: list[Column[DrivePreview]] = [
+    Column("Condition", lambda drive: drive.condition, 2.6),
+    Column("Setting", lambda drive: drive.setting, 6),
+    Column("Time", lambda drive: minutes_and_seconds(drive.timetable_s), 0.9, is_number=True),
 ]
 ENROLLED_COLUMNS: list[Column[Enrolled]] = [
     Column("Participant", lambda row: row.participant.id, 2),
@@ -43,7 +43,7 @@ ENROLLED_COLUMNS: list[Column[Enrolled]] = [
 def standing_offers() -> list[Offer]:
     """The bundled protocols, then the trials in the saves."""
     folders = sorted(path for path in trials_dir().glob("*") if is_trial(path))
-    offers = [Offer(name, "protocol", name) for name in protocol_names()]
+    offers = [Offer(name, "protocol", name) for name in bundled_files("protocol")]
     return offers + [Offer(path.name, "folder", str(path)) for path in folders]
 
 
@@ -61,7 +61,7 @@ class Checkup:
             return []
         trial, rows = TrialFolder(self.path), []
         for folder in reversed(trial.participants()):
-            steps, total = folder.steps_left(trial.design), len(trial.design.courses_in_order(1))
+            steps, total = folder.steps_left(trial.design), len(trial.design.drives_in_order(1))
             done = total - sum(step.kind == "drive" for step in steps)
             progress = f"{done} of {total} drives, unfinished" if steps else "Finished"
             role = " (stand-in)" if folder.participant.stand_in else ""

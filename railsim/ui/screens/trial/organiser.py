@@ -22,7 +22,7 @@ from railsim.ui.text import paragraph
 from railsim.ui.widgets.layout import columns, cut_bottom, cut_left, cut_right, cut_top
 from railsim.ui.widgets.table import ROW_HEIGHT, Table
 
-MAX_COURSE_ROWS = 5
+MAX_DRIVE_ROWS = 5
 MAX_WARNINGS = 7
 
 
@@ -41,7 +41,7 @@ class TrialsScreen(Screen):
         self._opened: list[Offer] = []
         self._typed = {"id": "", "note": ""}
         self._offers = Table("Trials", listing.OFFER_COLUMNS, on_select=self._choose)
-        self._courses = Table("Drives", listing.COURSE_COLUMNS)
+        self._drives = Table("Drives", listing.DRIVE_COLUMNS)
         self._enrolled = Table(
             "Participants",
             listing.ENROLLED_COLUMNS,
@@ -100,8 +100,8 @@ class TrialsScreen(Screen):
             form.button(cut_right(row, px(110), px(8)), text, self._show_warnings, "quiet")
             form.label(row, preview.warnings[0], colour=theme.WARNING)
         cut_top(rest, px(8))
-        rows = 1 + min(len(self._courses.rows), MAX_COURSE_ROWS)
-        form.add(self._courses.place(cut_top(rest, rows * px(ROW_HEIGHT), px(18)), self.app.scale))
+        rows = 1 + min(len(self._drives.rows), MAX_DRIVE_ROWS)
+        form.add(self._drives.place(cut_top(rest, rows * px(ROW_HEIGHT), px(18)), self.app.scale))
 
     def _build_participants(self, rest: pygame.Rect, checkup: Checkup) -> None:
         px, form, app, gap = self.px, self.form, self.app, self.px(8)
@@ -142,7 +142,7 @@ class TrialsScreen(Screen):
         self._chosen, self._group = offer, None
         try:
             self.checkup = Checkup(offer)
-            self._courses.set_rows(self.checkup.preview.by_condition())
+            self._drives.set_rows(self.checkup.preview.by_condition())
         except UserError as error:
             self.checkup, self._fault = None, str(error)
         self.enter()

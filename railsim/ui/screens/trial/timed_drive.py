@@ -32,9 +32,9 @@ class TimedDrive(DriveScreen):
         title: str,
         on_end: Callable[[], object],
     ) -> None:
-        aids, ghost = attempt.course.condition.aids, None
+        aids, ghost = attempt.drive.condition.aids, None
         if "ghost" in aids:
-            rival = trial.benchmark(attempt.course, min(1, len(trial.design.champions)))
+            rival = trial.benchmark(attempt.drive, min(1, len(trial.design.champions)))
             ghost = Ghost(rival.header.driver, rival.run())
         options = DriveOptions(
             title=title,
@@ -43,7 +43,7 @@ class TimedDrive(DriveScreen):
             shows_track="track-view" in aids,
             shows_braking_advice="braking-advice" in aids,
             ghost=ghost,
-            aids=desk_of(attempt.course.condition),
+            aids=desk_of(attempt.drive.condition),
         )
         super().__init__(app, attempt.run, options)
         self._on_end, self._attempt = on_end, attempt
