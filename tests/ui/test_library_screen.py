@@ -1,11 +1,13 @@
 import json
 import os
+import shutil
 
 import pytest
 
 from railsim.evolution.runs.planning import plan_run
 from railsim.paths import saves_dir
 from railsim.scenarios.bundled import bundled_files
+from railsim.sim import PHYSICS_VERSION
 from railsim.storage.catalogue import open_driver
 from railsim.storage.champion import Champion
 from railsim.storage.library.edits import keep
@@ -24,7 +26,11 @@ def bundled():
 def files(window, bundled, short_run, short_experiment):
     def champion(name, score):
         test = bundled.test.model_copy(update={"mean_score": score})
-        return keep(bundled.model_copy(update={"name": name, "test": test}))
+        return keep(
+            bundled.model_copy(
+                update={"name": name, "test": test, "physics_version": PHYSICS_VERSION}
+            )
+        )
 
     drive = new_recording_path("Morning")
     recording_of(short_run, short_experiment, "Morning", "reference").save(drive)
@@ -190,3 +196,15 @@ def test_kept_drivers_are_in_the_lists_and_namesakes_are_told_apart(window, file
     window.choose("Rival", "bob")
     window.click("Choose")
     assert window.app.choice.driver == window.app.choice.behind == files["bob"]
+
+
+def test_a_score_under_earlier_rules_is_marked_and_not_ranked_with_todays(
+    window, files, fixtures_dir
+):
+    old = shutil.copy(fixtures_dir / "champion-v1.json", files["Ada"].with_name("old.json"))
+    table = window.show("Library").table
+    click_heading(window, "Score")
+    rows = {entry.path: entry for entry in table.rows}
+    assert rows[old].score > rows[files["Ada"]].score
+    assert list(rows).index(old) > list(rows).index(files["Ada"])
+    assert [table.sorted_by.text(rows[path])[-1] for path in (old, files["Ada"])] == ["*", "0"]

@@ -14,6 +14,7 @@ from railsim.driving.scorecard import Scorecard
 from railsim.files.errors import UserError
 from railsim.files.reading import read_bytes, read_json
 from railsim.paths import saves_dir
+from railsim.sim.scenario import SCORE_VERSION, Rules
 from railsim.storage.catalogue import BEST_CHAMPION
 from railsim.storage.champion import Champion
 from railsim.storage.recording import (
@@ -41,6 +42,7 @@ class Entry:
     created: datetime | None = None
     generation: int | None = None
     score: float | None = None
+    score_version: int = SCORE_VERSION
     clean_share: float | None = None
     stops_share: float | None = None
     is_twin: bool = False
@@ -66,6 +68,7 @@ class Entry:
 
     def take_figures(self, card: Scorecard) -> None:
         self.score, self.clean_share = card.score, float(card.clean)
+        self.score_version = card.score_version
         self.stops_share = card.stops_made / max(1, card.stops_total)
 
 
@@ -88,6 +91,14 @@ class _Figures(BaseModel):
     stops_share: float
 
 
+class _World(BaseModel):
+    rules: str = "railsim"
+
+
+class _Experiment(_Named):
+    world: _World = _World()
+
+
 class _Glance(_Named):
     """The little of a champion that a list shows. Checking the rest takes far longer."""
 
@@ -96,7 +107,15 @@ class _Glance(_Named):
     generation: int | None = None
     test: _Figures | None = None
     twin: dict[str, object] | None = None
-    experiment: _Named
+    physics_version: int = 1
+    experiment: _Experiment
+
+    @property
+    def score_version(self) -> int:
+        """A champion does not say how its test was scored, but only 0.1.0 had physics 1."""
+        if self.experiment.world.rules == "rail-002":
+            return Rules.RAIL_002
+        return Rules.FIRST_RELEASE if self.physics_version == 1 else Rules.WITH_ECONOMY
 
 
 def champions_dir() -> Path:
@@ -123,7 +142,7 @@ def read_entry(path: Path, home: Home) -> Entry | None:
     entry.experiment, entry.is_twin = glance.experiment.name, bool(glance.twin)
     if test := glance.test:
         entry.score, entry.clean_share = test.mean_score, test.clean_share
-        entry.stops_share = test.stops_share
+        entry.stops_share, entry.score_version = test.stops_share, glance.score_version
     return entry
 
 

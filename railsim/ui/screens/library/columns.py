@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 
+from railsim.sim.scenario import SCORE_VERSION
 from railsim.storage.library.entry import Entry, Home
 from railsim.ui.text import date_text
 from railsim.ui.widgets.table import Column
@@ -34,12 +35,24 @@ def _figure(
     return Column(heading, text, share, key, is_number=True)
 
 
+def has_other_rules(entry: Entry) -> bool:
+    """Such a score is marked, and is sorted only among its own kind."""
+    return entry.score_version != SCORE_VERSION and not entry.problem
+
+
+_SCORE = _figure("Score", lambda entry: entry.score, ".1f", 1.0)
 COLUMNS: list[Column[Entry]] = [
     Column("Name", lambda entry: entry.name, 3.9, lambda entry: entry.name.casefold()),
     Column("Kind", kind_of, 1.7, kind_of),
     Column("Experiment", lambda entry: entry.experiment, 1.5, lambda entry: entry.experiment),
     _figure("Gen.", lambda entry: entry.generation, "d", 0.85),
-    _figure("Score", lambda entry: entry.score, ".1f", 0.9),
+    Column(
+        "Score",
+        lambda entry: _SCORE.text(entry) + "*" * has_other_rules(entry),
+        1.0,
+        lambda entry: (entry.score is not None, entry.score_version, entry.score or 0.0),
+        is_number=True,
+    ),
     _figure("Clean", lambda entry: entry.clean_share, ".0%", 0.9),
     _figure("Stops", lambda entry: entry.stops_share, ".0%", 0.9),
     Column(

@@ -6,7 +6,7 @@ from railsim.storage.champion import Champion
 from railsim.storage.library.entry import Entry, check_fully
 from railsim.storage.recording import Recording
 from railsim.ui import theme
-from railsim.ui.screens.library.columns import UNKNOWN
+from railsim.ui.screens.library.columns import UNKNOWN, has_other_rules
 from railsim.ui.text import draw_paragraph, draw_text, minutes_and_seconds, shortened
 from railsim.ui.views.charts import Curve, SpeedDistanceChart
 from railsim.ui.views.connectome import ConnectomeView
@@ -27,6 +27,8 @@ class Details:
             self._chart = SpeedDistanceChart(content.journey, [curve])
         elif content:
             self._lines, self._figures = _describe_champion(content)
+        if has_other_rules(entry):
+            self._lines.append("* Scored under other rules than today's")
 
     def draw(self, surface: pygame.Surface, place: pygame.Rect, scale: float) -> None:
         rest, gap, small = place.copy(), round(6 * scale), theme.SMALL_SIZE * scale
