@@ -75,6 +75,14 @@ def test_knockouts_and_curves_tell_vital_parts_from_idle_ones(champion):
     assert not any(sensor == "fatigue" for sensor, _ in curves)
 
 
+def test_a_sensor_with_few_readings_is_swept_over_those_alone(champion):
+    brain = built(**DRIVING | {"attention": {"signal_aspect": 1}})
+    narrowed = brain.model_copy(update={"sensors": brain.sensors | {"signal_aspect": (0, 1)}})
+    curves = Inspection(champion.model_copy(update={"brain": narrowed}), routes=1).curves
+    (curve,) = (each for each in curves if each.sensor == "signal_aspect")
+    assert curve.readings == [0, 1, 2, 3] and curve.mean[0] < curve.mean[1] == curve.mean[3]
+
+
 def test_freezing_a_constant_costs_nothing_and_cutting_it_does(short_experiment):
     nodes = DRIVING | {"one": {"bias": 9}, "attention": {"bias": -3, "one": 6}}
     champion = Champion(name="x", brain=built(**nodes), experiment=short_experiment)

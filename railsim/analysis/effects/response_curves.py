@@ -36,8 +36,9 @@ def response_curves(what_if: WhatIf) -> list[ResponseCurve]:
     chosen = moving if moving.any() else ~moving
     curves = []
     for sensor, (zero, one) in what_if.brain.sensors.items():
-        points = Sensor[sensor].levels or POINTS
-        readings = np.linspace(min(zero, one), max(zero, one), points).tolist()
+        kind = Sensor[sensor]
+        span = (kind.low, kind.high) if kind.levels else sorted((zero, one))
+        readings = np.linspace(span[0], span[1], kind.levels or POINTS).tolist()
         responses = [what_if.respond({sensor: reading}) for reading in readings]
         seen = zero + what_if.activity[sensor] * (one - zero)
         for control in what_if.controls:
