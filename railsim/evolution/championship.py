@@ -24,8 +24,7 @@ class Championship:
     def contest(self, heat: Heat, contenders: list[Genome], generation: int) -> Results:
         """The best contender takes the title if it beats the leader, on the heat's routes."""
         if self.is_outdated and self.leader:
-            holder = Genome(0)
-            holder.nodes, holder.links = self.leader.genes.genes(self._plan.experiment.network)
+            holder = Genome(0, self.leader.genes.genes(self._plan.experiment.network))
             contenders, self.leader = [holder, *contenders], None
         self.is_outdated = False
         results = heat.results(contenders)

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from railsim.evolution.breeding.checkpoint import RULES, Checkpoint
+from railsim.evolution.breeding.checkpoint import RULES, Checkpoint, Standing
 from railsim.evolution.breeding.genes import hidden_among
 from railsim.evolution.breeding.genome import Genome
 from railsim.evolution.breeding.population import Population
@@ -17,7 +17,7 @@ from railsim.evolution.championship import Championship
 from railsim.evolution.runs.folder import LogRow, RunFolder
 from railsim.evolution.scoring.crew import Crew, open_crew
 from railsim.evolution.scoring.heat import Heat, Results
-from railsim.evolution.scoring.lessons import Exercise, Lessons, draw_exercises
+from railsim.evolution.scoring.lessons import Exercise, Lessons, after_a_generation, draw_exercises
 from railsim.evolution.scoring.training import Training, split_into_heats
 from railsim.files.errors import UserError
 
@@ -48,6 +48,7 @@ class Trainer:
         self.generation = self.ticks = 0
         self._lessons = Lessons(self.experiment, self.plan.seed)
         self._championship = Championship(self.plan)
+        self._standing = Standing()
         self._training: Training | None = None  # of the coming generation, once it has begun
         if checkpoint := folder.checkpoint():
             self._restore(checkpoint)
@@ -77,20 +78,45 @@ class Trainer:
     def _is_finished(self) -> bool:
         return self.generation >= self.plan.generations
 
+    @property
+    def _screening(self) -> int:
+        return 0 if self.population.tuner else self.experiment.evolution.screening_scenarios
+
+    def _is_tuning_due(self) -> bool:
+        tuning = self.experiment.evolution.tuning
+        return bool(tuning and self.generation + self._standing.skipped >= tuning.from_generation)
+
     def _advance(self, crew: Crew) -> Progress:
         training = self._training or self._begin_training(crew)
         results = training.finish(self.population, meanwhile=self._prepare_routes)
         genomes, species = self.population.genomes, self.population.species_count
         ranking = sorted(range(len(genomes)), key=lambda place: -genomes[place].fitness)
         self.generation += 1
+        contenders, settings = (
+            [genomes[place] for place in ranking[:CONTENDERS]],
+            self.experiment.evolution,
+        )
+        if tuner := self.population.tuner:
+            tuner.learn(results.fitness.mean(axis=1))
+            contenders = [Genome(0, tuner.contender())]
+        else:
+            best = results.fitness[ranking[0]].mean()
+            self._standing = after_a_generation(self._standing, settings, self.generation, best)
 
         leader = self._championship.leader
         if self._is_contest_due():
             heat = Heat(crew, self.experiment, self._lessons.validation, CONTENDERS)
-            contenders = [genomes[place] for place in ranking[:CONTENDERS]]
             contest = self._championship.contest(heat, contenders, self.generation)
             self.ticks += int(contest.total("ticks").sum())
 
+        if not tuner and self._is_tuning_due():
+            assert self._championship.leader
+            self.population.begin_tuning(
+                self._championship.leader.genes.genes(self.experiment.network)
+            )
+        if (tuner := self.population.tuner) and tuner.is_rewiring_due:
+            journeys = map(self._lessons.journey, self._exercises(self.generation))
+            tuner.rewire(self.experiment, list(journeys))
         if self._is_finished:
             self.population.breed(self.generation - 1)
         else:
@@ -108,16 +134,20 @@ class Trainer:
 
     def _exercises(self, generation: int) -> list[Exercise]:
         """Only what a checkpoint holds may decide these, or an interruption would change them."""
-        return draw_exercises(self.experiment.evolution, self.plan.seed, generation)
+        return draw_exercises(
+            self.experiment.evolution, self.plan.seed, generation + self._standing.skipped
+        )
 
     def _begin_training(self, crew: Crew) -> Training:
-        return Training(crew, self.experiment, self._lessons, self._exercises(self.generation))
+        return Training(
+            crew, self.experiment, self._lessons, self._exercises(self.generation), self._screening
+        )
 
     def _prepare_routes(self) -> None:
         """Make routes before they are needed. A wrong guess costs only time."""
         if (generations_left := self.plan.generations - self.generation - 1) > 0:
             exercises = self._exercises(self.generation + 1)
-            for some in split_into_heats(exercises, self.experiment.evolution):
+            for some in split_into_heats(exercises, self._screening):
                 self._lessons.batch(some)
         if generations_left < FINAL_TEST_ROUTES:
             self._championship.test_journey(generations_left)
@@ -129,7 +159,7 @@ class Trainer:
 
     def _restore(self, checkpoint: Checkpoint) -> None:
         self.generation, self.ticks = checkpoint.generation, checkpoint.ticks
-        self._championship.leader = checkpoint.leader
+        self._championship.leader, self._standing = checkpoint.leader, checkpoint.standing
         self._championship.is_outdated = checkpoint.rules != RULES
         try:
             self.population.restore(checkpoint.population, keeps_history=checkpoint.rules == RULES)
@@ -149,6 +179,7 @@ class Trainer:
                 rules=RULES,
                 leader=self._championship.leader,
                 population=self.population.save(),
+                standing=self._standing,
             )
         )
 

@@ -138,4 +138,5 @@ class State:
     force_changes_mps2: float  # every change in traction or braking on the move, added up
     attention_sum: float
     closest_call: float  # the largest share of service braking ever needed to stop at a red
+    closest_stop: float  # the same, to stop no more than 5 m beyond a station's board
     penalty_points: float

@@ -66,6 +66,7 @@ KNOWN = {
     "limit_nearness": 500 / 900,
     "later_limit_nearness": 500 / 1100,
     "gradient_ahead": (0.01 * 200 - 0.02 * 300) / 500,
+    "downhill_pull": 9.81 * 0.008 / 0.75,
     "own_handle": -0.3,
     "acceleration": -0.0981,
     "brake_rating": 0.75,

@@ -62,6 +62,20 @@ class SavedSpecies(Checked):
     members: list[int] = Field(min_length=1)
 
 
+class SavedTuner(Checked):
+    centre: SavedGenes
+    average: SavedGenes
+    shape: list[list[float]]
+    steps: int = Field(ge=0)
+
+    @model_validator(mode="after")
+    def _fits_its_genes(self) -> Self:
+        count = len(self.centre.nodes) + len(self.centre.links)
+        if {len(self.shape), *map(len, self.shape)} != {count}:
+            raise ValueError(f"shape must have {count} entries each way")
+        return self
+
+
 class SavedPopulation(Checked):
     genomes: dict[int, SavedGenes]
     species: list[SavedSpecies] = Field(min_length=1)
@@ -69,6 +83,7 @@ class SavedPopulation(Checked):
     threshold: float
     next_species: int
     next_node: int = Field(ge=0, le=MAX_NODE_NUMBER)
+    tuner: SavedTuner | None = None
 
     @model_validator(mode="after")
     def _members_exist(self) -> Self:
@@ -77,6 +92,10 @@ class SavedPopulation(Checked):
                 raise ValueError(f"species {species.key} names a genome that is not there")
         if sorted(key for each in self.species for key in each.members) != sorted(self.genomes):
             raise ValueError("every genome must be in one species")
+        if self.tuner:
+            kin = (self.tuner.centre, self.tuner.average, *self.genomes.values())
+            if len({tuple(gene[:-1] for gene in (*g.nodes, *g.links)) for g in kin}) > 1:
+                raise ValueError("every genome that is being tuned must have the same wiring")
         return self
 
 
@@ -86,6 +105,13 @@ class Leader(Checked):
     genes: SavedGenes
     generation: int
     validation_fitness: float
+
+
+class Standing(Checked):
+    """How far an evolution has got with its lessons."""
+
+    skipped: int = Field(0, ge=0)  # generations of lessons that it had already mastered
+    fitness: float = 0  # of the fittest genomes, lately
 
 
 class Checkpoint(Document):
@@ -98,6 +124,7 @@ class Checkpoint(Document):
     rules: dict[str, int]  # under which its leader was judged
     leader: Leader | None
     population: SavedPopulation
+    standing: Standing = Standing()
 
     def to_data(self) -> dict[str, Any]:
         """Its parts go to the JSON writer as they are, since a copy of a population is large."""

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 
-from railsim.evolution.breeding.genes import CHANCE, Genes, GenomeConfig, Links, Nodes
+from railsim.evolution.breeding.genes import CHANCE, Genes, GenomeConfig
 from railsim.evolution.breeding.mutation import mutate_anywhere
 from railsim.evolution.breeding.node_mutation import mutate_one_node
+from railsim.evolution.breeding.reflexes import gain_reflex
 from railsim.scenarios.experiments.evolution_settings import NeatSettings
 from railsim.sim.network.activations import Activation
 from railsim.sim.network.wiring import PackedGenes, pack_genes
@@ -15,11 +16,10 @@ from railsim.sim.network.wiring import PackedGenes, pack_genes
 class Genome:
     __slots__ = ("_packed", "fitness", "key", "links", "nodes")
 
-    def __init__(self, key: int) -> None:
+    def __init__(self, key: int, genes: Genes | None = None) -> None:
         self.key = key
         self.fitness = 0.0
-        self.nodes: Nodes = {}
-        self.links: Links = {}
+        self.nodes, self.links = genes or ({}, {})
         self._packed: PackedGenes | None = None
 
     @property
@@ -50,7 +50,11 @@ class Genome:
     def configure_crossover(self, first: Genome, second: Genome, config: GenomeConfig) -> None:
         fitter, other = (first, second) if first.fitness > second.fitness else (second, first)
         self.nodes, self.links = fitter.nodes.copy(), fitter.links.copy()
-        if fitter is not other:
+        if fitter is other:
+            return
+        if config.neat.blend_share and CHANCE.random() < config.neat.blend_share:
+            self._blend(other, config)
+        else:
             for node, gene in other.nodes.items():
                 if node in self.nodes and CHANCE.random() < 0.5:
                     self.nodes[node] = gene
@@ -59,6 +63,22 @@ class Genome:
                     self.links[link] = weight
 
     def mutate(self, config: GenomeConfig) -> None:
-        is_local = CHANCE.random() < config.neat.one_node_share
-        (mutate_one_node if is_local else mutate_anywhere)(self.nodes, self.links, config)
+        neat = config.neat
+        if neat.reflex_share and CHANCE.random() < neat.reflex_share:
+            gain_reflex(self.nodes, self.links, config)
+        elif CHANCE.random() < neat.one_node_share:
+            mutate_one_node(self.nodes, self.links, config)
+        else:
+            mutate_anywhere(self.nodes, self.links, config)
         config.on_birth(self)  # neat-python does nothing more to a child
+
+    def _blend(self, other: Genome, config: GenomeConfig) -> None:
+        share = CHANCE.uniform(-0.5, 0.7)
+        for node, (_, theirs) in other.nodes.items():
+            if node in self.nodes:
+                activation, own = self.nodes[node]
+                self.nodes[node] = activation, config.within_limits(own + share * (theirs - own))
+        for link, theirs in other.links.items():
+            if link in self.links:
+                own = self.links[link]
+                self.links[link] = config.within_limits(own + share * (theirs - own))

@@ -51,12 +51,21 @@ def split_link(
     nodes: Nodes, links: Links, config: GenomeConfig, link: LinkSpec, weight: float, bias: float
 ) -> None:
     """Put a new node in the link, with this weight into it and this bias."""
-    if len(nodes) < MAX_NODES and len(links) < MAX_LINKS:
+    if node := add_node(nodes, links, config, choice(config.activations), bias, 1):
         source, target, is_delayed = link
-        node, config.next_node = FIRST_HIDDEN_ROW + config.next_node, config.next_node + 1
-        nodes[node] = (choice(config.activations), config.within_limits(bias))
         links[source, node, is_delayed] = config.within_limits(weight)
         links[node, target, False] = links.pop(link)
+
+
+def add_node(
+    nodes: Nodes, links: Links, config: GenomeConfig, activation: int, bias: float, new_links: int
+) -> int | None:
+    """A new hidden node, if the network has room for it and for its links."""
+    if len(nodes) >= MAX_NODES or len(links) + new_links > MAX_LINKS:
+        return None
+    node, config.next_node = FIRST_HIDDEN_ROW + config.next_node, config.next_node + 1
+    nodes[node] = (activation, config.within_limits(bias))
+    return node
 
 
 def remove_node(nodes: Nodes, links: Links, node: int) -> None:

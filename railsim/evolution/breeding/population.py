@@ -11,10 +11,16 @@ from neat.reproduction import DefaultReproduction
 from neat.species import Species
 from neat.stagnation import DefaultStagnation
 
-from railsim.evolution.breeding.checkpoint import SavedGenes, SavedPopulation, SavedSpecies
-from railsim.evolution.breeding.genes import CHANCE, GenomeConfig
+from railsim.evolution.breeding.checkpoint import (
+    SavedGenes,
+    SavedPopulation,
+    SavedSpecies,
+    SavedTuner,
+)
+from railsim.evolution.breeding.genes import CHANCE, Genes, GenomeConfig
 from railsim.evolution.breeding.genome import Genome
 from railsim.evolution.breeding.species import SpeciesSet
+from railsim.evolution.breeding.tuning import Tuner
 from railsim.scenarios.experiments.experiment import Experiment
 from railsim.sim.compiler.records import Table
 from railsim.sim.network.evaluator import FIRST_HIDDEN_ROW
@@ -63,6 +69,8 @@ class Population:
         )
         self._elites: list[int] = []
         self._unspeciated_at: int | None = 0
+        self._tuning = experiment.evolution.tuning
+        self.tuner: Tuner | None = None
 
     @property
     def genomes(self) -> list[Genome]:
@@ -88,6 +96,11 @@ class Population:
         """Where the genomes that were kept from the last generation are in `genomes`."""
         return [place for place, key in enumerate(self._genomes) if key in self._elites]
 
+    def begin_tuning(self, genes: Genes) -> None:
+        """From now on, every generation is near copies of one network."""
+        assert self._tuning
+        self.tuner = Tuner(self._tuning, self._genome_config, self._seed, genes, genes)
+
     def breed(self, generation: int, on_birth: Callable[[Genome], None] = lambda _: None) -> None:
         """Replace the genomes, whose fitness has been set, with the next generation.
 
@@ -96,6 +109,14 @@ class Population:
         self.speciate()
         CHANCE.seed(f"breeding {self._seed} {generation}")
         self._reproduction.genome_indexer = count(first_child := max(self._genomes) + 1)
+        if self.tuner:
+            self._genomes = {
+                key: Genome(key, genes)
+                for key, genes in enumerate(self.tuner.copies(), first_child)
+            }
+            self._species.hold_as_one(self._genomes, generation)
+            self._elites = []
+            return
         self._genome_config.on_birth = on_birth
         self._genomes = self._reproduction.reproduce(
             self._config, self._species, self._size, generation
@@ -132,13 +153,34 @@ class Population:
             threshold=self._species.threshold,
             next_species=self._species.next_key,
             next_node=self._genome_config.next_node,
+            tuner=self.tuner
+            and SavedTuner(
+                centre=SavedGenes.of(self.tuner.centre),
+                average=SavedGenes.of(self.tuner.average),
+                shape=self.tuner.shape.tolist(),
+                steps=self.tuner.steps,
+            ),
         )
 
     def restore(self, saved: SavedPopulation, *, keeps_history: bool) -> None:
         """Without their history, species cannot stagnate against a best under other rules."""
-        self._genomes = {key: Genome(key) for key in saved.genomes}
-        for key, genome in self._genomes.items():
-            genome.nodes, genome.links = saved.genomes[key].genes(self._genome_config.network)
+        config = self._genome_config
+        self._genomes = {
+            k: Genome(k, each.genes(config.network)) for k, each in saved.genomes.items()
+        }
+        if saved.tuner and self._tuning:
+            centre, average = (
+                g.genes(config.network) for g in (saved.tuner.centre, saved.tuner.average)
+            )
+            self.tuner = Tuner(
+                self._tuning,
+                config,
+                self._seed,
+                centre,
+                average,
+                np.array(saved.tuner.shape),
+                saved.tuner.steps,
+            )
         self._species.species, self._unspeciated_at = {}, None
         for entry in saved.species:
             species = self._species.species[entry.key] = Species(entry.key, entry.created)

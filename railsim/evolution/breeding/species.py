@@ -21,6 +21,11 @@ class SpeciesSet:
         self.next_key = 1
         self.species: dict[int, Any] = {}
 
+    def hold_as_one(self, population: dict[int, Genome], generation: int) -> None:
+        key = min(self.species)
+        self.species = {key: Species(key, generation)}
+        self.species[key].update(next(iter(population.values())), population)
+
     def speciate(self, population: dict[int, Genome], generation: int) -> None:
         genomes, target = list(population.values()), self.settings.target_species
         old = [self.species[key] for key in sorted(self.species)]

@@ -4,9 +4,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from railsim.driving.score import progress, score
+from railsim.driving.score import ITEMS, progress, score
 from railsim.sim.compiler.records import Floats, Table
+from railsim.sim.scenario import SCORE_VERSION
 from railsim.sim.state import Outcome
+from railsim.units import KMH_PER_MPS
+
+USUAL_JOURNEY_S = 3000.0
 
 
 def professional(final: Table, setup: Table) -> Floats:
@@ -36,6 +40,34 @@ def professional(final: Table, setup: Table) -> Floats:
     return fitness
 
 
+def economical(final: Table, setup: Table) -> Floats:
+    """The score, with credit for first attempts, and with faults that always pay to lessen."""
+    points = {item.name: item.points * item.amount(final, setup) for item in ITEMS[SCORE_VERSION]}
+    done, made = progress(final, setup), final["stops_made"] / setup["station_count"]
+    pace = np.minimum(1.0, done * setup["timetable_s"] / final["time_s"])
+    attempts = (
+        15 * (done + final["near_stop_credit"] / setup["station_count"] + pace * done) + 10 * made
+    )
+    earned = attempts + made * points["smoothness"]
+    earned += sum(points[name] for name in ("progress", "stops", "punctuality", "economy"))
+
+    faults = -sum(
+        points[n] for n in ("overspeed", "missed_aws", "emergency_brakes", "interventions")
+    )
+    faults *= np.sqrt(USUAL_JOURNEY_S / setup["timetable_s"])  # a short lesson has fewer chances
+    faults += 3 * np.maximum(final["worst_overspeed_mps"] * KMH_PER_MPS - 5, 0.0)
+    danger = (
+        25 * np.sqrt(final["signals_passed_at_danger"])
+        + 20 * np.sqrt(final["speed_past_reds_mps"])
+        + 40 * np.clip(final["closest_call"] - 0.75, 0.0, 0.5)
+        + 40 * np.clip(final["closest_stop"] - 0.85, 0.0, 0.4) * made
+        + 10 * (final["outcome"] == Outcome.CRASHED.value)
+    )
+    lost = 25 * np.log1p(faults / 15) + 4 * np.log1p(final["false_presses"]) + danger
+    fitness: Floats = earned / 1.4 * np.exp(-lost / 100)
+    return fitness
+
+
 def paper(final: Table, setup: Table) -> Floats:
     """Rail-003's terms: distance and stops, less violations, crashes and AWS failures."""
     stops = (final["stops_made"] + 0.6 * final["near_stop_credit"]) / setup["station_count"]
@@ -47,6 +79,7 @@ def paper(final: Table, setup: Table) -> Floats:
 
 
 FITNESS: dict[str, Callable[[Table, Table], Floats]] = {
+    "economical": economical,
     "professional": professional,
     "paper": paper,
     "score": score,

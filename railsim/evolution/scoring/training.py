@@ -9,27 +9,29 @@ from railsim.evolution.breeding.population import Population
 from railsim.evolution.scoring.crew import Crew
 from railsim.evolution.scoring.heat import Heat, Results
 from railsim.evolution.scoring.lessons import Exercise, Lessons
-from railsim.scenarios.experiments.evolution_settings import EvolutionSettings
 from railsim.scenarios.experiments.experiment import Experiment
 from railsim.sim.compiler.records import Floats, Table
 
 FEWEST_GOING_ON = 2  # from each species, since neat-python breeds from at least two
 
 
-def split_into_heats(
-    exercises: Sequence[Exercise], settings: EvolutionSettings
-) -> list[Sequence[Exercise]]:
-    first = settings.screening_scenarios
+def split_into_heats(exercises: Sequence[Exercise], first: int) -> list[Sequence[Exercise]]:
     return [exercises[:first], exercises[first:]] if 0 < first < len(exercises) else [exercises]
 
 
 class Training:
     def __init__(
-        self, crew: Crew, experiment: Experiment, lessons: Lessons, exercises: Sequence[Exercise]
+        self,
+        crew: Crew,
+        experiment: Experiment,
+        lessons: Lessons,
+        exercises: Sequence[Exercise],
+        screening: int,
     ) -> None:
+        """All genomes drive the first `screening` exercises, or every one if that is 0."""
         self.exercises = exercises
         self._crew, self._experiment, self._lessons = crew, experiment, lessons
-        first, *self._later = split_into_heats(exercises, experiment.evolution)
+        first, *self._later = split_into_heats(exercises, screening)
         self.first_heat = self._heat(first, experiment.evolution.population)
 
     def finish(self, population: Population, meanwhile: Callable[[], None]) -> Results:

@@ -70,6 +70,8 @@ class NeatSettings(Checked):
     perturb_power: tuple[Annotated[float, Field(gt=0, le=100)], ...] = Field(min_length=1)
     replace_share: Share
     one_node_share: Share = 0
+    reflex_share: Share = 0
+    blend_share: Share = 0
     gene_cost: float = Field(0, ge=0, le=100)
     weight_cost: float = Field(0, ge=0, le=100)
     species_threshold: float = Field(gt=0, le=1000)
@@ -97,17 +99,34 @@ class Lesson(Checked):
     changes: dict[str, Any] = Field(default_factory=dict)
 
 
+class TuningSettings(Checked):
+    """The last stage, which breeds near copies of one network to refine it."""
+
+    from_generation: int = Field(ge=1)
+    population: int = Field(48, ge=4, le=MAX_POPULATION, multiple_of=2)
+    spread: float = Field(0.15, gt=0, le=10)  # the most that a copy typically changes a weight
+    output_spread: float = Field(0.045, ge=0.001, le=10)  # and, by any one change, an output
+    settling_generations: int = Field(200, ge=1)  # after three times this, it moves half as far
+    shrinkage: float = Field(0.004, ge=0, le=1)  # how far each weight is drawn to 0, in spreads
+    links: int = Field(80, ge=1, le=1000)  # the most that it keeps when it rewires
+    trial_links: int = Field(24, ge=0, le=1000)
+    trial_reflexes: int = Field(3, ge=0, le=100)
+    rewire_every: int = Field(100, ge=1)
+
+
 class EvolutionSettings(Checked):
     population: int = Field(ge=10, le=MAX_POPULATION)
     generations: int = Field(ge=1, le=MAX_GENERATIONS)
-    fitness: Annotated[Literal["professional", "paper", "score"], AnyCase]
+    fitness: Annotated[Literal["economical", "professional", "paper", "score"], AnyCase]
     lessons: tuple[Lesson, ...] = Field(min_length=1, max_length=100)
     screening_scenarios: int = Field(0, ge=0)  # after which only some go on; 0 for no screening
     go_on_share: float = Field(1, gt=0, le=1)
+    mastery_fitness: float | None = None  # at which the next lessons begin early
     give_up_late_s: float = Field(gt=0)
     validate_every: int = Field(ge=1)
     validation_routes: int = Field(ge=1, le=2000)
     neat: NeatSettings
+    tuning: TuningSettings | None = None
 
     def lessons_at(self, generation: int) -> list[tuple[int, Lesson]]:
         return [

@@ -149,6 +149,13 @@ class Sensor(IntEnum):
         "",
         "The mean gradient of the next half kilometre or so",
     )
+    downhill_pull = (
+        "Downhill pull",
+        -0.5,
+        1.0,
+        "",
+        f"How hard that gradient pulls the train on, {_URGENCY}",
+    )
     own_handle = (
         "Own handle",
         -1.0,
@@ -222,6 +229,9 @@ def read(setup: Setup, here: Lineside, state: State, values: Table, last: int) -
     store(values, Sensor.limit_nearness.value, _nearness(to_lower_m))
     store(values, Sensor.later_limit_nearness.value, _nearness(to_later_m))
     store(values, Sensor.gradient_ahead.value, here.gradient_ahead)
+    store(
+        values, Sensor.downhill_pull.value, -setup.gravity_mps2 * here.gradient_ahead / rated_mps2
+    )
     store(values, Sensor.own_handle.value, state.throttle - state.brake)
     store(values, Sensor.acceleration.value, state.acceleration_mps2)
     store(values, Sensor.brake_rating.value, rated_mps2)

@@ -3,6 +3,7 @@
 from railsim.sim.compiler.kernel import clamp, kernel
 from railsim.sim.compiler.lanes import where
 from railsim.sim.railway.lineside import Lineside
+from railsim.sim.railway.stations import ACCEPTABLE_STOP_M
 from railsim.sim.scenario import RED_STANDOFF_M, Aspect
 from railsim.sim.state import State
 
@@ -46,3 +47,6 @@ def update(here: Lineside, state: State) -> None:
     signal_jpkg = here.signal_work_jpkg + RED_STANDOFF_M * here.braking_mps2
     for_signal = share_needed(state.speed_mps, 0.0, signal_jpkg - here_jpkg)
     state.closest_call = max(state.closest_call, where(state.aspect == Aspect.RED, for_signal, 0.0))
+    platform_jpkg = here.station_work_jpkg + ACCEPTABLE_STOP_M * here.braking_mps2
+    for_station = share_needed(state.speed_mps, 0.0, platform_jpkg - here_jpkg)
+    state.closest_stop = max(state.closest_stop, for_station)

@@ -16,6 +16,7 @@ _MEANINGS = {
     "outcome": _OUTCOMES,
     "by_person": "A person was driving",
     "fresh_press": "The acknowledge button went down in this tick",
+    "closest_stop": "The largest share of the brake needed so far to stop by 5 m beyond a board",
     "speed_past_reds_mps": "The speeds at which reds were passed so far, added up",
     "answer_pressed": "A person pressed the secondary task's button in this tick",
     "obstruction_index": "The next obstruction, from 0",
