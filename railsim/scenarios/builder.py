@@ -12,7 +12,7 @@ from railsim.scenarios.experiments.limits import setup_fields
 from railsim.scenarios.experiments.settings import WEATHERS, Weather
 from railsim.scenarios.journey import MAX_TICKS, Journey
 from railsim.scenarios.planning import events, gradients, physics, timing
-from railsim.scenarios.planning.calls import NO_CALLS, plan_calls
+from railsim.scenarios.planning.calls import plan_calls
 from railsim.scenarios.planning.junctions import diverging_limits, place_junctions
 from railsim.scenarios.planning.route_generator import generate_route
 from railsim.scenarios.planning.sections import lay_sections, work_at_jpkg
@@ -135,8 +135,8 @@ def _journey_on(route: Route, experiment: Experiment, seed: int, purpose: Purpos
     events.hide_in_fog(placed, signals)
 
     stations = _stations(sections, route.stops_m)
-    tables = sections, signals, stations, NO_TRAIN_AHEAD, events.obstructions_of(placed, sections)
-    scenario = Scenario(setup, traction_mps2, *tables, NO_CALLS)
+    tables = sections, signals, stations, NO_TRAIN_AHEAD
+    scenario = Scenario(setup, traction_mps2, *tables, **events.tables_of(placed, sections))
     positions_m, fastest_s = _schedule(scenario, route.stops_m)
     is_sample = purpose == "test" and seed in SAMPLE_SEEDS
     setup.max_ticks = _ticks_allowed(experiment, setup, route, is_sample)

@@ -1,9 +1,9 @@
 """What stays fixed during a run: the line, the train, the weather and the rules."""
 
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Annotated, NamedTuple, get_args
 
-from railsim.sim.compiler.records import Floats, Table
+from railsim.sim.compiler.records import Floats, Table, new_table
 
 FAR_M = 1e9
 """The position of the end markers that spare the step any bounds checks."""
@@ -160,23 +160,27 @@ class Call:
     number: int
 
 
+class Rows(NamedTuple):
+    """What a table holds. It ends in markers: rows whose `end_column` is FAR_M or more."""
+
+    layout: type
+    end_column: str
+    end_markers: int = 1
+
+
 class Scenario(NamedTuple):
+    """A table that may be empty defaults to its end marker alone."""
+
     setup: Setup
     traction_mps2: Floats  # at each whole km/h
-    sections: Table
-    signals: Table
-    stations: Table
-    train_ahead: Table
-    obstructions: Table
-    calls: Table
+    sections: Annotated[Table, Rows(Section, "end_m")]
+    signals: Annotated[Table, Rows(Signal, "position_m", SIGNAL_END_MARKERS)]
+    stations: Annotated[Table, Rows(Station, "stop_m")]
+    train_ahead: Annotated[Table, Rows(Waypoint, "time_s")]
+    obstructions: Annotated[Table, Rows(Obstruction, "seen_from_m")] = new_table(Obstruction, 1)
+    calls: Annotated[Table, Rows(Call, "time_s")] = new_table(Call, 1)
 
 
-TABLES = {
-    "sections": Section,
-    "signals": Signal,
-    "stations": Station,
-    "train_ahead": Waypoint,
-    "obstructions": Obstruction,
-    "calls": Call,
+TABLES: dict[str, Rows] = {
+    name: get_args(Scenario.__annotations__[name])[1] for name in Scenario._fields[2:]
 }
-"""The record in each of a scenario's tables. Batches and saved journeys follow this."""

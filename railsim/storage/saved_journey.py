@@ -12,15 +12,7 @@ from railsim.scenarios.journey import MAX_TICKS, Journey, Junction, PlacedEvent
 from railsim.scenarios.planning.sections import add_route_knowledge
 from railsim.scenarios.routes.route import MAX_LENGTH_KM, Profile, Route
 from railsim.sim.compiler.records import Table, dtype_of, new_record, new_table
-from railsim.sim.scenario import (
-    FAR_M,
-    SIGNAL_END_MARKERS,
-    TABLES,
-    Rules,
-    Scenario,
-    Setup,
-    Waypoint,
-)
+from railsim.sim.scenario import FAR_M, TABLES, Rules, Scenario, Setup, Waypoint
 
 _Number = Annotated[float, Field(ge=-1e15, le=1e15)]
 Columns = dict[str, list[bool] | list[int] | list[_Number]]
@@ -79,7 +71,7 @@ def save_journey(journey: Journey) -> SavedJourney:
 
 def restore_journey(saved: SavedJourney) -> Journey:
     """Raises ValueError if the parts do not fit together."""
-    tables = {name: _table(layout, getattr(saved, name)) for name, layout in TABLES.items()}
+    tables = {name: _table(rows.layout, getattr(saved, name)) for name, rows in TABLES.items()}
     setup = new_record(Setup, **_known(Setup, with_aws_window(saved.setup)))
     if saved.setup.get("penalty_points"):  # how the first release marked that paper's rules
         setup.score_version = Rules.RAIL_002.value
@@ -102,23 +94,21 @@ def restore_journey(saved: SavedJourney) -> Journey:
 
 def _is_drivable(journey: Journey) -> bool:
     """Compiled code checks no bounds, and relies on these end markers and counts."""
-    setup, traction_mps2, sections, signals, stations, train_ahead, obstructions, calls = (
-        journey.scenario
-    )
+    setup, traction_mps2, sections, signals, stations, train_ahead, *_ = journey.scenario
+    ends = [
+        (getattr(journey.scenario, name)[rows.end_column] >= FAR_M, rows.end_markers)
+        for name, rows in TABLES.items()
+    ]
     counts = len(stations) - 1, len(journey.station_names), len(journey.route.stops_m)
     return bool(
         min(len(traction_mps2), len(sections), len(train_ahead), len(stations)) >= 2
-        and len(signals) >= SIGNAL_END_MARKERS
+        and all(is_far[-markers:].sum() == markers for is_far, markers in ends)
         and all(count == setup.station_count for count in counts)
         and 0 < setup.max_ticks <= MAX_TICKS
         and setup.score_version in list(Rules)
         and 0.01 <= setup.tick_s <= 1
         and 1 <= setup.length_m == journey.route.length_m <= 1000 * MAX_LENGTH_KM
         and all(len(getattr(journey.route, name).values) for name in _PROFILES)
-        and min(sections[-1].end_m, *signals["position_m"][-SIGNAL_END_MARKERS:]) >= FAR_M
-        and train_ahead[-1].time_s > MAX_TICKS
-        and len(obstructions) * len(calls) > 0
-        and min(obstructions[-1].seen_from_m, calls[-1].time_s) >= FAR_M
         and all(-1 <= event.signal_index < len(signals) for event in journey.events)
         and all(0 <= junction.signal_index < len(signals) for junction in journey.junctions)
     )

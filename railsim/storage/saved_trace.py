@@ -1,14 +1,13 @@
 """A trace as fixed-size rows with named columns, so that it outlives changes to `State`."""
 
 from gzip import GzipFile
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 
 from railsim.scenarios.journey import Journey
 from railsim.sim.compiler.records import Table, dtype_of, new_table
-from railsim.sim.scenario import Aspect
-from railsim.sim.state import Outcome, State
+from railsim.sim.state import State
 
 ColumnTypes = dict[str, Literal["<f8", "<i4", "|b1"]]
 
@@ -56,26 +55,9 @@ def read_trace(stream: GzipFile, columns: ColumnTypes, journey: Journey) -> tupl
 
 
 def _check_rows(rows: Table, first_tick: int, journey: Journey) -> None:
-    """Compiled code uses some of these as indexes, unchecked, and the views draw the rest."""
-    signals = len(journey.signals)
-    bounds = {
-        "section_index": (0, len(journey.scenario.sections) - 1),
-        "station_index": (0, len(journey.stations)),
-        "stops_made": (0, len(journey.stations)),
-        "signal_index": (0, signals),
-        "magnet_index": (0, signals),
-        "tripped_signal": (-1, signals - 1),
-        "obstruction_index": (0, len(journey.scenario.obstructions) - 1),
-        "calls": (0, len(journey.scenario.calls) - 1),
-        "outcome": (0, max(Outcome)),
-        "aspect": (0, max(Aspect)),
-        "perceived_aspect": (0, max(Aspect)),
-        "expected_aspect": (0, max(Aspect)),
-        "position_m": (0, 2 * journey.route.length_m),
-        "speed_mps": (0, 1000),
-    }
     for name in rows.dtype.names or ():
-        low, high = bounds.get(name, (-_MAX_MAGNITUDE, _MAX_MAGNITUDE))
+        _, _, *bounds = get_args(State.__annotations__[name])
+        low, high = bounds[0](journey.scenario) if bounds else (-_MAX_MAGNITUDE, _MAX_MAGNITUDE)
         if not (low <= rows[name].min() and rows[name].max() <= high):
             raise ValueError(f"{name} is out of range")
     if not np.array_equal(rows["tick"], first_tick + np.arange(len(rows))):

@@ -1,6 +1,6 @@
 """The events that an experiment places on its line, and the secondary task that it sets."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
@@ -14,15 +14,34 @@ MAX_EVENTS = 100
 KINDS_OF_RED = ("red", "no_red", "back_to_red")
 """An experiment with any of these has no other reds."""
 _PLACE = ("at_km", "at_s")
-_KEYS: dict[EventKind, tuple[str, ...]] = {
-    "red": (*_PLACE, "hold_s"),
-    "no_red": (),
-    "back_to_red": (*_PLACE, "ahead_m", "hold_s"),
-    "speed_restriction": (*_PLACE, "limit_kmh", "length_m", "ahead_m"),
-    "obstruction": (*_PLACE, "ahead_m", "hold_s"),
-    "fog_bank": (*_PLACE, "visibility_m", "length_m"),
+
+
+class Kind(NamedTuple):
+    keys: tuple[str, ...]
+    description: str  # `check_events` fills in the braces
+    required: str = ""
+
+
+KINDS: dict[EventKind, Kind] = {
+    "red": Kind((*_PLACE, "hold_s"), "{signal} is red, {seen}, and clears {held}"),
+    "no_red": Kind((), "no signal is held at red, and there is no train ahead"),
+    "back_to_red": Kind(
+        (*_PLACE, "ahead_m", "hold_s"), "{signal} turns red {ahead}, {seen}, and clears {held}"
+    ),
+    "speed_restriction": Kind(
+        (*_PLACE, "limit_kmh", "length_m", "ahead_m"),
+        "{limit} from {at} to {to}, with its warning board {ahead}",
+        required="limit_kmh",
+    ),
+    "obstruction": Kind(
+        (*_PLACE, "ahead_m", "hold_s"), "an obstruction at {at}, {seen}, is cleared {held}"
+    ),
+    "fog_bank": Kind(
+        (*_PLACE, "visibility_m", "length_m"),
+        "visibility falls to {visibility} from {at} to {to}",
+        required="visibility_m",
+    ),
 }
-_REQUIRED = {"speed_restriction": "limit_kmh", "fog_bank": "visibility_m"}
 _TASK_DEFAULTS: dict[str, dict[str, Any]] = {
     "detection": {"every_s": (3, 5), "window_s": 2.5, "look_away_s": 0.5, "own_share": 1},
     "radio": {"every_s": (8, 16), "window_s": 5, "look_away_s": 2, "own_share": 0.5},
@@ -42,12 +61,13 @@ class _EventFields(Checked):
 
     @model_validator(mode="after")
     def _has_the_keys_of_its_kind(self) -> Self:
-        keys, given = _KEYS[self.kind], self.model_dump(exclude={"kind", "name"}, exclude_none=True)
+        keys, _, required = KINDS[self.kind]
+        given = self.model_dump(exclude={"kind", "name"}, exclude_none=True)
         if extra := next((key for key in given if key not in keys), None):
             raise ValueError(f"{self.kind} has no {extra}; it takes {', '.join(keys) or 'no keys'}")
         if keys and sum(key in given for key in _PLACE) != 1:
             raise ValueError("give it either at_km or at_s")
-        if (required := _REQUIRED.get(self.kind)) and required not in given:
+        if required and required not in given:
             raise ValueError(f"{self.kind} needs {required}")
         return self
 

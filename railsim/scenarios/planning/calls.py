@@ -12,7 +12,6 @@ from railsim.sim.scenario import FAR_M, Call, Setup
 OWN_NUMBER = 247
 OTHER_NUMBERS = (274, 427, 241, 347, 257, 742)
 """Alike enough that a radio call has to be read."""
-NO_CALLS = new_table(Call, 1)
 
 
 def plan_calls(task: TaskSettings, setup: Setup, random: Random) -> Table:

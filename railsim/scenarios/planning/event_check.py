@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from railsim.scenarios.experiments.event_settings import KINDS
 from railsim.scenarios.journey import Journey, PlacedEvent
 from railsim.scenarios.planning import timing
 from railsim.scenarios.planning.events import sections_with, sighted_from_m
@@ -84,19 +85,17 @@ def _glimpsed_signal(journey: Journey, bank: PlacedEvent, run: timing.FastestRun
 
 
 def _description(journey: Journey, event: PlacedEvent) -> str:
-    at, to = f"{event.position_m / 1000:.2f} km", f"{event.end_m / 1000:.2f} km"
-    signal, ahead_m = f"signal {event.signal_index + 1} at {at}", event.position_m - event.warning_m
-    held = f"{event.hold_s:g} s after the train stands"
-    seen = f"in sight {event.position_m - event.cue_m:.0f} m before"
-    return {
-        "no_red": "no signal is held at red, and there is no train ahead",
-        "red": f"{signal} is red, {seen}, and clears {held}",
-        "back_to_red": f"{signal} turns red {ahead_m:.0f} m before, {seen}, and clears {held}",
-        "speed_restriction": f"{event.limit_mps * KMH_PER_MPS:.0f} km/h from {at} to {to}, with "
-        f"its warning board {ahead_m:.0f} m before",
-        "obstruction": f"an obstruction at {at}, {seen}, is cleared {held}",
-        "fog_bank": f"visibility falls to {event.visibility_m:g} m from {at} to {to}",
-    }[event.kind]
+    at = f"{event.position_m / 1000:.2f} km"
+    return KINDS[event.kind].description.format(
+        at=at,
+        to=f"{event.end_m / 1000:.2f} km",
+        signal=f"signal {event.signal_index + 1} at {at}",
+        ahead=f"{event.position_m - event.warning_m:.0f} m before",
+        held=f"{event.hold_s:g} s after the train stands",
+        seen=f"in sight {event.position_m - event.cue_m:.0f} m before",
+        limit=f"{event.limit_mps * KMH_PER_MPS:.0f} km/h",
+        visibility=f"{event.visibility_m:g} m",
+    )
 
 
 def _why_idle(journey: Journey, event: PlacedEvent) -> str | None:

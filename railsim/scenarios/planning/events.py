@@ -35,7 +35,6 @@ EARLIEST_M = 150.0
 RESTRICTION_M, FOG_BANK_M = 400.0, 1000.0
 KINDS_WITH_AN_EMPTY_LINE = (*KINDS_OF_RED, "obstruction")
 """The timetabled train ahead would add reds of its own, or would have met the obstruction."""
-_NO_OBSTRUCTIONS = new_table(Obstruction, 1)
 
 
 class MisplacedEventError(UserError):
@@ -212,13 +211,14 @@ def set_reds(events: Sequence[PlacedEvent], signals: Table) -> None:
         signals["held_from_m"][red.signal_index] = red.warning_m
 
 
-def obstructions_of(events: Sequence[PlacedEvent], sections: Table) -> Table:
+def tables_of(events: Sequence[PlacedEvent], sections: Table) -> dict[str, Table]:
+    """The scenario's tables that these events fill."""
     if not (found := of_kind(events, "obstruction")):
-        return _NO_OBSTRUCTIONS
+        return {}
     table = new_table(Obstruction, len(found) + 1)
     real = table[:-1]
     real["position_m"] = [each.position_m for each in found]
     real["seen_from_m"] = [each.cue_m for each in found]
     real["hold_s"] = [each.hold_s for each in found]
     real["stop_work_jpkg"] = work_at_jpkg(sections, real["position_m"] - RED_STANDOFF_M)
-    return table
+    return {"obstructions": table}

@@ -1,7 +1,7 @@
 """Records that Python and compiled code share, declared as annotated classes."""
 
 from functools import cache
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar, cast, get_type_hints
 
 import numpy as np
 import numpy.typing as npt
@@ -17,7 +17,7 @@ RecordType = TypeVar("RecordType")
 
 @cache
 def dtype_of(layout: type) -> np.dtype[Any]:
-    fields = [(name, _FIELD_TYPES[kind]) for name, kind in layout.__annotations__.items()]
+    fields = [(name, _FIELD_TYPES[kind]) for name, kind in get_type_hints(layout).items()]
     fields.sort(key=lambda field: -np.dtype(field[1]).itemsize)  # no padding between fields
     return np.dtype((np.record, fields), align=True)
 

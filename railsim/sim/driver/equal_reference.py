@@ -12,6 +12,7 @@ from railsim.sim.driver.human_factors import RESTFUL_ATTENTION
 from railsim.sim.driver.sensors import HALF_NEAR_M, SENSOR_COUNT, Sensor
 from railsim.sim.driver.sleep import MICROSLEEP_GUARD_ATTENTION, MICROSLEEP_ONSET_KSS
 from railsim.sim.railway import motion
+from railsim.sim.railway.cab import controls_for
 from railsim.sim.railway.lineside import lineside_at
 from railsim.sim.scenario import Aspect, Scenario, Setup
 from railsim.sim.state import Controls, State
@@ -86,7 +87,7 @@ def _from_readings(setup: Setup, traction_mps2: Floats, values: Table, habits: H
     if _read(values, Sensor.signal_nearness) > 0.75:
         attention = 1.0
     acknowledge = _read(values, Sensor.aws_alert) > 0.0
-    return Controls(max(handle, 0.0), max(-handle, 0.0), False, acknowledge, attention, False)
+    return controls_for(handle, acknowledge, attention)
 
 
 @kernel

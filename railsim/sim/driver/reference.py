@@ -3,6 +3,7 @@
 from railsim.sim.compiler.kernel import clamp, entry_point, kernel
 from railsim.sim.driver.sleep import LONGEST_MICROSLEEP_S, MICROSLEEP_GUARD_ATTENTION
 from railsim.sim.railway import braking, motion
+from railsim.sim.railway.cab import controls_for
 from railsim.sim.railway.lineside import lineside_at
 from railsim.sim.scenario import MAGNET_DISTANCE_M, Scenario
 from railsim.sim.state import Controls, State
@@ -26,7 +27,7 @@ def decide(scenario: Scenario, state: State) -> Controls:
     handle = handle_for(scenario, state, PLANNED_BRAKING, CRUISE_MARGIN_MPS)
     acknowledge = (state.horn or state.vigilance_alarm) and not state.acknowledge_pressed
     attention = _attention(scenario, state, handle)
-    return Controls(max(handle, 0.0), max(-handle, 0.0), False, acknowledge, attention, False)
+    return controls_for(handle, acknowledge, attention)
 
 
 @entry_point

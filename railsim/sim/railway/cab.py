@@ -8,6 +8,14 @@ from railsim.sim.state import Controls, State
 HANDLE_NOTICED = 0.05
 """Smaller movements are not activity, and a smaller setting is idling."""
 INCIDENT_STRESS = 0.3
+_UNTOUCHED = Controls()
+
+
+@kernel
+def controls_for(handle: float, acknowledge: bool, attention: float) -> Controls:
+    """The others are left at their defaults, which Numba would not fill in."""
+    throttle, brake = max(handle, 0.0), max(-handle, 0.0)
+    return Controls(throttle, brake, False, acknowledge, attention, *_UNTOUCHED[5:])
 
 
 @kernel

@@ -20,7 +20,6 @@ from railsim.trials.measures.drive import RecordedDrive
 from railsim.trials.measures.run_measures import Measure
 from railsim.trials.report.comparisons import Comparison
 from railsim.trials.report.dataset import Dataset
-from railsim.trials.report.trace_columns import trace_meaning
 from railsim.trials.running.report_files import TRACES_FOLDER, ReportFiles
 from railsim.trials.statistics.effects import Effect
 
@@ -43,7 +42,7 @@ _DRIVER_RUN = [
 def _columns_of(layout: type) -> list[Measure]:
     columns = []
     for name, hint in get_type_hints(layout, include_extras=True).items():
-        kind, meaning = get_args(hint)
+        kind, meaning, *_ = get_args(hint)
         columns.append(Measure(name, (*get_args(kind), kind)[0], meaning))
     return columns
 
@@ -60,9 +59,7 @@ def _layouts(design: Design) -> dict[str, list[Measure]]:
         + [m for m in measures if m.compared and m.compared.is_shared],
         "effects.csv": _columns_of(Effect),
         "comparisons.csv": _columns_of(Comparison),
-        f"{TRACES_FOLDER}/RUN.csv": [
-            Measure(name, kind, trace_meaning(name)) for name, kind in get_type_hints(State).items()
-        ],
+        f"{TRACES_FOLDER}/RUN.csv": _columns_of(State),
         f"{TRACES_FOLDER}/RUN-controls.csv": _columns_of(Movement),
     }
 
