@@ -1,7 +1,6 @@
 """Drives the step-by-step simulation as fast as it will go, to compare with running times."""
 
 from railsim.driving.convoy import alone
-from railsim.driving.drivers import FunctionDriver
 from railsim.driving.run import Run
 from railsim.scenarios.builder import make_journey
 from railsim.scenarios.experiments.experiment import Experiment
@@ -15,7 +14,10 @@ PLANNED_BRAKING = 0.97
 def drive_flat_out(experiment: Experiment, seed: int = 0) -> Run:
     """A run in clear weather, with every signal green."""
     clear = experiment.varied(world={"weather": "clear"}, signalling={"held_reds_per_50_km": 0})
-    return FunctionDriver(_decide, "flat out").drive(alone(make_journey(clear, seed)))
+    run = Run(alone(make_journey(clear, seed)))
+    while not run.is_over:
+        run.advance(_decide(run))
+    return run
 
 
 def _decide(run: Run) -> Controls:

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from railsim.driving.convoy import alone
-from railsim.driving.drivers import FunctionDriver, ReferenceDriver
+from railsim.driving.drivers import Driver, ReferenceDriver
 from railsim.driving.run import Run
 from railsim.driving.scorecard import scorecard_of
 from railsim.scenarios.builder import make_journey
@@ -21,6 +21,18 @@ POWER, COAST, BRAKE = Controls(throttle=1.0), Controls(), Controls(brake=1.0)
 
 bundled = cache(load_experiment)
 STANDARD_SENSORS = bundled("railsim").network.sensors
+
+
+class FunctionDriver(Driver):
+    """Asks a Python function for each tick's controls."""
+
+    def __init__(self, decide, name="function"):
+        self.name = name
+        self._decide = decide
+
+    def finish(self, run):
+        while not run.is_over:
+            run.advance(self._decide(run))
 
 
 def line_data(stops_m=(10_000,), limits_kmh=((0, 108),), gradients_permil=((0, 0),)):

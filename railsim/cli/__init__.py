@@ -2,7 +2,6 @@
 
 import atexit
 import gc
-import importlib
 import io
 import pkgutil
 import sys
@@ -10,6 +9,7 @@ import sys
 import typer
 
 from railsim.cli import commands
+from railsim.cli.commands import trial, window
 from railsim.cli.typed_paths import with_paths_settled
 from railsim.files.errors import UserError, cause_of
 from railsim.files.text import printable
@@ -19,8 +19,13 @@ BAD_INPUT_STATUS = 2
 
 def build_app() -> typer.Typer:
     app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-    for module in pkgutil.iter_modules(commands.__path__):
-        importlib.import_module(f"{commands.__name__}.{module.name}").register(app)
+    app.callback(invoke_without_command=True)(window.window)
+    for _, name, _ in pkgutil.iter_modules(commands.__path__):
+        if name not in ("trial", "window"):
+            app.command()(pkgutil.resolve_name(f"{commands.__name__}.{name}:{name}"))
+    for command in (window.drive, window.replay):
+        app.command()(command)
+    app.add_typer(trial.app, name="trial", no_args_is_help=True)
     return app
 
 

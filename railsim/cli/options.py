@@ -62,6 +62,7 @@ ExperimentOption = Annotated[
     str | None, name_option("NAME_OR_FILE", "A bundled experiment or a TOML file.")
 ]
 SeedOption = Annotated[int, typer.Option("--seed", min=0, max=MAX_SEED, help="Which test route.")]
+RoutesOption = Annotated[int, typer.Option(min=1, max=100_000, help="How many to drive.")]
 RouteOption = Annotated[
     Path | None, path_option("FILE", "A TTOBench route instead of generated ones.")
 ]

@@ -1,8 +1,8 @@
-"""The drivers that need no person: networks, the reference driver, and plain functions."""
+"""The drivers that need no person: networks, and the reference driver."""
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -18,7 +18,6 @@ from railsim.sim.network.evaluator import FIRST_HIDDEN_ROW, LINK, NODE, Network,
 from railsim.sim.network.wiring import genes_in, wire_inputs
 from railsim.sim.packing import batch_of
 from railsim.sim.scenario import Scenario
-from railsim.sim.state import Controls
 from railsim.sim.step import start
 
 MOST_OUTLINE_ROWS = 2_000_000
@@ -119,15 +118,3 @@ class NetworkDriver(CompiledDriver):
         remembered = trace if self.network.is_recurrent else trace[len(trace) - kept :]
         recall(self._as_met(journey), remembered, self.network, values, rows)
         return values, rows
-
-
-class FunctionDriver(Driver):
-    """Asks a Python function for each tick's controls."""
-
-    def __init__(self, decide: Callable[[Run], Controls], name: str = "function") -> None:
-        self.name = name
-        self._decide = decide
-
-    def finish(self, run: Run) -> None:
-        while not run.is_over:
-            run.advance(self._decide(run))

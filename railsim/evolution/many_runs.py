@@ -1,7 +1,7 @@
 """Many evolutions at once, each in stints that any worker can take.
 
 A stint carries its checkpoint out and its results back, so workers need no shared disk, and
-whatever stops a relay costs each run one stint at most.
+an interruption costs each evolution one stint at most.
 """
 
 import threading
@@ -36,7 +36,7 @@ def generations_done(folder: RunFolder) -> int:
     return checkpoint.generation if checkpoint else 0
 
 
-def relay(
+def evolve_in_stints(
     folders: Iterable[RunFolder], workers: Workers, stint_s: float = STINT_S
 ) -> Iterator[tuple[RunFolder, int]]:
     """Finish unfinished runs, earliest first. Yields a run and its generation at each saving.

@@ -89,9 +89,9 @@ def recordings_dir() -> Path:
     return saves_dir() / "recordings"
 
 
-def new_recording_path(name: str, folder: Path | None = None) -> Path:
+def new_recording_path(name: str) -> Path:
     """Claims a file that no other drive has, by default among the saves."""
-    return claim_dated(folder or recordings_dir(), name, RECORDING_SUFFIX)
+    return claim_dated(recordings_dir(), name, RECORDING_SUFFIX)
 
 
 class Recorder:

@@ -11,7 +11,7 @@ from railsim.scenarios.experiments.settings import Weather, with_aws_window
 from railsim.scenarios.journey import MAX_TICKS, Journey, Junction, PlacedEvent
 from railsim.scenarios.planning.sections import add_route_knowledge
 from railsim.scenarios.routes.route import MAX_LENGTH_KM, Profile, Route
-from railsim.sim.compiler.records import Table, dtype_of, new_record, new_table
+from railsim.sim.compiler.records import Table, as_dict, dtype_of, new_record, new_table
 from railsim.sim.scenario import FAR_M, TABLES, Rules, Scenario, Setup, Waypoint
 
 _Number = Annotated[float, Field(ge=-1e15, le=1e15)]
@@ -55,13 +55,12 @@ _PLAIN = {field.name for field in fields(Journey)} - {"scenario", "route", "path
 
 def save_journey(journey: Journey) -> SavedJourney:
     scenario, route = journey.scenario, journey.route
-    setup: Any = scenario.setup
     profiles: dict[str, Any] = {
         name: [column.tolist() for column in getattr(route, name)] for name in _PROFILES
     }
     return SavedJourney(
         route=SavedRoute(name=route.name, stops_m=route.stops_m.tolist(), **profiles),
-        setup=dict(zip(setup.dtype.names, setup.item(), strict=True)),
+        setup=as_dict(scenario.setup),
         traction_mps2=scenario.traction_mps2.tolist(),
         paths_further_ahead=[_columns(path) for path in journey.paths_further_ahead],
         **{name: _columns(getattr(scenario, name)) for name in TABLES},

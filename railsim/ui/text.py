@@ -31,6 +31,14 @@ def label(text: str, size_px: int, colour: Colour, bold: bool = False) -> pygame
     return font(size_px, bold).render(text.replace("\0", ""), True, colour)
 
 
+def blit_at(
+    surface: pygame.Surface, image: pygame.Surface, **anchor: tuple[float, float]
+) -> pygame.Rect:
+    place = image.get_rect(**anchor)
+    surface.blit(image, place)
+    return place
+
+
 def draw_text(
     surface: pygame.Surface,
     text: str,
@@ -41,10 +49,7 @@ def draw_text(
     **anchor: tuple[float, float],
 ) -> pygame.Rect:
     """Draw one line at an anchor such as `midleft=(x, y)`, and return where it went."""
-    image = label(text, round(size_px), colour, bold)
-    place = image.get_rect(**anchor)
-    surface.blit(image, place)
-    return place
+    return blit_at(surface, label(text, round(size_px), colour, bold), **anchor)
 
 
 @lru_cache(maxsize=1024)
@@ -89,9 +94,7 @@ def draw_paragraph(
     **anchor: tuple[float, float],
 ) -> pygame.Rect:
     image = paragraph(text, round(size_px), round(width_px), colour, bold)
-    place = image.get_rect(**anchor)
-    surface.blit(image, place)
-    return place
+    return blit_at(surface, image, **anchor)
 
 
 def minutes_and_seconds(time_s: float) -> str:

@@ -5,9 +5,9 @@ import pytest
 from railway_kit import BRAKE, REFERENCE, bundled, card_of, empty_line, line, reference_except
 
 from railsim.driving.convoy import alone, behind
-from railsim.driving.drivers import FunctionDriver
 from railsim.storage.catalogue import open_journey
 from railsim.storage.recording import load_recording, recording_of
+from tests.railway_kit import FunctionDriver
 
 THREE_AHEAD = {"trains_ahead": ["reference", "champion", "reference"]}
 

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from railway_kit import BRAKE, POWER, empty_line, line
 
-from railsim.driving.drivers import FunctionDriver
 from railsim.driving.run import Run
 from railsim.evolution.breeding.genome import Genome
 from railsim.evolution.breeding.population import Population
@@ -19,6 +18,7 @@ from railsim.scenarios.experiments.experiment import load_experiment
 from railsim.sim.packing import batch_of
 from railsim.sim.state import Controls
 from railsim.storage.catalogue import evaluate, open_driver, open_journey
+from tests.railway_kit import FunctionDriver
 
 
 def fitness_of(name, run, **changes):

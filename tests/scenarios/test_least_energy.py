@@ -9,7 +9,6 @@ from scipy.optimize import minimize
 
 from railsim import api
 from railsim.driving.convoy import alone
-from railsim.driving.drivers import FunctionDriver
 from railsim.files.errors import UserError
 from railsim.scenarios.builder import make_journey
 from railsim.scenarios.least_energy import least_energy_of, least_energy_run
@@ -18,6 +17,7 @@ from railsim.scenarios.running_time import shortest_running_time
 from railsim.scenarios.train import load_train
 from railsim.sim.state import Controls
 from railsim.units import GRAVITY_MPS2
+from tests.railway_kit import FunctionDriver
 
 MASS_KG, PULL_MPS2, BRAKE_MPS2 = 200_000, 0.5, 0.8
 

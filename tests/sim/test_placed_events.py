@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-from railsim.driving.drivers import FunctionDriver
 from railsim.driving.run import Run
 from railsim.driving.sensing import SensedRun
 from railsim.sim.driver.sensors import SENSOR_RANGES
@@ -13,6 +12,7 @@ from tests.railway_kit import (
     BRAKE,
     COAST,
     REFERENCE,
+    FunctionDriver,
     card_of,
     empty_line,
     hold,

@@ -16,7 +16,6 @@ from railway_kit import (
     with_signal,
 )
 
-from railsim.driving.drivers import FunctionDriver
 from railsim.driving.run import controls_in
 from railsim.driving.sensing import SensedRun
 from railsim.scenarios.builder import PURPOSES, make_journey, make_route
@@ -25,6 +24,7 @@ from railsim.sim.driver.sensors import SENSOR_RANGES
 from railsim.sim.scenario import Aspect
 from railsim.sim.state import Controls
 from railsim.storage.catalogue import evaluate, open_driver
+from tests.railway_kit import FunctionDriver
 
 RAILWAY = ("position_m", "speed_mps", "aspect", "horn", "aws_missed", "stops_made", "lateness_s")
 

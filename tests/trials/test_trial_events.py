@@ -1,13 +1,14 @@
 import numpy as np
 import pytest
 
-from railsim.driving.drivers import FunctionDriver, ReferenceDriver
+from railsim.driving.drivers import ReferenceDriver
 from railsim.driving.incidents import ticks_where_it_rises
 from railsim.sim.scenario import MAGNET_DISTANCE_M
 from railsim.sim.state import Controls
 from railsim.trials.journal import Entry
 from railsim.trials.measures.events import events_of
 from railsim.trials.running.stopwatch import Stopwatch
+from tests.railway_kit import FunctionDriver
 
 
 def _events(run, name, entries=None):

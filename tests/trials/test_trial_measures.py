@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from railsim.driving.braking_onset import braking_onset
-from railsim.driving.drivers import FunctionDriver, ReferenceDriver
+from railsim.driving.drivers import ReferenceDriver
 from railsim.driving.run import Run
 from railsim.scenarios.experiments.experiment import load_experiment
 from railsim.sim.compiler.records import new_table
@@ -17,6 +17,7 @@ from railsim.trials.measures.drive import RecordedDrive
 from railsim.trials.measures.events import RUN_THROUGH_M
 from railsim.trials.measures.reactions import disturbance
 from railsim.trials.measures.run_measures import MEASURES
+from tests.railway_kit import FunctionDriver
 
 
 @pytest.fixture(scope="module")

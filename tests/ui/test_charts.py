@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from view_helpers import drawn, mask, xs_of
 
-from railsim.driving.drivers import FunctionDriver
 from railsim.driving.incidents import incidents_of
 from railsim.sim.scenario import Aspect
 from railsim.sim.state import Controls
@@ -10,6 +9,7 @@ from railsim.ui import theme
 from railsim.ui.views.charts import Curve, LineChart, Series, SpeedDistanceChart
 from railsim.ui.views.charts.speed_distance import aspects_met
 from railsim.ui.views.paint import thinned
+from tests.railway_kit import FunctionDriver
 
 SIZE = (900, 300)
 PLOT = np.s_[:, 30:260]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from railsim.analysis.study.plan import Arm
-from railsim.evolution.many_runs import STINT_S, generations_done, relay
+from railsim.evolution.many_runs import STINT_S, evolve_in_stints, generations_done
 from railsim.evolution.runs.folder import RunFolder
 from railsim.evolution.runs.planning import extend_run, plan_run
 from railsim.processes.cluster import Workers
@@ -30,7 +30,7 @@ def evolve_missing(
             missing[folder] = seed, arm
     finished = len(runs) - len(missing)
     tell(f"{len(missing)} of {len(runs)} runs to evolve; workers: {workers.present()}")
-    for folder, generation in relay(missing, workers, stint_s):
+    for folder, generation in evolve_in_stints(missing, workers, stint_s):
         seed, arm = missing[folder]
         finished += generation >= arm.generations
         tell(

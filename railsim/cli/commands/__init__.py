@@ -1,1 +1,1 @@
-"""One module for each command, each with a `register(app)`."""
+"""A module here is a command: its function of the same name. `trial` and `window` hold several."""

@@ -7,20 +7,14 @@ import typer
 
 from railsim.cli import options
 
-MAX_ROUTES = 100_000
-
 if TYPE_CHECKING:
     from railsim.driving.scorecard import Scorecard
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(evaluate)
 
 
 def evaluate(
     driver: options.DriverArgument,
     experiment: options.ExperimentOption = None,
-    routes: Annotated[int, typer.Option(min=1, max=MAX_ROUTES, help="How many to drive.")] = 100,
+    routes: options.RoutesOption = 100,
     seed: options.SeedOption = 0,
     route: options.RouteOption = None,
     train: options.TrainOption = None,

@@ -17,10 +17,6 @@ if TYPE_CHECKING:
     from railsim.evolution.trainer import Trainer
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(evolve)
-
-
 def evolve(
     experiment: options.ExperimentOption = None,
     tuned: Annotated[

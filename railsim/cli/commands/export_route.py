@@ -3,13 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from railsim.cli import options
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(export_route)
 
 
 def export_route(

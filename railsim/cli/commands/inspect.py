@@ -14,10 +14,6 @@ if TYPE_CHECKING:
 MAX_ROUTES = 1000
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(inspect)
-
-
 def inspect(
     driver: Annotated[
         str,

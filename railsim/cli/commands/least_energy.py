@@ -10,10 +10,6 @@ from railsim.cli import options
 from railsim.files.errors import UserError
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(least_energy)
-
-
 def least_energy(
     route: Annotated[Path, options.path_option("FILE", "A TTOBench route.")],
     time_s: Annotated[

@@ -29,10 +29,6 @@ class CameraChoice(StrEnum):
     lineside = "lineside"
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(render)
-
-
 def _finite(number: float | None) -> float | None:
     if number is not None and not math.isfinite(number):
         raise typer.BadParameter(f"{number} is not a number of seconds or a rate")

@@ -24,10 +24,6 @@ class SettingsChoice(StrEnum):
     both = "both"
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(study)
-
-
 def study(
     out: Annotated[Path, options.path_option("DIR", "A new study, or one to add to.")],
     experiment: Annotated[

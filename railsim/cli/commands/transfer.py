@@ -14,10 +14,6 @@ if TYPE_CHECKING:
 MAX_ROUTES = 10_000
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(transfer)
-
-
 def transfer(
     drivers: Annotated[
         list[str] | None,

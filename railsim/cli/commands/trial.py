@@ -20,14 +20,10 @@ ProtocolArgument = Annotated[
 FolderArgument = Annotated[Path, options.path_argument("DIR", "A trial folder.")]
 IdOption = Annotated[str, typer.Option("--participant", metavar="ID", help="A pseudonymous id.")]
 
-
-def register(app: typer.Typer) -> None:
-    trial = typer.Typer(help="Put people and champions through the same drives.")
-    for command in (check, run, report, sample_size, merge, withdraw):
-        trial.command()(command)
-    app.add_typer(trial, name="trial", no_args_is_help=True)
+app = typer.Typer(help="Put people and champions through the same drives.")
 
 
+@app.command()
 def check(protocol: ProtocolArgument, as_json: options.JsonOption = False) -> None:
     """Check a protocol, and say how long it will take."""
     from railsim.cli.output import console, print_json, print_table
@@ -54,6 +50,7 @@ def check(protocol: ProtocolArgument, as_json: options.JsonOption = False) -> No
     console().print(preview.summary, *(f"Warning: {text}" for text in preview.warnings), sep="\n")
 
 
+@app.command()
 def run(
     protocol: ProtocolArgument,
     participant: IdOption,
@@ -102,6 +99,7 @@ def run(
     print(trial.progress_of(participant))
 
 
+@app.command()
 def report(
     folder: FolderArgument,
     traces: Annotated[
@@ -121,6 +119,7 @@ def report(
         print(reported.summary)
 
 
+@app.command()
 def sample_size(
     folder: FolderArgument,
     outcome: Annotated[
@@ -171,6 +170,7 @@ def sample_size(
     print_table(f"{dataset.compared[outcome].title}, with {power:.0%} power", rows, headings)
 
 
+@app.command()
 def merge(
     sources: Annotated[list[Path], options.path_argument("DIR...", "Folders of one trial.")],
     out: Annotated[Path, options.path_option("DIR", "A new folder, or one of this trial.")],
@@ -189,6 +189,7 @@ def merge(
     print(merged.summary)
 
 
+@app.command()
 def withdraw(
     folder: FolderArgument,
     participant: IdOption,

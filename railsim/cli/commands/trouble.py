@@ -1,22 +1,12 @@
 """`railsim trouble`."""
 
-from typing import Annotated
-
-import typer
-
 from railsim.cli import options
-
-MAX_ROUTES = 100_000
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(trouble)
 
 
 def trouble(
     driver: options.DriverArgument,
     experiment: options.ExperimentOption = None,
-    routes: Annotated[int, typer.Option(min=1, max=MAX_ROUTES, help="How many to drive.")] = 1000,
+    routes: options.RoutesOption = 1000,
     seed: options.SeedOption = 0,
     route: options.RouteOption = None,
     train: options.TrainOption = None,

@@ -13,12 +13,6 @@ if TYPE_CHECKING:
     from railsim.ui.shell.app import App
 
 
-def register(app: typer.Typer) -> None:
-    app.callback(invoke_without_command=True)(window)
-    app.command()(drive)
-    app.command()(replay)
-
-
 def _print_version(is_wanted: bool) -> None:
     if is_wanted:
         print(f"railsim {__version__}")

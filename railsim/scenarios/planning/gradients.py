@@ -104,7 +104,7 @@ def _touching(sections: Table, from_m: Floats, to_m: Floats) -> Table:
 
 
 def _spare_mps2(setup: Setup, traction_mps2: Floats, speed_mps: float, gradient: Floats) -> Floats:
-    """Acceleration at full power, taking traction at the next whole km/h up."""
+    """Acceleration at full throttle, taking traction at the next whole km/h up."""
     speed_kmh = min(math.ceil(speed_mps * KMH_PER_MPS), len(traction_mps2) - 1)
     rising_mps2 = (setup.davis_b_per_s + setup.davis_c_per_m * speed_mps) * speed_mps
     pull_mps2: float = min(traction_mps2[speed_kmh], setup.adhesion_mps2)

@@ -1,4 +1,4 @@
-"""The rule-based driver. It knows the route, and sees signals only through the attention gate."""
+"""The reference driver without limits. It knows the route, and sees signals through the gate."""
 
 from railsim.sim.compiler.kernel import clamp, entry_point, kernel
 from railsim.sim.driver.sleep import LONGEST_MICROSLEEP_S, MICROSLEEP_GUARD_ATTENTION

@@ -60,7 +60,7 @@ def _watching() -> Iterator[Step]:
 
 
 def _scenery() -> None:
-    from railsim.ui.views.cab import compile_painters
+    from railsim.ui.views.raster.warm_up import compile_painters
 
     compile_painters()
 

@@ -7,8 +7,8 @@ import pygame
 from railsim.sim.scenario import Aspect
 from railsim.ui import theme
 from railsim.ui.playback.moment import Moment
-from railsim.ui.text import label
-from railsim.ui.views.paint import blit_at, smooth_sprite
+from railsim.ui.text import blit_at, label
+from railsim.ui.views.paint import smooth_sprite
 
 UNSEEN, DARK = -1, -2
 """What a badge shows in place of an aspect."""

@@ -8,7 +8,7 @@ import pygame
 
 from railsim.sim.compiler.records import Floats, Table
 from railsim.ui import theme
-from railsim.ui.text import label
+from railsim.ui.text import blit_at, label
 from railsim.ui.theme import Colour
 
 Points = Sequence[Sequence[float]]
@@ -85,11 +85,11 @@ def thinned(xs: Floats, ys: Floats, most: int) -> tuple[Floats, Floats]:
 
 
 def smooth_sprite(
-    size: tuple[float, float], paint: Callable[[pygame.Surface], None], fineness: int = 3
+    size: tuple[float, float], paint: Callable[[pygame.Surface], None]
 ) -> pygame.Surface:
     """A transparent sprite, painted larger and shrunk so that its edges are smooth."""
     width, height = max(1, round(size[0])), max(1, round(size[1]))
-    large = pygame.Surface((width * fineness, height * fineness), pygame.SRCALPHA)
+    large = pygame.Surface((3 * width, 3 * height), pygame.SRCALPHA)
     large.fill((*theme.PANEL, 0))
     paint(large)
     return pygame.transform.smoothscale(large, (width, height))
@@ -104,14 +104,6 @@ def disc(diameter_px: int, colour: Colour, rim: Colour | None = None) -> pygame.
         pygame.draw.ellipse(large, colour, whole.inflate(-2 * rim_px, -2 * rim_px))
 
     return smooth_sprite((diameter_px, diameter_px), paint)
-
-
-def blit_at(
-    surface: pygame.Surface, image: pygame.Surface, **anchor: tuple[float, float]
-) -> pygame.Rect:
-    place = image.get_rect(**anchor)
-    surface.blit(image, place)
-    return place
 
 
 @lru_cache(maxsize=256)

@@ -8,9 +8,9 @@ import pygame
 
 from railsim.sim.compiler.records import Floats
 from railsim.ui import theme
-from railsim.ui.text import draw_text, label, shortened
+from railsim.ui.text import blit_at, draw_text, label, shortened
 from railsim.ui.theme import Colour
-from railsim.ui.views.paint import SMALL_PX, blit_at
+from railsim.ui.views.paint import SMALL_PX
 
 Values = TypeVar("Values", float, Floats)
 GRID = theme.blend(theme.PANEL, theme.LINE, 0.45)
