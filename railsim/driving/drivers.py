@@ -13,11 +13,11 @@ from railsim.scenarios.experiments.limits import with_limits
 from railsim.scenarios.journey import Journey
 from railsim.sim.batch import RunQueue
 from railsim.sim.compiler.records import Table
-from railsim.sim.episode import recall
 from railsim.sim.network.evaluator import FIRST_HIDDEN_ROW, LINK, NODE, Network, forget, new_values
 from railsim.sim.network.wiring import genes_in, wire_inputs
 from railsim.sim.packing import batch_of
 from railsim.sim.scenario import Scenario
+from railsim.sim.single_run import recall
 from railsim.sim.step import start
 
 MOST_OUTLINE_ROWS = 2_000_000

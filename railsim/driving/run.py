@@ -8,10 +8,10 @@ import numpy as np
 from railsim.scenarios.journey import Journey
 from railsim.sim.compiler.records import Table, dtype_of, new_table
 from railsim.sim.driver.outputs import Output
-from railsim.sim.episode import drive_on
 from railsim.sim.network.evaluator import Network
 from railsim.sim.outline import Outline
 from railsim.sim.scenario import Scenario
+from railsim.sim.single_run import drive_on
 from railsim.sim.state import Controls, Outcome, State
 from railsim.sim.step import start, step
 

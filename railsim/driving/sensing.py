@@ -9,9 +9,9 @@ import numpy.typing as npt
 from railsim.driving.run import Run, exactly_typed
 from railsim.files.errors import UserError
 from railsim.sim.driver.sensors import Sensor
-from railsim.sim.episode import step_and_sense, think
 from railsim.sim.network.evaluator import new_values
 from railsim.sim.network.wiring import wire, wire_inputs
+from railsim.sim.single_run import step_and_sense, think
 from railsim.sim.state import Controls
 
 Readings = npt.NDArray[np.float32]

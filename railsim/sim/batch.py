@@ -19,7 +19,6 @@ from railsim.sim.compiler.lanes import lane_bits, lowest_lane
 from railsim.sim.compiler.records import Table, new_table
 from railsim.sim.driver import sensors
 from railsim.sim.driver.outputs import controls_of
-from railsim.sim.episode import think
 from railsim.sim.marks import MARK_EVERY_M, Passing, note_passings
 from railsim.sim.network.evaluator import (
     FIRST_HIDDEN_ROW,
@@ -38,6 +37,7 @@ from railsim.sim.outline import Outline, note_outline
 from railsim.sim.packing import Batch, scenario_at
 from railsim.sim.railway.lineside import lineside_at
 from railsim.sim.scenario import Scenario
+from railsim.sim.single_run import think
 from railsim.sim.state import Outcome, State
 from railsim.sim.step import meet_lineside, move, quiet_until, start, step, take_stock
 

@@ -90,7 +90,7 @@ def recordings_dir() -> Path:
 
 
 def new_recording_path(name: str) -> Path:
-    """Claims a file that no other drive has, by default among the saves."""
+    """Claims a file that no other drive has, among the saves."""
     return claim_dated(recordings_dir(), name, RECORDING_SUFFIX)
 
 
