@@ -110,7 +110,8 @@ def compared(folder: Path, script: Script) -> dict[str, object]:
             if reaction:
                 error_s = abs(float(reaction) - (cue["sent_s"] - cue["seen_s"]))
                 found[f"{kind}_ms"].append(1000 * error_s)
-                found["reaction_frames"].append(error_s / script.frame_at(cue["sent_s"]))
+                frame_s = max(script.frame_at(cue[moment]) for moment in ("seen_s", "sent_s"))
+                found["reaction_frames"].append(error_s / frame_s)
             elif "sent_s" in cue:
                 untimed += 1
     return {"left_untimed": untimed} | {
