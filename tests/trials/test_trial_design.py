@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from contextlib import closing
 
 import pytest
 from csv_tables import table
@@ -10,7 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from trial_helpers import new_trial, pilot, write_protocol
 
+from railsim.driving.drivers import ReferenceDriver
 from railsim.files.errors import UserError
+from railsim.sim.state import Controls
 from railsim.trials.design.allocation import allot_seeds
 from railsim.trials.design.confounds import design_warnings
 from railsim.trials.design.from_protocol import design_from
@@ -71,6 +74,28 @@ def test_no_repeat_reuses_a_route(pinned, first, repeats):
 def test_neighbouring_seeds_do_not_overlap_when_repeated(tmp_path):
     design = _design(tmp_path, _conditions("seed = 1", "seed = 2"), "repeats = 2")
     assert [drive.seed for drive in design.drives_in_order(1)] == [1, 2, 3, 4]
+
+
+def test_effects_planted_in_real_drives_come_back_from_the_report(tmp_path):
+    trial = new_trial(tmp_path, SHORT.format("") + WEATHER + ADVICE)
+    planted = {"Clear + None": 0, "Fog + None": 2, "Clear + Advised": 1, "Fog + Advised": 7}
+
+    class Presser(ReferenceDriver):
+        def __init__(self, presses):
+            self.presses = presses
+
+        def finish(self, run):
+            first_route = 5 * (run.journey.seed == 0)
+            for tick in range(2 * (self.presses + first_route)):
+                run.advance(Controls(brake=1.0, acknowledge=tick % 2 == 0))
+            super().finish(run)
+
+    for number, order in enumerate([1, 1, 1, 2, 3, 4, 4, 4]):  # uneven, so the route could bias
+        with closing(Arrival(trial, f"P{number}", stand_in="x", order=order).begin()) as session:
+            session.stand_in(lambda condition: Presser(planted[condition.name]))
+    write_report(trial.path)
+    rows = table(trial.path, "effects", measure="false_presses")
+    assert [float(row["difference"]) for row in rows] == [4, 3, 4]
 
 
 def test_groups_are_filled_evenly_unless_the_researcher_chooses(tmp_path):

@@ -60,6 +60,31 @@ def test_stop_error_includes_a_train_that_slides_well_past_the_board(level):
     assert (found["missed_stops"], found["crashes"]) == (1, 0)
 
 
+def test_stopping_short_is_as_much_an_error_as_stopping_long(level):
+    run = Run(open_journey(level, 0))
+    stop_m = run.journey.stations["stop_m"][0]
+    _roll(run, stop_m - 100)
+    _stand(run)
+    _roll(run, stop_m - 9, speed_mps=0.5)
+    short_m = stop_m - _stand(run)
+    assert short_m > 2 and measures_of(_drive(run, level))["mean_stop_error_m"] == short_m
+
+
+def test_a_call_is_no_horn_and_being_unable_to_stop_at_a_red_is_a_fault(level):
+    red = {"kind": "red", "at_km": 0.25}
+    eventful = level.varied(events=[red], task={"kind": "detection"}, driver={"limits": {}})
+    run = ReferenceDriver().drive(open_journey(eventful, 0))
+    drive = _drive(run, eventful)
+    found, horns = measures_of(drive), drive.events_called("aws_horn")
+    assert found["mean_call_reaction_s"] > found["mean_reaction_time_s"]
+    assert found["mean_reaction_time_s"] == np.mean([horn.reaction_time_s for horn in horns])
+    run = Run(run.journey)
+    _roll(run, 100, speed_mps=12)
+    assert not _drive(run, eventful).has_a_fault
+    _roll(run, 230, speed_mps=12)
+    assert not run.state.signals_passed_at_danger and _drive(run, eventful).has_a_fault
+
+
 def test_running_through_and_hitting_the_buffers_are_the_worst_stops(level):
     run = Run(open_journey(level, 0))
     _roll(run, run.journey.stations["stop_m"][0] + 300)

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 from collections import Counter
 from contextlib import closing
@@ -81,6 +82,13 @@ def test_the_statistics_match_an_independent_calculation(piloted, condition, aga
     assert {name: float(row[name]) for name in expected} == pytest.approx(expected, abs=1e-4)
     interval = f"{expected['ci_low']:+.1f} to {expected['ci_high']:+.1f}"
     assert interval in (piloted / "report.html").read_text(encoding="utf-8")
+
+
+def test_comparisons_of_one_kind_are_corrected_together(piloted):
+    rows = [row for row in table(piloted, "comparisons", kind="condition") if row["p"]]
+    least = min(rows, key=lambda row: float(row["p"]))
+    assert len({row["measure"] for row in rows}) > 2
+    assert float(least["p_holm"]) == pytest.approx(len(rows) * float(least["p"]), rel=1e-2)
 
 
 def test_ids_and_notes_stay_text_and_choose_no_path(piloted):
@@ -288,3 +296,15 @@ def test_the_sample_with_questionnaires_still_opens(fixtures_dir, tmp_path):
     assert table(folder, "runs", role="person")[0]["effort"] == "15.0"
     with closing(Arrival(TrialFolder(folder), "scripted").begin()) as session:
         assert session.draft() == {"remarks": "Half a sent"}
+
+
+def test_a_withdrawal_from_an_old_folder_keeps_what_was_edited_after_its_report(
+    fixtures_dir, tmp_path
+):
+    folder = shutil.copytree(fixtures_dir / "trial-v1", tmp_path / "trial")
+    for age_s, name in enumerate(["events.csv", "report.html", "runs.csv", "effects.csv"]):
+        (folder / name).write_text(name)
+        os.utime(folder / name, (0, 1e9 - age_s))
+    kept = TrialFolder(folder).withdraw("k0cb15c78e37b")
+    assert [path.read_text() for path in kept] == ["effects.csv", "events.csv"]
+    assert not list(folder.glob("*.csv"))

@@ -72,6 +72,17 @@ def test_three_levels_match_an_anova_between_and_hotelling_within():
     assert (effect.f, effect.df_effect, effect.df_error) == pytest.approx((t2 * 10 / 22, 2, 10))
 
 
+def test_an_interaction_of_two_long_factors_is_tested_by_pillais_trace():
+    values, groups = _noise(12, 3), np.arange(12) % 3
+    factors = Factor(name="W", levels=THREE), Factor(name="G", levels=THREE, between=True)
+    effect = effects_of({"y": _sample(values, groups)}, factors, PLAN)[-1]
+    steps = np.diff(values)
+    means = steps.reshape(4, 3, 2).mean(axis=0)
+    pillai = np.trace(4 * 2 * np.cov(means.T) @ np.linalg.inv(11 * np.cov(steps.T)))
+    expected = 18 / 4 * pillai / (2 - pillai), 4, 18
+    assert (effect.f, effect.df_effect, effect.df_error) == pytest.approx(expected)
+
+
 def test_only_repeats_with_every_condition_are_compared():
     values = np.array([[[0, 1], [100, np.nan]], [[0, 2], [0, 4]], [[np.nan, 9], [5, np.nan]]])
     nobody = np.zeros(3, int)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from railsim.analysis.pages import write_page
+from railsim.driving.score import ITEMS
 from railsim.sim.driver.sensors import Sensor
 from railsim.trials.design.confounds import design_warnings
 from railsim.trials.design.preview import describe
@@ -76,6 +77,7 @@ def write_report(folder: Path, *, traces: bool = False) -> Reported:
             drives=_drives(dataset),
             answers=answer_summaries(dataset),
             terms=driver_terms(design),
+            score_items=ITEMS[dataset.score_version],
             sensors=Sensor.__members__,
             finishers=quality.finishers_by_order(dataset),
             exclusions=quality.exclusions(dataset),

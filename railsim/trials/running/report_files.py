@@ -11,10 +11,8 @@ from railsim.files.versioned import Document
 from railsim.files.writing import claim, write_atomically, writing_to
 
 REPORT_FILE = "report.html"
-TABLES = (
-    "runs", "events", "ratings", "answers", "participants",
-    "driver_runs", "effects", "comparisons", "dictionary",
-)  # fmt: skip
+_LATER_TABLES = ("answers", "driver_runs", "effects")
+TABLES = ("runs", "events", "ratings", "participants", "comparisons", "dictionary", *_LATER_TABLES)
 TRACES_FOLDER = "traces"
 REPORT_OUTPUTS = (REPORT_FILE, *(f"{table}.csv" for table in TABLES), TRACES_FOLDER)
 EDITED_FOLDER = "edited"
@@ -56,10 +54,16 @@ class ReportFiles:
 
     def keep_known_edits(self) -> None:
         """Before the report is deleted. The user's own files among the traces are kept too."""
-        if self._digests:
-            traces = (f"{TRACES_FOLDER}/{p.name}" for p in self._folder.glob(f"{TRACES_FOLDER}/*"))
-            for name in (*REPORT_OUTPUTS, *traces):
+        traces = (f"{TRACES_FOLDER}/{p.name}" for p in self._folder.glob(f"{TRACES_FOLDER}/*"))
+        for name in (*REPORT_OUTPUTS, *traces):
+            if self._digests or not self._is_from_the_first_release(name):
                 self._keep_if_edited(name)
+
+    def _is_from_the_first_release(self, name: str) -> bool:
+        """It kept no digests, and wrote its page last."""
+        path, page = self._folder / name, self._folder / REPORT_FILE
+        is_its_own = path.is_file() and page.is_file() and path.stem not in _LATER_TABLES
+        return is_its_own and path.stat().st_mtime <= page.stat().st_mtime
 
     def edits_that_may_hold(self, key: str) -> list[Path]:
         """All of them but other participants' traces, since a column may have been removed."""
