@@ -54,13 +54,17 @@ def make_twin(
     recordings: Sequence[Recording],
     experiment: Experiment | None = None,
     *,
+    of: str = "",
     seed: int = 0,
     generations: int = GENERATIONS,
     workers: int = 1,
     command: str | None = None,
     on_progress: Callable[[Progress], object] = lambda _: None,
 ) -> Made:
-    """`experiment` is where the twin is tested, and where it drives unless told otherwise."""
+    """`experiment` is where the twin is tested, and where it drives unless told otherwise.
+
+    `of` names the driver, in place of the recordings' own word.
+    """
     sources, notices = sources_of(recordings)
     experiment = experiment or home_of(recordings)
     open_journey(experiment, 0)  # so that any refusal comes before the work
@@ -81,7 +85,7 @@ def make_twin(
         fitted_km=distance_km(split.shown),
         is_new_route=split.is_new_route,
     )
-    brain, of = fittings[-1].brain(), drivers_of(sources)
+    brain, of = fittings[-1].brain(), of or drivers_of(sources)
     origin = TwinOrigin(
         of="you" if of == NO_NAME else of,
         drives=tuple(each.described() for each in sources),

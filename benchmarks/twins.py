@@ -1,0 +1,82 @@
+"""Fits a twin to each scripted style from four 6 km drives, and compares them on new routes.
+
+python -m benchmarks.twins [--json] [--first-route N] [STYLE ...]
+"""
+
+import argparse
+import json
+import sys
+import time
+
+from benchmarks.scripted_styles import STYLES, scripted_run
+from railsim.processes.spawning import default_workers
+from railsim.scenarios.builder import make_journey
+from railsim.scenarios.experiments.experiment import load_experiment
+from railsim.storage.catalogue import BEST_CHAMPION, open_driver
+from railsim.storage.recording import recording_of
+from railsim.twins.likeness import runs_of, speed_gap_kmh
+from railsim.twins.making import make_twin
+from railsim.twins.own_driving import own_driving
+
+FITTED_ROUTES, NEW_ROUTES = 4, 20
+MOST_GAP_KMH, MOST_REACTION_ERROR_S = 5.0, 0.25
+
+
+def measure(names, first_route, workers):
+    railway = load_experiment("human").varied(route={"length_km": 6, "stations": 2})
+    seeds = range(first_route, first_route + FITTED_ROUTES + NEW_ROUTES)
+    journeys = [make_journey(railway, seed) for seed in seeds]
+    runs = {
+        name: [scripted_run(style, each) for each in journeys] for name, style in STYLES.items()
+    }
+    new = {
+        name: [own_driving(run.journey, run.trace) for run in own[FITTED_ROUTES:]]
+        for name, own in runs.items()
+    }
+    champion = open_driver(BEST_CHAMPION).driver
+    for name in names:
+        recordings = [recording_of(run, railway, name, name) for run in runs[name][:FITTED_ROUTES]]
+        started_s = time.process_time()
+        twin = make_twin(recordings, workers=workers).champion
+        cpu_s = time.process_time() - started_s
+        twin_runs = runs_of(twin.driver(), new[name])
+        gaps_kmh = {other: speed_gap_kmh(drives, twin_runs) for other, drives in new.items()}
+        own_kmh, nearest = gaps_kmh.pop(name), min(gaps_kmh, key=gaps_kmh.get)
+        reaction_error_s = twin.brain.limits.reaction_s - STYLES[name].delay_s
+        yield {
+            "style": name,
+            "own_kmh": own_kmh,
+            "nearest_other": nearest,
+            "nearest_other_kmh": gaps_kmh[nearest],
+            "champion_kmh": speed_gap_kmh(new[name], runs_of(champion, new[name])),
+            "held_out_kmh": twin.twin.held_out.twin_kmh,
+            "planted_s": STYLES[name].delay_s,
+            "fitted_s": twin.brain.limits.reaction_s,
+            "clean_share": twin.test.clean_share,
+            "cpu_s": cpu_s,
+            "passes": own_kmh < min(MOST_GAP_KMH, gaps_kmh[nearest])
+            and abs(reaction_error_s) <= MOST_REACTION_ERROR_S,
+        }
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("styles", nargs="*", metavar="STYLE", help=", ".join(STYLES))
+    parser.add_argument("--first-route", type=int, default=100)
+    parser.add_argument("--workers", type=int, default=default_workers())
+    parser.add_argument("--json", action="store_true")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.styles) - STYLES.keys():
+        parser.error(f"no such style: {', '.join(unknown)}")
+    rows = []
+    for row in measure(arguments.styles or STYLES, arguments.first_route, arguments.workers):
+        rows.append(row)
+        cells = (f"{k} {v:.2f}" if isinstance(v, float) else f"{k} {v}" for k, v in row.items())
+        print(*cells, sep="  ", file=sys.stderr if arguments.json else sys.stdout, flush=True)
+    if arguments.json:
+        print(json.dumps({"styles": rows}))
+    sys.exit(not all(row["passes"] for row in rows))
+
+
+if __name__ == "__main__":
+    main()
