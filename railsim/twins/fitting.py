@@ -18,7 +18,7 @@ from railsim.twins.own_driving import OwnDriving, distance_km
 from railsim.twins.reaction import reaction_of
 from railsim.twins.reflexes import RANGES, reflexes
 from railsim.twins.strategy import Strategy
-from railsim.twins.traits import TRAIT_COUNT, traits_at
+from railsim.twins.traits import TRAIT_COUNT, rarity, traits_at
 from railsim.twins.unlikeness import Conduct, Target, speeds_kmh, unlikeness
 
 POPULATION = 48
@@ -31,7 +31,7 @@ KM_EACH_GENERATION = 30.0
 """With more driving than this, each generation drives a fresh choice of the journeys."""
 REACTION_SPAN_S = (0.2, 3.0)
 SLOWEST_NOTCHES_PER_S = 4.0
-TRIED_LIMITS = {"judging_error": (0.02, 0.04, 0.08, 0.16), "look_every_s": (0.5, 1.0, 2.0, 4.0)}
+TRIED_LIMITS = {"judging_error": (0.02, 0.04, 0.08, 0.12), "look_every_s": (0.5, 1.0, 2.0, 4.0), "misreading": (0.25, 1.0, 4.0)}
 TRIES_OF_A_LIMIT = 16
 _INPUTS = wire_inputs(RANGES)
 
@@ -79,7 +79,7 @@ class Fitting:
         others = slice(len(targets), None)
         costs = unlikeness(targets, queue.passings)
         costs += self._conduct.shortfall(queue.finals[:, others], batch.setups[others])
-        costs = (self._evidence * costs + 0.5 * (members * members).sum(1)).reshape(-1, POPULATION)
+        costs = (self._evidence * costs + rarity(members)).reshape(-1, POPULATION)
         for island, own_costs in zip(self._islands, costs, strict=True):
             island.tell(own_costs)
         self._recent_costs = 0.9 * self._recent_costs + np.quantile(costs, 0.25, axis=1)

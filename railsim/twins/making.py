@@ -24,6 +24,11 @@ from railsim.twins.sources import Source, drivers_of, sources_of, split_for_test
 HOME_EXPERIMENT = "human"
 GENERATIONS = 260
 PRACTICE_ROUTES, TEST_ROUTES = 60, 100
+_PRACTICE = (
+    ({"length_km": 3, "stations": 2, "zone_km": [0.8, 2]}, 20),
+    ({"length_km": 4.5, "stations": 1, "limits_kmh": [60, 110], "zone_km": [2, 3.5]}, 6),
+)
+"""Routes and their held reds in 50 km: one kind full of stops, and one with room for speed."""
 FEW_CUES = 3
 MADE_HOW = (
     "It was not evolved from nothing: its network is a hand-made set of railway reflexes, whose "
@@ -108,14 +113,15 @@ def make_twin(
 
 
 def _practice(sources: Sequence[Source]) -> list[Scenario]:
-    """Short routes, full of reds and stops, in no weather but the drives' own."""
+    """Short routes in no weather but the drives' own."""
     railways = [
         home_of([each.recording]).varied(
             world={"weather": each.drive.journey.weather},
-            route={"length_km": 3, "stations": 2, "zone_km": [0.8, 2]},
-            signalling={"held_reds_per_50_km": 20},
+            route=route,
+            signalling={"held_reds_per_50_km": reds},
         )
-        for each in sources[-PRACTICE_ROUTES:]
+        for each in sources[-PRACTICE_ROUTES // len(_PRACTICE) :]
+        for route, reds in _PRACTICE
     ]
     return [
         make_journey(railways[seed % len(railways)], seed, "training").scenario

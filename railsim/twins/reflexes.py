@@ -87,7 +87,7 @@ def _aimed_speed(net: Sketch, traits: Traits, no_caution: Sum) -> Sum:
         "wary_of_fog", traits.fog_share * limit - 5 * _NEVER_MPS * is_clear, _USUAL_MPS
     )
     aim = traits.limit_share * limit + mood - wary
-    aim -= np.minimum(traits.fast_share, 1.0) * net.excess(
+    aim -= np.clip(traits.fast_share, 0.0, 1.0) * net.excess(
         "fast", aim - traits.fast_mps, _USUAL_MPS
     )
     for name, share, is_better in (
