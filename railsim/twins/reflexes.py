@@ -164,7 +164,12 @@ def _coasting(
     read = net.reading
     begins = traits.coasting * traits.braking
     crawling = net.excess("crawling", traits.least_coasting_mps - read(Sensor.current_speed), 5.0)
-    reluctance = traits.coasting_per_min / 60 * read(Sensor.schedule_pressure) + 0.2 * crawling
+    reluctance = (
+        traits.coasting_per_min / 60 * read(Sensor.schedule_pressure)
+        + traits.coasting_uphill * 100 * read(Sensor.gradient_ahead)
+        - traits.coasting_per_mps * (read(Sensor.current_speed) - 20.0)
+        + 0.2 * crawling
+    )
     for_stand = stand_urgency + traits.coasting_when_near * (stand_near - 0.1) - begins
     for_limit = limit_urgency - begins * traits.limit_coasting
     return 30.0 * (

@@ -80,7 +80,9 @@ class Traits(NamedTuple):
     coasting: Any = _times(0.5, 1.0)  # the share of `braking` at which it shuts off for a stop
     limit_coasting: Any = _times(1.0, 0.7)  # times that
     coasting_when_near: Any = _quirk(0.4)
-    coasting_per_min: Any = _quirk(0.05)  # less for lateness
+    coasting_per_min: Any = _quirk(0.1)  # less for lateness
+    coasting_uphill: Any = _quirk(0.05)  # less for each 1% of climb
+    coasting_per_mps: Any = _quirk(0.004)
     least_coasting_mps: Any = _times(7.0, 0.5)
     drift_from_m: Any = _times(1100.0, 0.6)
     drift_share: Any = _quirk(0.25)  # of its speed, which it lets go from that far off a stop

@@ -17,7 +17,7 @@ from railsim.units import KMH_PER_MPS
 OUTLIER_KMH = 8.0
 """Beyond this a difference counts by its size and not its square, so one mishap cannot rule."""
 RECOVERY_M = 400.0
-SPEEDING_ALLOWANCE_MPS = 1.5
+SPEEDING_ALLOWANCE_MPS = 1.0
 # Beside the logarithm of the speed difference, where 0.1 is worth a tenth of it.
 COASTING_WEIGHT, HANDLE_WEIGHT, TIME_WEIGHT, FAULT_WEIGHT = 0.6, 0.06, 1.0, 0.6
 
@@ -103,6 +103,6 @@ class Conduct:
         misses = (stations - finals["stops_made"]).mean(1) - self._miss_share * stations.mean(1)
         reds = finals["signals_passed_at_danger"] - self._red_share * finals["reds_approached"]
         speeding = np.maximum(finals["worst_overspeed_mps"] - self._speeding_mps, 0.0)
-        faults = np.maximum(misses, 0) + np.maximum(reds.mean(1), 0) + 0.1 * speeding.mean(1)
+        faults = np.maximum(misses, 0) + np.maximum(reds.mean(1), 0) + 0.2 * speeding.mean(1)
         costs: Floats = FAULT_WEIGHT * faults
         return costs
