@@ -5,10 +5,8 @@ import time
 from pathlib import Path
 from typing import Any
 
-from rich import progress as bars
-
-from railsim.cli.output import console, interrupted, print_json, print_summary, tell
-from railsim.cli.twin_output import print_styles, print_trust
+from railsim.cli.output import print_json, print_summary, tell
+from railsim.cli.twin_output import print_styles, print_trust, progress_bar
 from railsim.evolution.runs.planning import evolve_command
 from railsim.files.errors import UserError
 from railsim.files.writing import refuse_to_replace
@@ -36,22 +34,16 @@ def evolve_like(
     home = given["experiment"] or making.home_of(recordings)
     experiment = railway_of(home, given["route"], given["train"], given["weather"])
     likes = shlex.join(word for path in paths for word in ("--like", path.name))
-    errors = console(stderr=True)
-    columns = ("{task.description}", bars.BarColumn(), bars.TaskProgressColumn())
-    try:
-        with bars.Progress(*columns, console=errors, disable=not errors.is_terminal) as bar:
-            task = bar.add_task("Evolving a twin", total=1)
-            twin, generations, ticks = making.make_twin(
-                recordings,
-                experiment,
-                seed=given["seed"] or 0,
-                generations=given["generations"] or making.GENERATIONS,
-                workers=workers,
-                command=f"{evolve_command(given)} {likes}",
-                on_progress=lambda progress: bar.update(task, completed=progress.share),
-            )
-    except KeyboardInterrupt:
-        raise interrupted("Nothing was saved.") from None
+    with progress_bar("Evolving a twin", "Nothing was saved.") as show:
+        twin, generations, ticks = making.make_twin(
+            recordings,
+            experiment,
+            seed=given["seed"] or 0,
+            generations=given["generations"] or making.GENERATIONS,
+            workers=workers,
+            command=f"{evolve_command(given)} {likes}",
+            on_progress=lambda progress: show(progress.share),
+        )
     if out:
         refuse_to_replace(out, [TWIN_FILE], "a twin")
         twin.save(path := out / TWIN_FILE)

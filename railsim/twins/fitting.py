@@ -31,7 +31,11 @@ KM_EACH_GENERATION = 30.0
 """With more driving than this, each generation drives a fresh choice of the journeys."""
 REACTION_SPAN_S = (0.2, 3.0)
 SLOWEST_NOTCHES_PER_S = 4.0
-TRIED_LIMITS = {"judging_error": (0.02, 0.04, 0.08, 0.12), "look_every_s": (0.5, 1.0, 2.0, 4.0), "misreading": (0.25, 1.0, 4.0)}
+TRIED_LIMITS = {
+    "judging_error": (0.02, 0.04, 0.08, 0.12),
+    "look_every_s": (0.5, 1.0, 2.0, 4.0),
+    "misreading": (0.25, 1.0, 4.0),
+}
 TRIES_OF_A_LIMIT = 16
 _INPUTS = wire_inputs(RANGES)
 

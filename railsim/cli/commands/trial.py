@@ -171,6 +171,31 @@ def sample_size(
 
 
 @app.command()
+def twins(
+    folder: FolderArgument,
+    generations: Annotated[
+        int | None, typer.Option(min=1, max=10**6, help="Fewer give rougher twins sooner.")
+    ] = None,
+    workers: options.WorkersOption = None,
+    as_json: options.JsonOption = False,
+) -> None:
+    """Evolve a driver like each participant, and test it on a drive that it was not shown."""
+    from railsim.cli.output import print_json, print_table
+    from railsim.cli.twin_output import progress_bar
+    from railsim.processes.spawning import default_workers
+    from railsim.trials.report.participant_twins import fit_twins
+    from railsim.twins.making import GENERATIONS
+
+    with progress_bar("Evolving twins", "The finished twins are kept.") as show:
+        fitted = fit_twins(folder, workers or default_workers(), generations or GENERATIONS, show)
+    if as_json:
+        print_json({"twins": [x._asdict() | {"path": x.path and str(x.path)} for x in fitted]})
+        return
+    rows = [(each.participant, f"{each.remark}\n{each.path or 'No twin'}") for each in fitted]
+    print_table("Make the report again to include these twins", rows)
+
+
+@app.command()
 def merge(
     sources: Annotated[list[Path], options.path_argument("DIR...", "Folders of one trial.")],
     out: Annotated[Path, options.path_option("DIR", "A new folder, or one of this trial.")],

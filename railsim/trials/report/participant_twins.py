@@ -9,7 +9,7 @@ from railsim.files.errors import UserError
 from railsim.storage.champion import Champion
 from railsim.storage.recording import Recording
 from railsim.trials.measures.columns import RunLabel
-from railsim.trials.measures.drive import Drive
+from railsim.trials.measures.drive import RecordedDrive
 from railsim.trials.report.rows import ParticipantRows
 from railsim.trials.running.folder import TrialFolder
 from railsim.trials.running.participants import PARTICIPANT_FILE, ParticipantFolder
@@ -25,7 +25,7 @@ class Fitted(NamedTuple):
     remark: str  # how far to trust the twin, or why there is none
 
 
-def analysed(runs: Sequence[tuple[RunLabel, Drive]]) -> list[Recording]:
+def analysed(runs: Sequence[tuple[RunLabel, RecordedDrive]]) -> list[Recording]:
     """Call it once the protocol's exclusions have been applied to the labels."""
     return [Recording(d.header, d.journey, d.trace) for label, d in runs if label.analysed]
 
@@ -74,7 +74,7 @@ def _twin_of(
     generations: int,
     report: Callable[[float], None],
 ) -> Champion:
-    runs: list[tuple[RunLabel, Drive]] = []
+    runs: list[tuple[RunLabel, RecordedDrive]] = []
     ParticipantRows(trial.design, folder, True, lambda *run: runs.append(run))
     if not (recordings := analysed(runs)):
         raise UserError("None of their drives is analysed")

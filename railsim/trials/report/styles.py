@@ -3,7 +3,7 @@
 from typing import Any
 
 from railsim.trials.measures.columns import RunLabel
-from railsim.trials.measures.drive import Drive
+from railsim.trials.measures.drive import RecordedDrive
 from railsim.trials.measures.run_measures import Measure, mean_of
 from railsim.trials.report.participant_twins import analysed, current_twin
 from railsim.trials.running.folder import TrialFolder
@@ -32,9 +32,9 @@ class Styles:
     def __init__(self, trial: TrialFolder) -> None:
         self.rows: list[dict[str, Any]] = []
         self._trial, self._drivers = trial, trial.design.compared_drivers()
-        self._runs: list[tuple[RunLabel, Drive]] = []
+        self._runs: list[tuple[RunLabel, RecordedDrive]] = []
 
-    def add(self, label: RunLabel, drive: Drive) -> None:
+    def add(self, label: RunLabel, drive: RecordedDrive) -> None:
         if self._runs and self._runs[0][0].participant_key != label.participant_key:
             self.finish()
         if label.role in ("person", "stand_in"):

@@ -9,12 +9,15 @@ from railsim.driving.score import ITEMS
 from railsim.sim.driver.sensors import Sensor
 from railsim.trials.design.confounds import design_warnings
 from railsim.trials.design.preview import describe
+from railsim.trials.measures.columns import RunLabel
+from railsim.trials.measures.drive import RecordedDrive
 from railsim.trials.measures.run_measures import mean_of
 from railsim.trials.report import charts, quality
 from railsim.trials.report.answer_summaries import answer_summaries
 from railsim.trials.report.comparisons import Comparison, comparisons_of, sample_sizes_of
 from railsim.trials.report.csv_files import dictionary, write_tables, write_trace
 from railsim.trials.report.dataset import Dataset
+from railsim.trials.report.styles import Styles
 from railsim.trials.report.terms import driver_terms
 from railsim.trials.running.folder import TrialFolder
 from railsim.trials.running.report_files import REPORT_FILE, ReportFiles
@@ -51,10 +54,18 @@ def write_report(folder: Path, *, traces: bool = False) -> Reported:
     design, plan = trial.design, trial.design.analysis
     # The trial is locked so that a withdrawal cannot be undone by a report under way.
     with trial.changing(), ReportFiles(folder) as files:
-        dataset = Dataset(trial, partial(write_trace, files)) if traces else Dataset(trial)
+        styles = Styles(trial)
+
+        def on_run(label: RunLabel, recorded: RecordedDrive) -> None:
+            styles.add(label, recorded)
+            if traces:
+                write_trace(files, label, recorded)
+
+        dataset = Dataset(trial, on_run)
+        styles.finish()
         effects = effects_of(dataset.samples, design.factors, plan)
         comparisons = comparisons_of(dataset)
-        write_tables(files, dataset, effects, comparisons)
+        write_tables(files, dataset, effects, comparisons, styles.rows)
         runs, outcome = dataset.analysed_runs, plan.primary or "score"
         people = len({run.label.participant_key for run in runs})
         reported = Reported(
@@ -76,6 +87,7 @@ def write_report(folder: Path, *, traces: bool = False) -> Reported:
             figures=_figures(dataset, comparisons, outcome),
             drives=_drives(dataset),
             answers=answer_summaries(dataset),
+            styles=styles.for_page(),
             terms=driver_terms(design),
             score_items=ITEMS[dataset.score_version],
             sensors=Sensor.__members__,

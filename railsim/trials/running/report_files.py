@@ -11,7 +11,7 @@ from railsim.files.versioned import Document
 from railsim.files.writing import claim, write_atomically, writing_to
 
 REPORT_FILE = "report.html"
-_LATER_TABLES = ("answers", "driver_runs", "effects")
+_LATER_TABLES = ("answers", "driver_runs", "effects", "styles")
 TABLES = ("runs", "events", "ratings", "participants", "comparisons", "dictionary", *_LATER_TABLES)
 TRACES_FOLDER = "traces"
 REPORT_OUTPUTS = (REPORT_FILE, *(f"{table}.csv" for table in TABLES), TRACES_FOLDER)

@@ -18,6 +18,7 @@ from railsim.ui.screens.trial import folder_actions, listing
 from railsim.ui.screens.trial.flow import ParticipantFlow
 from railsim.ui.screens.trial.folder_actions import Waiting
 from railsim.ui.screens.trial.listing import Checkup, Offer
+from railsim.ui.screens.trial.twins_dialog import TwinsDialog
 from railsim.ui.text import paragraph
 from railsim.ui.widgets.layout import columns, cut_bottom, cut_left, cut_right, cut_top
 from railsim.ui.widgets.table import ROW_HEIGHT, Table
@@ -130,6 +131,7 @@ class TrialsScreen(Screen):
         row = cut_bottom(rest, px(theme.CONTROL_HEIGHT), px(theme.GAP))
         actions = {
             "Make report": (self._enrolled.rows, lambda: folder_actions.report(app, checkup.path)),
+            "Evolve twins": (self._enrolled.rows, lambda: TwinsDialog(app, checkup.path).open()),
             "Merge in…": (True, lambda: folder_actions.merge_in(app, checkup.source)),
             "Withdraw…": (self._enrolled.selected, self._withdraw),
         }
