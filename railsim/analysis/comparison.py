@@ -37,7 +37,7 @@ class Comparison:
             if name in other.controls
         }
 
-    def measured(self) -> "Comparison":
+    def measured(self) -> Comparison:
         """Itself with every part measured, for a worker process to send back."""
         _ = self.rows(), self.verdict()
         return self

@@ -59,7 +59,7 @@ class Inspection:
             for name, values in self.what_if.activity.items()
         }
 
-    def measured(self) -> "Inspection":
+    def measured(self) -> Inspection:
         """Itself with every part measured, for a worker process to send back."""
         _ = self.findings, self.habits, self.curves, self.knockouts
         return self

@@ -20,7 +20,7 @@ class Camera:
         self._experiment, self._view, self._size = experiment, view, size
         self._filming: tuple[Run, Any] | None = None
 
-    def __reduce__(self) -> tuple[type["Camera"], tuple[Experiment, View, tuple[int, int]]]:
+    def __reduce__(self) -> tuple[type[Camera], tuple[Experiment, View, tuple[int, int]]]:
         return Camera, (self._experiment, self._view, self._size)
 
     def frame_of(self, run: Run) -> Frame:

@@ -37,7 +37,7 @@ class ChampionPolicy:
     def __call__(self, observation: Readings) -> Readings:
         try:
             self._values[self._sensor_rows, 0] = np.reshape(observation, len(self._sensor_rows))
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             raise UserError(
                 f"an observation is {len(self._sensor_rows)} numbers; make the environment from "
                 "this policy's experiment"

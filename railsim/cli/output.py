@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import typer
 from rich.console import Console
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from railsim.driving.scorecard import Summary
 
 INTERRUPTED_STATUS = 130
-Item = TypeVar("Item")
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -46,7 +45,7 @@ def print_table(title: str, rows: Iterable[Sequence[str]], headings: Sequence[st
     console().print(table)
 
 
-def print_summary(title: str, summary: "Summary", more: Iterable[Sequence[str]] = ()) -> None:
+def print_summary(title: str, summary: Summary, more: Iterable[Sequence[str]] = ()) -> None:
     error_m = summary.median_stop_error_m
     rows = [
         ("Test routes", f"{summary.routes:,}"),
@@ -64,7 +63,7 @@ def print_summary(title: str, summary: "Summary", more: Iterable[Sequence[str]] 
     print_table(title, [*rows, *more])
 
 
-def with_progress(items: Iterable[Item], description: str, total: int) -> Iterable[Item]:
+def with_progress[Item](items: Iterable[Item], description: str, total: int) -> Iterable[Item]:
     errors = console(stderr=True)
     return track(
         items, description, total, console=errors, transient=True, disable=not errors.is_terminal

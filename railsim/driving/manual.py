@@ -57,7 +57,7 @@ class Desk:
         self.has_answered = False  # in the tick that was last taken
 
     @classmethod
-    def as_left_in(cls, state: State) -> "Desk":
+    def as_left_in(cls, state: State) -> Desk:
         """The handles where the last driver had them, netted to one side."""
         desk = cls()
         desk.set_handle(float(state.throttle - state.brake))

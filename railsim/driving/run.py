@@ -36,7 +36,7 @@ class Run:
         else:
             self._rows[: len(trace)] = trace.view(_STATE_BYTES)
 
-    def __reduce__(self) -> tuple[type["Run"], tuple[Journey, Table]]:
+    def __reduce__(self) -> tuple[type[Run], tuple[Journey, Table]]:
         """Copying field by field would cut the views off from `states`."""
         return Run, (self.journey, self.trace)
 
@@ -66,7 +66,7 @@ class Run:
     def finish_compiled(self, network: Network, values: Table, scenario: Scenario) -> None:
         self.tick = drive_on(scenario, network, values, self.states, self.tick, _NO_OUTLINE)
 
-    def branch(self, tick: int) -> "Run":
+    def branch(self, tick: int) -> Run:
         """A new run that shares this one's past up to `tick`, for another driver to go on with."""
         return Run(self.journey, self.trace[: tick + 1])
 
@@ -87,4 +87,4 @@ def controls_in(state: State) -> Controls:
 
 def exactly_typed(controls: Controls) -> tuple[Any, ...]:
     """Other types would compile a second copy of the step."""
-    return tuple(map(call, _CONTROL_TYPES, controls))
+    return tuple(map(call, _CONTROL_TYPES, controls, strict=False))

@@ -30,7 +30,7 @@ class SensedRun:
         self._rows = np.array([Sensor[name].value for name in ranges])
         think(scenario, run.state, self._senses, self._values)
 
-    def __reduce__(self) -> tuple[type["SensedRun"], tuple[Run, dict[str, tuple[float, float]]]]:
+    def __reduce__(self) -> tuple[type[SensedRun], tuple[Run, dict[str, tuple[float, float]]]]:
         """Copying field by field would cut `_first_lane` off from `_values`."""
         return SensedRun, (self.run, self._ranges)
 

@@ -3,15 +3,13 @@
 import difflib
 from collections.abc import Iterable
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
 from railsim.files.errors import UserError
 from railsim.files.text import one_line, printable
-
-Model = TypeVar("Model", bound=BaseModel)
 
 MAX_CHOICES_SHOWN = 30
 _NAME_KEYS = ("name", "driver", "id")
@@ -90,7 +88,7 @@ def _unknown_key(key: str, data: dict[str, Any], known: Iterable[str]) -> str:
     return unknown("key", key, known)
 
 
-def check(model: type[Model], data: Any, source: object) -> Model:
+def check[Model: BaseModel](model: type[Model], data: Any, source: object) -> Model:
     """`data` as a `model`, or a UserError that names `source` and the first fault."""
     try:
         return model.model_validate(data)

@@ -14,7 +14,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -25,10 +25,10 @@ KEPT_VERSIONS = 8
 _CHECKSUM_BYTES = 32
 _TOOLCHAIN = sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 
-
-def compiled(function: Function, cache_folder: Path | None = None, **options: Any) -> Function:
+def compiled[Function: Callable[..., Any]](
+    function: Function, cache_folder: Path | None = None, **options: Any
+) -> Function:
     """For code that never allocates, so reference counting (an atomic for each array) is off."""
     dispatcher = numba.njit(_nrt=False, error_model="numpy", **options)(function)
     if cache_folder:

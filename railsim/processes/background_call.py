@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from railsim.processes.spawning import process_pool
 
-Result = TypeVar("Result")
 
-
-class BackgroundCall(Generic[Result]):
+class BackgroundCall[Result]:
     def __init__(self, function: Callable[..., Result], *arguments: Any) -> None:
         self._pool = ExitStack()
         self._task = self._pool.enter_context(process_pool(1)).submit(function, *arguments)

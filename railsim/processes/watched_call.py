@@ -2,18 +2,17 @@
 
 import time
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import Any
 
-from railsim.processes.background_call import BackgroundCall, Result
+from railsim.processes.background_call import BackgroundCall
 from railsim.processes.spawning import SPAWN
 
-News = TypeVar("News")
-Tell = Callable[[Callable[[], News]], None]
+type Tell[News] = Callable[[Callable[[], News]], None]
 """Takes a way to get the news, which it uses only when some is due."""
 TELL_EVERY_S = 0.25
 
 
-class WatchedCall(BackgroundCall[Result], Generic[Result, News]):
+class WatchedCall[Result, News](BackgroundCall[Result]):
     def __init__(self, function: Callable[[Tell[News]], Result]) -> None:
         self._inbox, self._outbox = SPAWN.Pipe(duplex=False)
         super().__init__(_call, function, self._outbox)
@@ -26,7 +25,7 @@ class WatchedCall(BackgroundCall[Result], Generic[Result, News]):
         return latest
 
 
-def _call(function: Callable[[Tell[News]], Result], outbox: Any) -> Result:
+def _call[Result, News](function: Callable[[Tell[News]], Result], outbox: Any) -> Result:
     due_s = 0.0
 
     def tell(news: Callable[[], News]) -> None:

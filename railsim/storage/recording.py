@@ -151,7 +151,7 @@ def _unpacking(
             if len(line) > limit_mb * 2**20:
                 raise UserError(f"{path}: its header is larger than the limit of {limit_mb} MB")
             yield RecordingHeader.from_data(parse_json(line, path), path), stream
-        except (gzip.BadGzipFile, zlib.error):
+        except gzip.BadGzipFile, zlib.error:
             raise UserError(f"{path}: not a railsim recording, or damaged") from None
         except EOFError:
             raise UserError(f"{path}: the recording is cut short") from None

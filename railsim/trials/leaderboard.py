@@ -56,7 +56,7 @@ class Leaderboard(NamedTuple):
     score_version: int
 
     @classmethod
-    def of(cls, experiment: Experiment, journey: Journey) -> "Leaderboard":
+    def of(cls, experiment: Experiment, journey: Journey) -> Leaderboard:
         railway = experiment.model_dump_json(exclude=_NOT_THE_RAILWAY)
         challenge = f"{railway} {journey.seed} {PHYSICS_VERSION} {GENERATOR_VERSION}"
         digest = hashlib.sha256(challenge.encode()).hexdigest()[:12]
@@ -67,7 +67,7 @@ class Leaderboard(NamedTuple):
         found = (result for board, result in _read(self.path, "k*.json") if board == self)
         return sorted(found, key=lambda result: (*ranking(result.scorecard), result.driven))
 
-    def others(self) -> dict["Leaderboard", Result]:
+    def others(self) -> dict[Leaderboard, Result]:
         """The boards of other rules, each with its latest result, and the latest first."""
         found = sorted(_read(self.path.parent, "*/k*.json", self), key=lambda pair: pair[1].driven)
         latest = dict(found)

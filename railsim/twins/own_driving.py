@@ -59,12 +59,12 @@ class OwnDriving:
         speeds_kmh: Floats = KMH_PER_MPS * np.sqrt(squares)
         return speeds_kmh
 
-    def between(self, from_m: float, to_m: float) -> "OwnDriving":
+    def between(self, from_m: float, to_m: float) -> OwnDriving:
         trace = self.trace[: self.trace["position_m"].searchsorted(to_m, "right")]
         is_own = self.is_own[: len(trace)] & (trace["position_m"] >= from_m)
         return OwnDriving(self.journey, trace, is_own)
 
-    def alongside(self, other: "OwnDriving") -> "OwnDriving":
+    def alongside(self, other: OwnDriving) -> OwnDriving:
         """Only where another run of the same journey was its own driver's."""
         ticks = other.trace["position_m"].searchsorted(self.trace["position_m"])
         is_theirs = other.is_own[np.clip(ticks, 1, len(other.trace) - 1)]

@@ -23,19 +23,19 @@ class Sum:
     bias: Any = 0.0
     __array_ufunc__ = None  # so that an array on the left leaves the arithmetic to this class
 
-    def __add__(self, other: Any) -> "Sum":
+    def __add__(self, other: Any) -> Sum:
         if not isinstance(other, Sum):
             return Sum(self.weights, self.bias + other)
         added = {name: self.weights.get(name, 0.0) + each for name, each in other.weights.items()}
         return Sum({**self.weights, **added}, self.bias + other.bias)
 
-    def __mul__(self, by: Any) -> "Sum":
+    def __mul__(self, by: Any) -> Sum:
         return Sum({name: weight * by for name, weight in self.weights.items()}, self.bias * by)
 
-    def __sub__(self, other: Any) -> "Sum":
+    def __sub__(self, other: Any) -> Sum:
         return self.__add__(other * -1.0)
 
-    def __rsub__(self, other: Any) -> "Sum":
+    def __rsub__(self, other: Any) -> Sum:
         return self.__mul__(-1.0).__add__(other)
 
     __radd__, __rmul__ = __add__, __mul__

@@ -105,7 +105,7 @@ def minutes_and_seconds(time_s: float) -> str:
 def date_text(moment: datetime | None) -> str:
     try:
         return f"{moment.astimezone():%Y-%m-%d %H:%M}" if moment else "–"
-    except (OverflowError, OSError, ValueError):  # a date beyond this system's calendar
+    except OverflowError, OSError, ValueError:  # a date beyond this system's calendar
         return "–"
 
 

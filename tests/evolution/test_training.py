@@ -27,7 +27,13 @@ def screening(tiny_experiment):
 
 def trained(experiment, population, generation):
     exercises = draw_exercises(experiment.evolution, 0, generation)
-    training = Training(Crew(), experiment, Lessons(experiment, 0), exercises, experiment.evolution.screening_scenarios)
+    training = Training(
+        Crew(),
+        experiment,
+        Lessons(experiment, 0),
+        exercises,
+        experiment.evolution.screening_scenarios,
+    )
     return training.finish(population, lambda: None)
 
 

@@ -21,7 +21,7 @@ def holds(read, saved):
         kept = saved.keys() - {"graft_share"}  # a setting that no longer does anything
         return all(key in read and holds(read[key], saved[key]) for key in kept)
     if isinstance(saved, list):
-        return len(read) == len(saved) and all(map(holds, read, saved))
+        return len(read) == len(saved) and all(map(holds, read, saved, strict=False))
     return read == saved
 
 

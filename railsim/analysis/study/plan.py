@@ -45,7 +45,7 @@ class Arm(Checked):
     def generations(self) -> int:
         return self.experiment.evolution.generations
 
-    def until(self, generations: int) -> "Arm":
+    def until(self, generations: int) -> Arm:
         experiment = self.experiment.varied(evolution={"generations": generations})
         return self.model_copy(update={"experiment": experiment})
 

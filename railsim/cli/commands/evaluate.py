@@ -52,7 +52,7 @@ def evaluate(
         print_summary(f"{entrant.driver.name} on {place}: {chosen.train.name}", summary, rows)
 
 
-def _event_rows(cards: "list[Scorecard]") -> list[tuple[str, str]]:
+def _event_rows(cards: list[Scorecard]) -> list[tuple[str, str]]:
     results: dict[str, Counter[str]] = defaultdict(Counter)
     for card in cards:
         for response in card.events:

@@ -115,7 +115,7 @@ def _quoted(path: Path) -> str:
     return f'"{path}"' if os.name == "nt" else shlex.quote(str(path))
 
 
-def _run_with_progress(trainer: "Trainer", workers: int) -> None:
+def _run_with_progress(trainer: Trainer, workers: int) -> None:
     from rich import progress as bars
 
     from railsim.cli.output import console

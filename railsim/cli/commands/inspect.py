@@ -75,9 +75,7 @@ def inspect(
         print(note)
 
 
-def _save_pictures(
-    inspection: "Inspection", diagram: Path | None, curves: Path | None
-) -> list[str]:
+def _save_pictures(inspection: Inspection, diagram: Path | None, curves: Path | None) -> list[str]:
     from railsim.analysis.brain_pictures import picture_format, save_curves, save_diagram
 
     paths = [path for path in (diagram, curves) if path]

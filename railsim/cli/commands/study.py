@@ -85,7 +85,7 @@ def study(
         print_json({"evolved": evolved} | reported)
 
 
-def _evolve(out: Path, arms: list["Arm"], generations: int | None, pool: "Workers") -> int:
+def _evolve(out: Path, arms: list[Arm], generations: int | None, pool: Workers) -> int:
     from railsim.analysis.study.evolving import evolve_missing
     from railsim.analysis.study.plan import add_arms
     from railsim.cli.output import tell
@@ -95,7 +95,7 @@ def _evolve(out: Path, arms: list["Arm"], generations: int | None, pool: "Worker
         return evolve_missing(out, add_arms(out, arms, generations), pool, tell)
 
 
-def _report(out: Path, until: int | None, pool: "Workers", as_json: bool) -> dict[str, object]:
+def _report(out: Path, until: int | None, pool: Workers, as_json: bool) -> dict[str, object]:
     from railsim.analysis.study.csv_files import verdict_rows
     from railsim.analysis.study.plan import REPORT_NAME, stored_arms
     from railsim.analysis.study.report import write_report
@@ -117,7 +117,7 @@ def _report(out: Path, until: int | None, pool: "Workers", as_json: bool) -> dic
     }
 
 
-def _named_arms(names: list[str], choice: SettingsChoice, seeds: range | None) -> list["Arm"]:
+def _named_arms(names: list[str], choice: SettingsChoice, seeds: range | None) -> list[Arm]:
     from railsim.analysis.study.plan import arm_of
     from railsim.cli.output import tell
     from railsim.scenarios.experiments.experiment import load_experiment

@@ -62,11 +62,11 @@ def transfer(
         console().print(f"Refused: {refusal}")
 
 
-def _as_data(cell: "Cell") -> dict[str, object]:
+def _as_data(cell: Cell) -> dict[str, object]:
     return cell._asdict() | {"summary": cell.summary and cell.summary.model_dump()}
 
 
-def _as_text(cell: "Cell") -> str:
+def _as_text(cell: Cell) -> str:
     if cell.summary is None:
         return "refused"
     clean_percent = int(100 * cell.summary.clean_share + 1e-9)  # 100% only if every run is clean

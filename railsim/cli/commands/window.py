@@ -41,7 +41,7 @@ def window(
         return
     from railsim.ui.shell.window import open_window
 
-    def start(app: "App") -> None:
+    def start(app: App) -> None:
         app.show("Watch")
         if stand:
             app.start_stand()
@@ -87,7 +87,7 @@ def drive(
     choice = choice if against is None else replace(choice, driver=against)
     choice.read_files()
 
-    def start(app: "App") -> None:
+    def start(app: App) -> None:
         menu = app.show("Drive")
         menu.choose_rival(against) if chosen else menu.choose(choice)
         menu.start(chosen)

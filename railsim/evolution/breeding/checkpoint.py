@@ -31,7 +31,7 @@ class SavedGenes(Checked):
     links: list[tuple[str, str, bool, _Weight]]  # source, target, delayed, weight
 
     @classmethod
-    def of(cls, genes: Genes) -> "SavedGenes":
+    def of(cls, genes: Genes) -> SavedGenes:
         nodes, links = genes
         return cls.model_construct(
             nodes=[(name_of(n), Activation(kind).name, bias) for n, (kind, bias) in nodes.items()],

@@ -69,7 +69,7 @@ class Experiment(Checked):
         refuse_clashes(self.events, bool(self.signalling.trains_ahead))
         return self
 
-    def varied(self, **changes: Any) -> "Experiment":
+    def varied(self, **changes: Any) -> Experiment:
         """A copy with some settings changed, as in `varied(world={"weather": "fog"})`.
 
         `train` and `line` take what an experiment file gives them: a name or a path.
@@ -83,14 +83,14 @@ class Experiment(Checked):
         route: str | PathLike[str] | None = None,
         train: str | PathLike[str] | None = None,
         weather: str | None = None,
-    ) -> "Experiment":
+    ) -> Experiment:
         """A copy on another line, train or weather, for each that is given."""
         train = None if train is None else typed_name("train", train)
         world = None if weather is None else {"weather": weather}
         changes = {"line": route, "train": train, "world": world}
         return self.varied(**{key: value for key, value in changes.items() if value is not None})
 
-    def tuned(self) -> "Experiment":
+    def tuned(self) -> Experiment:
         """A copy with the default experiment's mutation, weight and species settings."""
         return self.varied(evolution={"neat": load_experiment().evolution.neat.model_dump()})
 

@@ -42,7 +42,7 @@ class Route:
     def length_m(self) -> float:
         return float(self.stops_m[-1])
 
-    def restricted(self, restrictions: Sequence[Restriction]) -> "Route":
+    def restricted(self, restrictions: Sequence[Restriction]) -> Route:
         """A copy whose limits are no higher than these."""
         ends_m = [end_m for each in restrictions for end_m in each[:2] if end_m < self.length_m]
         positions_m = np.union1d(self.limits_mps.positions_m, ends_m)

@@ -1,13 +1,14 @@
 """The ways that simulation code is compiled. Fast maths is off, so that runs repeat exactly."""
 
 import hashlib
+from collections.abc import Callable
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 import numba
 import numpy as np
 
-from railsim.files.kernel_cache import Function, compiled
+from railsim.files.kernel_cache import compiled
 from railsim.paths import PACKAGE_DIR, cache_dir
 from railsim.sim.compiler.lanes import where
 
@@ -26,22 +27,22 @@ if IS_PLAIN_PYTHON:
     np.seterr(over="ignore")  # the noise relies on whole numbers wrapping round
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a part of a tick. It is inlined into its callers, and not callable from Python."""
     return compiled(function, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 
 
-def uncompiled(function: Function) -> Function:
+def uncompiled[Function: Callable[..., Any]](function: Function) -> Function:
     """A kernel that calls no other, for Python to call. It then takes whole arrays too."""
     return cast(Function, getattr(function, "py_func", function))
 
 
-def macro(function: Function) -> Function:
+def macro[Function: Callable[..., Any]](function: Function) -> Function:
     """Paste a function into its callers before typing: Numba cannot return a tuple of records."""
     return compiled(function, inline="always")
 
 
-def entry_point(function: Function) -> Function:
+def entry_point[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that Python calls, and keep the machine code on disk."""
     return compiled(function, KERNEL_CACHE_DIR, nogil=True, forceinline=True)
 

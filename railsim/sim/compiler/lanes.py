@@ -6,7 +6,7 @@ Each Python body says what happens to one run, and the function above it emits t
 import math
 import operator
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from llvmlite import ir
@@ -18,13 +18,13 @@ from railsim.sim.compiler.records import Table
 
 Lanes = Any
 """A vector, in code that never runs on a single number."""
-Value = TypeVar("Value")
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 _INDEX = ir.IntType(32)
 
 
-def _compiled(typer: Any, emit: Any) -> Callable[[Function], Function]:
+def _compiled[Function: Callable[..., Any]](
+    typer: Any, emit: Any
+) -> Callable[[Function], Function]:
     def register(function: Function) -> Function:
         define(function, typer, emit, *[types.Any] * function.__code__.co_argcount)
         return function
@@ -50,7 +50,7 @@ def _emit_where(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 
 @_compiled(_type_where, _emit_where)
-def where(condition: bool, if_so: Value, otherwise: Value) -> Value:
+def where[Value](condition: bool, if_so: Value, otherwise: Value) -> Value:
     return if_so if condition else otherwise
 
 

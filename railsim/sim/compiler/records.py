@@ -1,7 +1,7 @@
 """Records that Python and compiled code share, declared as annotated classes."""
 
 from functools import cache
-from typing import Any, TypeVar, cast, get_type_hints
+from typing import Any, cast, get_type_hints
 
 import numpy as np
 import numpy.typing as npt
@@ -11,8 +11,6 @@ Table = npt.NDArray[Any]
 Floats = npt.NDArray[np.float64]
 
 _FIELD_TYPES = {float: np.float64, int: np.int32, bool: np.bool_}
-
-RecordType = TypeVar("RecordType")
 
 
 @cache
@@ -34,7 +32,7 @@ def new_table(layout: type, shape: int | tuple[int, ...], **columns: Any) -> Tab
     return table
 
 
-def new_record(layout: type[RecordType], **fields: Any) -> RecordType:
+def new_record[RecordType](layout: type[RecordType], **fields: Any) -> RecordType:
     return cast(RecordType, new_table(layout, 1, **fields)[0])
 
 

@@ -20,7 +20,7 @@ class Output(IntEnum):
     column: str
     meaning: str
 
-    def __new__(cls, label: str, control: str, column: str, meaning: str) -> "Output":
+    def __new__(cls, label: str, control: str, column: str, meaning: str) -> Output:
         output = int.__new__(cls, SENSOR_COUNT + len(cls.__members__))
         output._value_ = int(output)
         vars(output).update(label=label, control=control, column=column, meaning=meaning)

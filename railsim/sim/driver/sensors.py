@@ -32,7 +32,7 @@ class Sensor(IntEnum):
 
     def __new__(
         cls, label: str, low: float, high: float, unit: str, meaning: str, levels: int = 0
-    ) -> "Sensor":
+    ) -> Sensor:
         sensor = int.__new__(cls, len(cls.__members__))
         sensor._value_ = int(sensor)
         vars(sensor).update(

@@ -239,7 +239,7 @@ class Design(Document):
     def compared_drivers(self) -> list[Driver]:
         return [ReferenceDriver(), *(champion.driver() for champion in self.champions)]
 
-    def differences_from(self, other: "Design") -> list[str]:
+    def differences_from(self, other: Design) -> list[str]:
         """The parts that would make two trials' data unfit to pool. Comments do not count."""
         ours, theirs = self._substance(), other._substance()
         return [part.replace("_", " ") for part in ours if ours[part] != theirs[part]]

@@ -15,11 +15,13 @@ from railsim.trials.measures.columns import (
     ParticipantRow,
     RatingRow,
     RunLabel,
+    Who,
 )
 from railsim.trials.measures.drive import RecordedDrive
 from railsim.trials.measures.run_measures import Measure
 from railsim.trials.report.comparisons import Comparison
 from railsim.trials.report.dataset import Dataset
+from railsim.trials.report.styles import STYLE_COLUMNS
 from railsim.trials.running.report_files import TRACES_FOLDER, ReportFiles
 from railsim.trials.statistics.effects import Effect
 
@@ -59,6 +61,7 @@ def _layouts(design: Design) -> dict[str, list[Measure]]:
         + [m for m in measures if m.compared and m.compared.is_shared],
         "effects.csv": _columns_of(Effect),
         "comparisons.csv": _columns_of(Comparison),
+        "styles.csv": _columns_of(Who) + STYLE_COLUMNS,
         f"{TRACES_FOLDER}/RUN.csv": _columns_of(State),
         f"{TRACES_FOLDER}/RUN-controls.csv": _columns_of(Movement),
     }
@@ -79,7 +82,11 @@ def dictionary(design: Design) -> list[dict[str, str]]:
 
 
 def write_tables(
-    files: ReportFiles, dataset: Dataset, effects: list[Effect], comparisons: list[Comparison]
+    files: ReportFiles,
+    dataset: Dataset,
+    effects: list[Effect],
+    comparisons: list[Comparison],
+    styles: list[dict[str, Any]],
 ) -> None:
     runs, layouts = dataset.runs + dataset.benchmarks, _layouts(dataset.design)
     people = dataset.participants
@@ -92,6 +99,7 @@ def write_tables(
         "driver_runs.csv": _driver_runs(dataset),
         "effects.csv": map(vars, effects),
         "comparisons.csv": map(vars, comparisons),
+        "styles.csv": styles,
         "dictionary.csv": dictionary(dataset.design),
     }
     for file, rows in tables.items():

@@ -33,9 +33,7 @@ class TrialFolder:
         self.design = Design.load(path / DESIGN_FILE)
 
     @classmethod
-    def for_design(
-        cls, path: Path, design: Design, like: "TrialFolder | None" = None
-    ) -> "TrialFolder":
+    def for_design(cls, path: Path, design: Design, like: TrialFolder | None = None) -> TrialFolder:
         """Open the folder if it holds this very trial, or else set it up.
 
         The compared drivers' runs are copied from `like`, or else driven.

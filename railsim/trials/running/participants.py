@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from operator import attrgetter
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from pydantic import AwareDatetime, Field
 
@@ -22,7 +22,6 @@ PARTICIPANT_FILE = "participant.json"
 _DRAFT_FILE = "draft.json"
 MAX_NOTE_LENGTH = 2000
 _GIVEN = attrgetter("given")
-Loaded = TypeVar("Loaded")
 
 
 class Participant(Document):
@@ -115,7 +114,9 @@ class ParticipantFolder(NamedTuple):
         return sorted(self.path.glob(f"{kind}-*"))
 
 
-def _loaded(load: Callable[[Path], Loaded], paths: list[Path], problems: list[str]) -> list[Loaded]:
+def _loaded[Loaded](
+    load: Callable[[Path], Loaded], paths: list[Path], problems: list[str]
+) -> list[Loaded]:
     found = []
     for path in paths:
         try:

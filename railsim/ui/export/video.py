@@ -74,7 +74,7 @@ class VideoExport:
         """Give up, leaving no file. It does nothing to a finished video."""
         self._open.close()
 
-    def _encoder(self, options: str) -> "_Encoder":
+    def _encoder(self, options: str) -> _Encoder:
         encoder = _Encoder([*self._ffmpeg, *options.split()], self.path.parent)
         self._open.callback(encoder.close)
         return encoder
@@ -148,5 +148,5 @@ def _ffmpeg() -> list[str]:
         from imageio_ffmpeg import get_ffmpeg_exe
 
         return [get_ffmpeg_exe(), "-v", "error"]
-    except (ImportError, RuntimeError):
+    except ImportError, RuntimeError:
         raise UserError("saving a video needs an extra: pip install imageio-ffmpeg") from None

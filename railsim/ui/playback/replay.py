@@ -117,10 +117,10 @@ class RunChoice:
             raise UserError(f"{self.driver}: a recording has its own route, weather and train")
         return recorded_replay(typed_path(self.driver))
 
-    def next_route(self) -> "RunChoice":
+    def next_route(self) -> RunChoice:
         return replace(self, seed=(self.seed + 1) % (MAX_SEED + 1))
 
-    def with_file(self, path: Path) -> "RunChoice":
+    def with_file(self, path: Path) -> RunChoice:
         """The choice with a champion, route, train or experiment file in its proper place."""
         if path.suffix.lower() == ".json":
             if "stops" in read_json(path):

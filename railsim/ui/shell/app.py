@@ -31,7 +31,7 @@ from railsim.ui.shell.navigation import NAVIGATION_HEIGHT, NavigationBar
 from railsim.ui.shell.stack import ScreenStack
 from railsim.ui.views.paint import CachedPicture
 from railsim.ui.widgets.base import is_key, is_pad_button
-from railsim.ui.widgets.buttons import Choice, Value
+from railsim.ui.widgets.buttons import Choice
 from railsim.ui.widgets.form import Form
 
 if TYPE_CHECKING:
@@ -138,7 +138,7 @@ class App(ScreenStack):
         subject = next(screen for screen in reversed(self.stack) if not screen.is_overlay)
         self.push(HelpDialog(self, subject))
 
-    def open_menu(self, choice: Choice[Value], on_choose: Callable[[Value], object]) -> None:
+    def open_menu[Value](self, choice: Choice[Value], on_choose: Callable[[Value], object]) -> None:
         self.push(Menu(self, choice, on_choose))
 
     def step(self, events: Iterable[pygame.Event], frame_s: float) -> None:

@@ -32,7 +32,7 @@ _SDL_HINTS = {
 _UNSEEN_DRIVERS = ("dummy", "offscreen", "evdev")
 
 
-def open_window(start: Callable[["App"], object], lsl: Reach | None = None) -> None:
+def open_window(start: Callable[[App], object], lsl: Reach | None = None) -> None:
     """Run the app, from whichever screen `start` shows, until it is closed."""
     outlets = Outlets(lsl) if lsl else None
     _find_display()
@@ -51,7 +51,7 @@ def open_window(start: Callable[["App"], object], lsl: Reach | None = None) -> N
             _run(app, display)
 
 
-def _run(app: "App", display: "Display") -> None:
+def _run(app: App, display: Display) -> None:
     clock = pygame.Clock()
     while app.is_running:
         display.set_full_screen(app.settings.is_full_screen)
@@ -100,7 +100,9 @@ class Display:
 
     def __init__(self, settings: Settings) -> None:
         desktop = pygame.display.get_desktop_sizes()[0]
-        width, height = map(max, MIN_SIZE, map(min, settings.window_size, desktop))
+        width, height = map(
+            max, MIN_SIZE, map(min, settings.window_size, desktop, strict=False), strict=False
+        )
         self.window = pygame.Window("railsim", (width, height), resizable=True, allow_high_dpi=True)
         self.window.minimum_size = MIN_SIZE
         self.window.set_icon(window_icon())

@@ -46,7 +46,7 @@ class Canvas:
         self.pixels: Table = np.ctypeslib.as_array(first_pixel, (self.height, self.width))
 
     @classmethod
-    def of_size(cls, size: tuple[int, int]) -> "Canvas":
+    def of_size(cls, size: tuple[int, int]) -> Canvas:
         return cls(pygame.Surface(size, 0, 32, (0xFF0000, 0xFF00, 0xFF, 0)))
 
     def polygons(

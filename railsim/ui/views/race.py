@@ -12,7 +12,7 @@ from railsim.sim.scenario import Aspect
 from railsim.ui import theme
 from railsim.ui.glossary import Explanation, terms_in
 from railsim.ui.playback.showcase import PLAYING_S, Lane, Showcase
-from railsim.ui.text import draw_text, shortened
+from railsim.ui.text import blit_at, draw_text, shortened
 from railsim.ui.theme import Colour
 from railsim.ui.views import paint
 from railsim.ui.views.aspects import aspect_badge
@@ -182,4 +182,4 @@ def _paint_landmark(
         badge = aspect_badge(Aspect.RED, round(15 * scale))
     else:
         badge = paint.chip(term.lower(), round(9 * scale), theme.BACKGROUND, colour)
-    return paint.blit_at(image, badge, midtop=line.move(0, scale).midbottom)
+    return blit_at(image, badge, midtop=line.move(0, scale).midbottom)

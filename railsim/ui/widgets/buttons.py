@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from itertools import accumulate, pairwise
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Literal
 
 import pygame
 from pygame_gui.core import ObjectID
@@ -14,7 +14,6 @@ from railsim.ui.widgets.base import Widget, draw_panel, is_click
 from railsim.ui.widgets.icons import icon
 from railsim.ui.widgets.manager import Manager
 
-Value = TypeVar("Value")
 Style = Literal["plain", "primary", "danger", "quiet"]
 
 
@@ -80,7 +79,7 @@ class Button(Widget):
         return caption
 
 
-class Choice(Button, Generic[Value]):
+class Choice[Value](Button):
     """Shows the chosen option, and opens a menu of the rest."""
 
     def __init__(
@@ -106,7 +105,7 @@ class Choice(Button, Generic[Value]):
         draw_text(surface, shown, size_px, colour, midleft=inside.midleft)
 
 
-class Segments(Widget, Generic[Value]):
+class Segments[Value](Widget):
     """A few options side by side, of which at most one is chosen."""
 
     def __init__(

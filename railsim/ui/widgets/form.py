@@ -1,7 +1,7 @@
 """The widgets of one screen."""
 
 from collections.abc import Callable, Mapping
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import pygame
 
@@ -9,14 +9,13 @@ from railsim.ui import theme
 from railsim.ui.text import font, label
 from railsim.ui.theme import Colour
 from railsim.ui.widgets.base import Widget, draw_panel, is_key
-from railsim.ui.widgets.buttons import Button, Choice, Segments, Style, Toggle, Value
+from railsim.ui.widgets.buttons import Button, Choice, Segments, Style, Toggle
 from railsim.ui.widgets.fields import Slider, TextField
 from railsim.ui.widgets.focus import Focus
 from railsim.ui.widgets.label import Label
 from railsim.ui.widgets.layout import cut_right
 from railsim.ui.widgets.manager import Manager
 
-AnyWidget = TypeVar("AnyWidget", bound=Widget)
 Offers = dict[str, Callable[[], object]]
 """What each of some buttons does, by its caption."""
 TIP_AFTER_S = 0.5
@@ -31,7 +30,9 @@ class FormHost(Protocol):
     @property
     def scale(self) -> float: ...
     def px(self, size: float) -> int: ...
-    def open_menu(self, choice: Choice[Value], on_choose: Callable[[Value], object]) -> None: ...
+    def open_menu[Value](
+        self, choice: Choice[Value], on_choose: Callable[[Value], object]
+    ) -> None: ...
 
 
 class Form:
@@ -44,7 +45,7 @@ class Form:
         self.widgets: list[Widget] = []
         self.focus = Focus(self.widgets)
 
-    def add(self, widget: AnyWidget) -> AnyWidget:
+    def add[AnyWidget: Widget](self, widget: AnyWidget) -> AnyWidget:
         self.widgets.append(widget)
         return widget
 
@@ -83,7 +84,7 @@ class Form:
             else:
                 self.focus.button = self.button(place, text, on_press, "primary")
 
-    def choice(
+    def choice[Value](
         self,
         rect: pygame.Rect,
         name: str,
@@ -101,7 +102,7 @@ class Form:
         choice = Choice(self._manager, self._scale, rect, name, options, value, open_menu)
         return self.add(choice)
 
-    def segments(
+    def segments[Value](
         self,
         rect: pygame.Rect,
         name: str,

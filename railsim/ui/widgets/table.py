@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import pygame
 
@@ -11,14 +11,13 @@ from railsim.ui.text import draw_text, shortened
 from railsim.ui.widgets.base import Drag, Widget, draw_panel, is_click, is_enter
 from railsim.ui.widgets.icons import icon
 
-Row = TypeVar("Row")
 ROW_HEIGHT = 32
 _KEY_STEPS = {pygame.K_UP: -1, pygame.K_DOWN: 1, pygame.K_PAGEUP: -10, pygame.K_PAGEDOWN: 10}
 _PAD_STEPS = {pygame.CONTROLLER_BUTTON_DPAD_UP: -1, pygame.CONTROLLER_BUTTON_DPAD_DOWN: 1}
 
 
 @dataclass(frozen=True)
-class Column(Generic[Row]):
+class Column[Row]:
     heading: str
     text: Callable[[Row], str]
     share: float = 1.0  # of the width, against the other columns
@@ -26,7 +25,7 @@ class Column(Generic[Row]):
     is_number: bool = False
 
 
-class Table(Widget, Generic[Row]):
+class Table[Row](Widget):
     """Keep one across rebuilds, and `place` it again, to keep its scroll, order and selection."""
 
     def __init__(
@@ -54,7 +53,7 @@ class Table(Widget, Generic[Row]):
         self._pointer = (-1, -1)
         self._drag = Drag()
 
-    def place(self, rect: pygame.Rect, scale: float) -> "Table[Row]":
+    def place(self, rect: pygame.Rect, scale: float) -> Table[Row]:
         self.rect, self._scale, self._row_px = pygame.Rect(rect), scale, round(ROW_HEIGHT * scale)
         head_px = self._row_px if any(column.heading for column in self.columns) else 0
         self._body = pygame.Rect(rect.left, rect.top + head_px, rect.width, rect.height - head_px)

@@ -60,7 +60,7 @@ class DebriefScreen(Screen):
         self._offers, self._remark, self._is_zoomed = offers or {}, remark, False
         trace = replay.run.trace
         labels = (shortened(name, 12, 170) for name in self.names)
-        self.curves = list(map(Curve, labels, (trace, rival.run.trace), COLOURS))
+        self.curves = list(map(Curve, labels, (trace, rival.run.trace), COLOURS, strict=False))
         self._chart = SpeedDistanceChart(replay.run.journey, self.curves)
         self.style = style_strip.StyleStrip(replay.run, replay.name)
         worker = ThreadPoolExecutor(1)

@@ -1,7 +1,6 @@
 """The box that every dialog has, and the three simplest dialogs."""
 
 from collections.abc import Callable
-from typing import Generic
 
 import pygame
 
@@ -9,7 +8,7 @@ from railsim.ui import theme
 from railsim.ui.screen import Context, Screen
 from railsim.ui.text import font, paragraph
 from railsim.ui.widgets.base import dim, draw_panel, is_enter
-from railsim.ui.widgets.buttons import Choice, Style, Value
+from railsim.ui.widgets.buttons import Choice, Style
 from railsim.ui.widgets.layout import centred, cut_bottom, cut_left, cut_right, cut_top
 from railsim.ui.widgets.table import ROW_HEIGHT, Column, Table
 
@@ -115,7 +114,7 @@ class Question(Dialog):
         self.app.pop(self)
 
 
-class Menu(Screen, Generic[Value]):
+class Menu[Value](Screen):
     is_overlay = True
 
     def __init__(

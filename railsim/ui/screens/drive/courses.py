@@ -26,7 +26,7 @@ STAND_RIVAL = RIVALS[1]
 """One that a visitor has a chance against."""
 
 
-def drive_on(app: Context, course: Course, rival: Rival = None) -> "CourseDrive":
+def drive_on(app: Context, course: Course, rival: Rival = None) -> CourseDrive:
     kinds = {TUTORIAL: TutorialDrive, CHALLENGE: ChallengeDrive}
     return kinds.get(course, RungDrive)(app, course, rival)
 
@@ -51,7 +51,7 @@ class CourseDrive(OwnDrive):
             shows_points=True,
         )
 
-    def afresh(self) -> "CourseDrive":
+    def afresh(self) -> CourseDrive:
         again = drive_on(self.app, self.course, self.rival_asked_for)
         again.driver_name = self.driver_name
         return again

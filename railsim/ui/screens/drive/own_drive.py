@@ -64,7 +64,7 @@ class OwnDrive(DriveScreen):
         """Take note of the result, and return a remark and more buttons for the debrief."""
         return "", {}
 
-    def afresh(self) -> "OwnDrive":
+    def afresh(self) -> OwnDrive:
         return OwnDrive(self.app, self._source, self._from_s, self._hand_back_to)
 
     def allows_attract(self) -> bool:

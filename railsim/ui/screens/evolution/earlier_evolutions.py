@@ -22,7 +22,7 @@ class _Run:
         self.folder = folder
 
     @cached_property
-    def cells(self) -> "_Cells":
+    def cells(self) -> _Cells:
         try:
             plan, rows = self.folder.plan(), self.folder.log()
         except UserError:

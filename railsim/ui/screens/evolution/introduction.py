@@ -6,7 +6,7 @@ from random import Random
 import pygame
 
 from railsim.ui import theme
-from railsim.ui.text import draw_paragraph, draw_text
+from railsim.ui.text import blit_at, draw_paragraph, draw_text
 from railsim.ui.views import paint
 from railsim.ui.views.connectome.diagram import EXCITES, INHIBITS
 from railsim.ui.views.race import species_colour
@@ -99,7 +99,7 @@ def _paint_brain(
                 target, width = random.choice(nodes[onward]), round(random.uniform(1, 2) * scale)
                 pygame.draw.aaline(image, colour, source, target, max(1, width))
     for node in (node for layer in nodes for node in layer):
-        paint.blit_at(image, paint.disc(round(12 * scale), theme.RAISED, theme.TEXT), center=node)
+        blit_at(image, paint.disc(round(12 * scale), theme.RAISED, theme.TEXT), center=node)
 
 
 def _paint_trains(image: pygame.Surface, place: pygame.Rect, scale: float) -> None:
@@ -107,4 +107,4 @@ def _paint_trains(image: pygame.Surface, place: pygame.Rect, scale: float) -> No
         y = place.top + place.height * (lane + 0.8) / 6
         image.fill(theme.LINE, (place.left, y, place.width, 2 * scale))
         car = car_sprite((round(58 * scale), round(18 * scale)), species_colour(lane // 2))
-        paint.blit_at(image, car, bottomright=(place.left + share * place.width, y))
+        blit_at(image, car, bottomright=(place.left + share * place.width, y))

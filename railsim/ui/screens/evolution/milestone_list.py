@@ -9,7 +9,7 @@ from railsim.evolution.runs.folder import generation_of
 from railsim.ui import theme
 from railsim.ui.glossary import Explanation
 from railsim.ui.playback.showcase import Showcase
-from railsim.ui.text import draw_text
+from railsim.ui.text import blit_at, draw_text
 from railsim.ui.views import paint
 from railsim.ui.widgets.base import Widget, draw_panel, is_click, is_key
 from railsim.ui.widgets.icons import icon
@@ -59,9 +59,9 @@ class MilestoneList(Widget):
                 draw_panel(surface, place, scale, theme.RAISED)
             mark = place.move(17 * scale, 0).midleft
             fill, rim = (theme.GOOD, None) if milestone in has else (theme.PANEL, theme.LINE)
-            paint.blit_at(surface, paint.disc(round(18 * scale), fill, rim), center=mark)
+            blit_at(surface, paint.disc(round(18 * scale), fill, rim), center=mark)
             if milestone in has:
-                paint.blit_at(surface, icon("tick", round(14 * scale), theme.PANEL), center=mark)
+                blit_at(surface, icon("tick", round(14 * scale), theme.PANEL), center=mark)
             tone = theme.TEXT if reached else theme.blend(theme.PANEL, theme.MUTED, 0.7)
             start = place.move(35 * scale, 0).midleft
             draw_text(surface, milestone.title, 14 * scale, tone, midleft=start)

@@ -52,7 +52,7 @@ class Choices:
             route=self.route, train=self.train
         )
 
-    def with_file(self, path: Path) -> "Choices | None":
+    def with_file(self, path: Path) -> Choices | None:
         """These choices with the file's route, train or experiment. None for a champion."""
         choice = RunChoice().with_file(path)
         if choice.driver == path:

@@ -2,13 +2,11 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from railsim.files.writing import claim
 from railsim.processes.background_call import BackgroundCall
 from railsim.storage.champion import Champion
-
-Result = TypeVar("Result")
 
 
 class BackgroundCalls:
@@ -20,7 +18,7 @@ class BackgroundCalls:
     def __contains__(self, purpose: str) -> bool:
         return purpose in self._running
 
-    def start(
+    def start[Result](
         self, purpose: str, work: Callable[[], Result], on_done: Callable[[Result], object]
     ) -> None:
         self.abandon(purpose)

@@ -4,7 +4,7 @@ import webbrowser
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING
 
 from railsim.trials.running.folder import TrialFolder
 from railsim.trials.running.merging import IdClash, Merged, merge
@@ -17,10 +17,8 @@ from railsim.ui.screens.trial.listing import Enrolled
 if TYPE_CHECKING:
     from railsim.trials.report.writing import Reported
 
-Result = TypeVar("Result")
 
-
-class Waiting(Dialog, Generic[Result]):
+class Waiting[Result](Dialog):
     """Keeps the window alive, and the folder left alone, while a thread works on it."""
 
     def __init__(
@@ -50,12 +48,12 @@ class Waiting(Dialog, Generic[Result]):
 
 
 def report(app: Context, folder: Path) -> None:
-    def write() -> "Reported":
+    def write() -> Reported:
         from railsim.trials.report.writing import write_report  # matplotlib is slow to import
 
         return write_report(folder)
 
-    def offer(reported: "Reported") -> None:
+    def offer(reported: Reported) -> None:
         address = reported.path.resolve().as_uri()
         title, text = "The report is ready", reported.summary
         Confirmation(app, title, text, "Open it", lambda: webbrowser.open(address)).open()

@@ -30,7 +30,7 @@ class StyleStrip(Widget):
         self.search = worker.submit(most_alike, [self.drive], others)
         worker.shutdown(wait=False)
 
-    def place(self, rect: pygame.Rect, scale: float) -> "StyleStrip":
+    def place(self, rect: pygame.Rect, scale: float) -> StyleStrip:
         self.rect, self._scale = rect, scale
         inside = rect.inflate(-20 * scale, -10 * scale)
         self._head = cut_top(inside, round(20 * scale))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import pygame
 
@@ -12,7 +12,6 @@ from railsim.ui.text import blit_at, draw_text, label, shortened
 from railsim.ui.theme import Colour
 from railsim.ui.views.paint import SMALL_PX
 
-Values = TypeVar("Values", float, Floats)
 GRID = theme.blend(theme.PANEL, theme.LINE, 0.45)
 
 
@@ -26,7 +25,7 @@ class Axis(NamedTuple):
     def px_per_unit(self) -> float:
         return (self.high_px - self.low_px) / (self.high - self.low)
 
-    def px(self, values: Values) -> Values:
+    def px[Values: (float, Floats)](self, values: Values) -> Values:
         return self.low_px + (values - self.low) * self.px_per_unit
 
     def value_at(self, px: float) -> float:

@@ -8,7 +8,7 @@ import pygame
 
 from railsim.sim.compiler.records import Floats
 from railsim.ui import theme
-from railsim.ui.text import draw_text, shortened
+from railsim.ui.text import blit_at, draw_text, shortened
 from railsim.ui.theme import Colour
 from railsim.ui.views import paint
 from railsim.ui.views.charts.axes import Axis, draw_foot_label, draw_legend, draw_levels
@@ -52,7 +52,7 @@ class LineChart:
                 self._paint_line(image, scale, self._x.px(xs), y.px(ys), colour)
             for mark in marks:
                 dot = paint.disc(round(5 * scale), theme.WARNING)
-                paint.blit_at(image, dot, center=(self._x.px(float(mark)), self._plot.bottom))
+                blit_at(image, dot, center=(self._x.px(float(mark)), self._plot.bottom))
 
         self._picture.show(surface, key, paint_chart)
         if cursor is not None and self._x.low <= cursor <= self._x.high:
@@ -98,7 +98,7 @@ class LineChart:
         ys = np.clip(ys, self._plot.top, self._plot.bottom)
         paint.stroke(image, colour, *paint.thinned(xs, ys, self._plot.width), 1.6 * scale)
         if len(xs):
-            paint.blit_at(image, paint.disc(round(6 * scale), colour), center=(xs[-1], ys[-1]))
+            blit_at(image, paint.disc(round(6 * scale), colour), center=(xs[-1], ys[-1]))
 
 
 def _range_of(values: Floats, margin: float) -> Range:

@@ -12,7 +12,7 @@ from railsim.scenarios.journey import Journey
 from railsim.sim.compiler.records import Table
 from railsim.sim.scenario import Aspect
 from railsim.ui import theme
-from railsim.ui.text import draw_text, label, minutes_and_seconds
+from railsim.ui.text import blit_at, draw_text, label, minutes_and_seconds
 from railsim.ui.theme import Colour
 from railsim.ui.views import aspects, paint
 from railsim.ui.views.charts import speed_plot
@@ -107,7 +107,7 @@ class SpeedDistanceChart:
             speed_plot.draw_speeds(image, curve.colour, speeds, (x, y), 2 * scale)
         for incident in self._incidents:
             mark = paint.disc(round(11 * scale), theme.DANGER, theme.TEXT)
-            paint.blit_at(image, mark, center=self._place(incident.tick))
+            blit_at(image, mark, center=self._place(incident.tick))
         image.set_clip(None)
 
     def _paint_stations(self, image: pygame.Surface, plot: pygame.Rect, scale: float) -> None:
@@ -133,7 +133,7 @@ class SpeedDistanceChart:
             least_px = (13 if met[index] in (Aspect.RED, aspects.DARK) else 5) * scale
             size_px = min(16 * scale, max(least_px, 0.7 * room_px))
             badge = aspects.aspect_badge(int(met[index]), round(size_px))
-            paint.blit_at(image, badge, center=(self._x.px(places_m[index]), y))
+            blit_at(image, badge, center=(self._x.px(places_m[index]), y))
 
     def _draw_read_out(self, surface: pygame.Surface, pixel_x: float) -> None:
         tick, scale = self.tick_at(pixel_x), self._scale
@@ -153,7 +153,7 @@ class SpeedDistanceChart:
         side, offset = ("topleft", 6) if x < surface.width / 2 else ("topright", -6)
         for text, colour in texts:
             plate = paint.chip(text, round(paint.SMALL_PX * scale), colour, theme.BACKGROUND)
-            top = paint.blit_at(surface, plate, **{side: (x + offset * scale, top)}).bottom + 1
+            top = blit_at(surface, plate, **{side: (x + offset * scale, top)}).bottom + 1
 
 
 def _tick_reaching(trace: Table, position_m: float) -> int:

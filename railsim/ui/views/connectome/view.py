@@ -10,7 +10,7 @@ from railsim.sim.compiler.records import Table
 from railsim.ui import theme
 from railsim.ui.glossary import Explanation
 from railsim.ui.playback.moment import Moment
-from railsim.ui.text import draw_text
+from railsim.ui.text import blit_at, draw_text
 from railsim.ui.views import paint
 from railsim.ui.views.connectome.activity import Activity
 from railsim.ui.views.connectome.diagram import Contrast, Diagram, Selection
@@ -45,7 +45,7 @@ class ConnectomeView:
             Activity(self._show(surface, driver.brain, None, 0.25), {}).draw(surface)
             size = round(paint.BODY_PX * paint.scale_of(surface))
             plate = paint.chip("Resting while a person drives", size, theme.TEXT, theme.RAISED)
-            paint.blit_at(surface, plate, center=surface.get_rect().center)
+            blit_at(surface, plate, center=surface.get_rect().center)
         else:
             diagram = self._show(surface, driver.brain, None, 0.6)
             activity = self._activity_at(moment, driver, diagram)

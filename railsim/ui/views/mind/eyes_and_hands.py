@@ -7,7 +7,7 @@ from railsim.sim.compiler.records import Floats, Table
 from railsim.sim.scenario import Aspect
 from railsim.ui import theme
 from railsim.ui.playback.moment import Moment
-from railsim.ui.text import draw_text
+from railsim.ui.text import blit_at, draw_text
 from railsim.ui.views import paint
 
 SHOWN_S = 20.0
@@ -39,7 +39,7 @@ def draw_looks(image: pygame.Surface, row: pygame.Rect, scale: float, moment: Mo
     for tick in np.flatnonzero(np.diff(recent["looks"], prepend=recent["looks"][0])).tolist():
         size, colour = (7, theme.DANGER) if failures[tick] else (4.5, theme.TEXT)
         centre = (edges[tick] + edges[tick + 1]) / 2, y
-        paint.blit_at(image, paint.disc(round(size * scale), colour), center=centre)
+        blit_at(image, paint.disc(round(size * scale), colour), center=centre)
 
 
 def draw_hands(image: pygame.Surface, row: pygame.Rect, scale: float, moment: Moment) -> None:

@@ -11,7 +11,7 @@ from railsim.sim.scenario import Rules
 from railsim.ui import theme
 from railsim.ui.glossary import Explanation, explain, terms_in
 from railsim.ui.playback.moment import Moment
-from railsim.ui.text import draw_text, label
+from railsim.ui.text import blit_at, draw_text, label
 from railsim.ui.theme import Colour
 from railsim.ui.views import aspects, paint
 from railsim.ui.views.mind.eyes_and_hands import draw_hands, draw_looks
@@ -158,7 +158,7 @@ def _annotate_attention(
         size = round(min(10 * scale, plot.width / 16.5))
         words = label(gauge.note, size, theme.TEXT)
         image.fill(theme.BACKGROUND, words.get_rect(midbottom=plot.midbottom).inflate(size / 2, 0))
-        paint.blit_at(image, words, midbottom=plot.midbottom)
+        blit_at(image, words, midbottom=plot.midbottom)
     elif moment.setup.attention_gate and not moment.has_limits:
         y = plot.bottom - 1.5 - NEVER_MISREAD_ATTENTION * (plot.height - 3)
         for x in range(plot.left, plot.right - 2, round(7 * scale)):
@@ -215,7 +215,7 @@ def _draw_card(
     ground = theme.blend(theme.RAISED, theme.DANGER, 0.35 * is_alarming)
     pygame.draw.rect(image, ground, card, border_radius=round(6 * scale))
     badge = aspects.aspect_badge(aspect, round(min(card.height - 14 * scale, 0.26 * card.width)))
-    x = paint.blit_at(image, badge, midleft=(card.left + 6 * scale, card.centery)).right + 6 * scale
+    x = blit_at(image, badge, midleft=(card.left + 6 * scale, card.centery)).right + 6 * scale
     fit = min(scale, (card.right - x) / 92)
     tone = theme.TEXT if is_alarming else theme.MUTED
     draw_text(image, heading, SMALL_PX * fit, tone, bottomleft=(x, card.centery - scale))

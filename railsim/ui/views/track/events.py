@@ -6,6 +6,7 @@ import pygame
 from railsim.scenarios.journey import PlacedEvent
 from railsim.ui import theme
 from railsim.ui.playback.moment import Moment
+from railsim.ui.text import blit_at
 from railsim.ui.views import paint
 from railsim.ui.views.track.scene import Scene
 from railsim.units import KMH_PER_MPS
@@ -39,7 +40,7 @@ def draw_events(scene: Scene) -> None:
             mist.fill((*FOG, 90))
             surface.blit(mist, (left, 0))
             plate = paint.chip(f"Fog: {bank.visibility_m:.0f} m", size_px, theme.BACKGROUND, FOG)
-            paint.blit_at(surface, plate, midtop=((left + right) / 2, 4 * scene.scale))
+            blit_at(surface, plate, midtop=((left + right) / 2, 4 * scene.scale))
     for order in known_events(scene.moment, "speed_restriction"):
         xs = np.linspace(*_columns(scene, order), 12)
         if xs[-1] > xs[0]:
@@ -49,13 +50,13 @@ def draw_events(scene: Scene) -> None:
             x, y = scene.foot(at_m)
             surface.fill(theme.WARNING, (x, y - 16 * unit, max(1, unit), 16 * unit))
             plate = paint.chip(text, size_px, theme.BACKGROUND, theme.WARNING)
-            paint.blit_at(surface, plate, midbottom=(x, y - 16 * unit))
+            blit_at(surface, plate, midbottom=(x, y - 16 * unit))
     for at_m in obstructions_m(scene.moment):
         x, y = scene.foot(at_m)
         corners = [(x, y), (x + 16 * unit, y), (x + 8 * unit, y - 15 * unit)]
         pygame.draw.polygon(surface, OBSTRUCTION, corners)
         plate = paint.chip("Obstruction", size_px, theme.BACKGROUND, OBSTRUCTION)
-        paint.blit_at(surface, plate, midbottom=(x + 8 * unit, y - 17 * unit))
+        blit_at(surface, plate, midbottom=(x + 8 * unit, y - 17 * unit))
 
 
 def _columns(scene: Scene, event: PlacedEvent) -> tuple[int, int]:

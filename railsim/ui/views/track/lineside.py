@@ -7,7 +7,7 @@ import pygame
 
 from railsim.sim.scenario import BUFFER_GAP_M, MAGNET_DISTANCE_M, Aspect
 from railsim.ui import theme
-from railsim.ui.text import draw_text
+from railsim.ui.text import blit_at, draw_text
 from railsim.ui.theme import Colour
 from railsim.ui.views import aspects, paint
 from railsim.ui.views.track.landscape import RAIL
@@ -45,7 +45,7 @@ def draw_stations(scene: Scene, keep_clear: list[pygame.Rect]) -> None:
             x, y = scene.foot(stops_m[index])
             surface.fill(theme.TEXT, (x, y - 14 * unit, max(1, unit), 14 * unit))
             sign = paint.chip("S", round(7 * unit), theme.BACKGROUND, theme.TEXT)
-            paint.blit_at(surface, sign, bottomleft=(x, y - 12 * unit))
+            blit_at(surface, sign, bottomleft=(x, y - 12 * unit))
     x, y = scene.foot(journey.route.length_m + BUFFER_GAP_M)
     if x < surface.width:
         pygame.draw.polygon(surface, _POST, [(x, y), (x, y - 9 * unit), (x + 9 * unit, y)])
@@ -83,7 +83,7 @@ def draw_junctions(scene: Scene) -> None:
             x = (left + right) / 2
             place = x, scene.rail_y(x) - 12 * scene.unit
             plate = paint.chip(text, round(10 * scene.scale), theme.TEXT)
-            paint.blit_at(scene.surface, plate, midbottom=place)
+            blit_at(scene.surface, plate, midbottom=place)
 
 
 def _is_known(scene: Scene, signal_index: int) -> bool:
@@ -139,10 +139,10 @@ def _signal(aspect: int, size_px: int, has_route_indicator: bool) -> pygame.Surf
     sprite = pygame.Surface((2 * size_px, round(2.9 * size_px)), pygame.SRCALPHA)
     post_px, head_y = max(1, size_px // 8), round(0.6 * size_px)
     sprite.fill(_POST, (size_px - post_px // 2, head_y, post_px, sprite.height))
-    paint.blit_at(sprite, aspects.aspect_badge(aspect, size_px), midtop=(size_px, head_y))
+    blit_at(sprite, aspects.aspect_badge(aspect, size_px), midtop=(size_px, head_y))
     for lamp in range(3 * has_route_indicator):
         place = size_px * (1 - 0.2 * lamp), size_px * (0.48 - 0.18 * lamp)
-        paint.blit_at(sprite, paint.disc(max(2, size_px // 4), theme.TEXT), center=place)
+        blit_at(sprite, paint.disc(max(2, size_px // 4), theme.TEXT), center=place)
     return sprite
 
 

@@ -7,7 +7,7 @@ import pygame
 
 from railsim.sim.compiler.records import Floats
 from railsim.ui.playback.moment import Moment
-from railsim.ui.views.charts.axes import Axis, Values
+from railsim.ui.views.charts.axes import Axis
 
 _SAMPLES = np.linspace(0.0, 1.0, 49)
 _GENTLEST_FULL_SLOPE = 0.009
@@ -23,7 +23,7 @@ class Scene(NamedTuple):
     scale: float  # of text
     unit: float  # of things that stand by the line
 
-    def rail_y(self, xs: Values) -> Values:
+    def rail_y[Values: (float, Floats)](self, xs: Values) -> Values:
         return np.interp(xs, self.rail_xs, self.rail_ys)
 
     def foot(self, position_m: float) -> tuple[float, float]:

@@ -7,6 +7,7 @@ import numpy as np
 import pygame
 
 from railsim.ui import theme
+from railsim.ui.text import blit_at
 from railsim.ui.theme import Colour
 from railsim.ui.views import paint
 from railsim.ui.views.track.scene import Scene
@@ -107,4 +108,4 @@ def _draw_train(
         degrees = round(2 * math.degrees(math.atan2(rear_y - front_y, car_px))) / 2
         sprite = car_sprite((round(car_px), height), colour, car == 0, car == cars - 1)
         middle = right - car_px / 2, (front_y + rear_y - height) / 2
-        paint.blit_at(scene.surface, _tilted(sprite, degrees, alpha), center=middle)
+        blit_at(scene.surface, _tilted(sprite, degrees, alpha), center=middle)

@@ -6,6 +6,7 @@ import pygame
 from railsim.ui import theme
 from railsim.ui.glossary import Explanation, explain
 from railsim.ui.playback.moment import Moment
+from railsim.ui.text import blit_at
 from railsim.ui.views import paint
 from railsim.ui.views.charts import speed_plot
 from railsim.ui.views.charts.axes import Axis
@@ -123,13 +124,13 @@ class TrackView:
             for stop_x in x.px(np.append(0.0, route.stops_m)).tolist():
                 rim = theme.ACCENT if stop_x <= here else theme.MUTED
                 stop = paint.disc(2 * round(3.5 * scale), theme.PANEL, rim)
-                paint.blit_at(image, stop, center=(stop_x, y))
+                blit_at(image, stop, center=(stop_x, y))
 
         self._overview.show(strip, (moment.journey, left, right, round(here)), paint_route)
         for position_m, colour in ((moment.ghost_m, theme.RIVAL), (moment.position_m, theme.TEXT)):
             if position_m is not None:
                 dot = paint.disc(2 * round(3.5 * scale), colour)
-                paint.blit_at(strip, dot, center=(x.px(position_m), y))
+                blit_at(strip, dot, center=(x.px(position_m), y))
 
 
 def _draw_speed(surface: pygame.Surface, moment: Moment, x: Axis, y: Axis, scale: float) -> None:
@@ -140,8 +141,8 @@ def _draw_speed(surface: pygame.Surface, moment: Moment, x: Axis, y: Axis, scale
     is_speeding = moment.next_state.overspeed_s > moment.state.overspeed_s
     colour = theme.DANGER if is_speeding else theme.ACCENT
     here = x.px(moment.position_m), y.px(min(speed_kmh, y.high))
-    dot = paint.blit_at(surface, paint.disc(round(8 * scale), colour, theme.TEXT), center=here)
+    dot = blit_at(surface, paint.disc(round(8 * scale), colour, theme.TEXT), center=here)
     side = "bottomright" if dot.left > 70 * scale else "bottomleft"  # clear of the limits to come
     place = dot.centerx + (8 if side == "bottomleft" else -8) * scale, y.low_px - scale
     plate = paint.chip(f"{speed_kmh:.0f} km/h", round(11 * scale), colour, theme.BACKGROUND)
-    paint.blit_at(surface, plate, **{side: place})
+    blit_at(surface, plate, **{side: place})

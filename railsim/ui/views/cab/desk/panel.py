@@ -21,13 +21,13 @@ BEZEL_TOP, BEZEL_FOOT = (96, 108, 128), (30, 37, 50)
 Arguments = ParamSpec("Arguments")
 
 
-def deferred(
-    draw: Callable[Concatenate["Panel", Arguments], None],
-) -> Callable[Concatenate["Panel", Arguments], None]:
+def deferred[**Arguments](
+    draw: Callable[Concatenate[Panel, Arguments], None],
+) -> Callable[Concatenate[Panel, Arguments], None]:
     """Note the call for `Panel.show`, instead of drawing at once."""
 
     @wraps(draw)
-    def note(panel: "Panel", /, *arguments: Arguments.args, **named: Arguments.kwargs) -> None:
+    def note(panel: Panel, /, *arguments: Arguments.args, **named: Arguments.kwargs) -> None:
         panel.pending.append((draw, arguments, named))
 
     return note

@@ -25,7 +25,7 @@ def _with_handle(controls: Controls, handle: float) -> Controls:
 
 class Readings:
     def __init__(
-        self, moment: Moment, advice: float | None, clock_s: float, last: "Readings | None" = None
+        self, moment: Moment, advice: float | None, clock_s: float, last: Readings | None = None
     ) -> None:
         """`clock_s` times the flashing of lamps. The levers glide on from the `last` frame's."""
         self.moment, self.state, self.advice = moment, moment.state, advice
@@ -46,7 +46,7 @@ class Readings:
             return controls._replace(throttle=0.0, brake=1.0)
         return moment.hands or _with_handle(controls, controls.throttle - controls.brake)
 
-    def _glide_from(self, last: "Readings") -> None:
+    def _glide_from(self, last: Readings) -> None:
         """Only from one frame to the next, so that a pause or a seek shows the true setting."""
         elapsed_s = self.moment.time_s - last.moment.time_s
         if elapsed_s > 0:

@@ -72,7 +72,7 @@ def _families() -> dict[str, Iterable[Model]]:
         families[f"{name} half"] = [trains.near_half(livery), trains.far_half(livery)]
         families[f"{name} far cab"] = [trains.far_cab(livery)]
     for season, colours in (("summer", nature.SUMMER_LEAVES), ("autumn", nature.AUTUMN_LEAVES)):
-        families[f"{season} tree"] = map(nature.broadleaf, colours * 2, range(8))
+        families[f"{season} tree"] = map(nature.broadleaf, colours * 2, range(8), strict=False)
         families[f"{season} poplar"] = map(nature.poplar, colours)
         families[f"{season} bush"] = map(nature.bush, colours)
         families[f"{season} hedge"] = [nature.hedgerow(colours[2])]

@@ -35,7 +35,7 @@ class Board(NamedTuple):
     text: str
     shows_back: bool = False
 
-    def from_behind(self) -> "Board":
+    def from_behind(self) -> Board:
         is_one_sided = self.design != "station"
         return self._replace(position_m=-self.position_m, x_m=-self.x_m, shows_back=is_one_sided)
 
