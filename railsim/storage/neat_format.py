@@ -24,6 +24,7 @@ from railsim.scenarios.experiments.evolution_settings import (
 )
 from railsim.scenarios.experiments.experiment import (
     DEFAULT_EXPERIMENT,
+    HUMAN_EXPERIMENT,
     Experiment,
     experiment_names,
     load_experiment,
@@ -32,7 +33,7 @@ from railsim.scenarios.experiments.limits import Limits
 from railsim.sim.network.activations import Activation
 
 FORMAT_VERSION = "1.0"
-ASSUMED_EXPERIMENTS = (DEFAULT_EXPERIMENT, "human")
+ASSUMED_EXPERIMENTS = (DEFAULT_EXPERIMENT, HUMAN_EXPERIMENT)
 """A file that names no experiment is taken for the one of these that has as many sensors."""
 _ALWAYS_ZERO = Node(activation="clamped")
 

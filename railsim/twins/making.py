@@ -8,7 +8,7 @@ from railsim.driving.drivers import NetworkDriver
 from railsim.driving.scorecard import summarise
 from railsim.evolution.scoring.crew import open_crew
 from railsim.scenarios.builder import make_journey
-from railsim.scenarios.experiments.experiment import Experiment, load_experiment
+from railsim.scenarios.experiments.experiment import HUMAN_EXPERIMENT, Experiment, load_experiment
 from railsim.sim.scenario import Scenario
 from railsim.storage.catalogue import BEST_CHAMPION, evaluate, open_driver, open_journey
 from railsim.storage.champion import Champion
@@ -21,7 +21,6 @@ from railsim.twins.own_driving import OwnDriving, distance_km
 from railsim.twins.reaction import reaction_of
 from railsim.twins.sources import Source, drivers_of, sources_of, split_for_test
 
-HOME_EXPERIMENT = "human"
 GENERATIONS = 260
 PRACTICE_ROUTES, TEST_ROUTES = 60, 100
 _PRACTICE = (
@@ -51,7 +50,7 @@ class Made(NamedTuple):
 def home_of(recordings: Sequence[Recording]) -> Experiment:
     """The usual railway on equal terms, with the train and tick of the last recording."""
     own = recordings[-1].header.experiment
-    home = load_experiment(HOME_EXPERIMENT).varied(world={"tick_s": own.world.tick_s})
+    home = load_experiment(HUMAN_EXPERIMENT).varied(world={"tick_s": own.world.tick_s})
     return home.model_copy(update={"train": own.train})
 
 

@@ -94,8 +94,8 @@ def test_every_lesson_makes_journeys(name):
         assert len(open_journey(experiment.varied(**lesson.changes), 0, "training").stations)
 
 
-def test_the_bundled_champion_is_clean_on_unseen_routes():
-    champion = open_driver("champion")
+def test_the_autopilot_is_clean_on_unseen_routes():
+    champion = open_driver("autopilot")
     cards = list(evaluate(champion.driver, champion.experiment, range(200)))
     assert all(card.clean and card.stops_made == 8 for card in cards)
 

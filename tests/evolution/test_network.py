@@ -108,7 +108,7 @@ def test_a_batch_ends_every_run_in_the_very_state_that_it_reaches_alone(name):
         open_journey(experiment.overridden(train=train), seed)
         for seed, train in enumerate(["commuter", "railcar", "express", "commuter", "commuter"])
     ]
-    brain = open_driver("champion").driver.brain
+    brain = open_driver("autopilot").driver.brain
     drivers = list(relatives_of(brain.model_copy(update={"limits": experiment.driver.limits}), 12))
     batch = batch_of([journey.scenario for journey in journeys])
     finals = final_states(batch, [driver.network for driver in drivers])

@@ -42,7 +42,7 @@ def repeat_controls(run, **changes):
 
 
 def test_1_a_networks_controls_give_the_same_run_tick_by_tick(short_journey):
-    run = open_driver("champion").driver.drive(short_journey)
+    run = open_driver("autopilot").driver.drive(short_journey)
     assert (repeat_controls(run).trace == run.trace).all()
 
 

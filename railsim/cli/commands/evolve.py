@@ -54,7 +54,7 @@ def evolve(
     from railsim.evolution.runs.planning import evolve_command, extend_run, plan_run
     from railsim.evolution.trainer import Trainer
     from railsim.processes.spawning import default_workers
-    from railsim.scenarios.experiments.experiment import DEFAULT_EXPERIMENT, railway_of
+    from railsim.scenarios.experiments.experiment import HUMAN_EXPERIMENT, railway_of
     from railsim.storage.champion import Champion
 
     gc.freeze()
@@ -81,7 +81,7 @@ def evolve(
             raise UserError(f"--generations can only add to the {planned} that this run has")
         extend_run(folder, generations or 0)
     else:
-        chosen = railway_of(experiment or DEFAULT_EXPERIMENT, route, train, weather)
+        chosen = railway_of(experiment or HUMAN_EXPERIMENT, route, train, weather)
         chosen = chosen.tuned() if tuned else chosen
         command = evolve_command(defining | {"generations": generations})
         folder = plan_run(chosen, seed or 0, generations, out=out, command=command)

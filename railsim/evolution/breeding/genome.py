@@ -1,7 +1,5 @@
 """The genome that neat-python breeds."""
 
-from __future__ import annotations
-
 import math
 
 from railsim.evolution.breeding.genes import CHANCE, Genes, GenomeConfig
@@ -52,15 +50,12 @@ class Genome:
         self.nodes, self.links = fitter.nodes.copy(), fitter.links.copy()
         if fitter is other:
             return
-        if config.neat.blend_share and CHANCE.random() < config.neat.blend_share:
-            self._blend(other, config)
-        else:
-            for node, gene in other.nodes.items():
-                if node in self.nodes and CHANCE.random() < 0.5:
-                    self.nodes[node] = gene
-            for link, weight in other.links.items():
-                if self.links.get(link, weight) != weight and CHANCE.random() < 0.5:
-                    self.links[link] = weight
+        for node, gene in other.nodes.items():
+            if node in self.nodes and CHANCE.random() < 0.5:
+                self.nodes[node] = gene
+        for link, weight in other.links.items():
+            if self.links.get(link, weight) != weight and CHANCE.random() < 0.5:
+                self.links[link] = weight
 
     def mutate(self, config: GenomeConfig) -> None:
         neat = config.neat
@@ -71,14 +66,3 @@ class Genome:
         else:
             mutate_anywhere(self.nodes, self.links, config)
         config.on_birth(self)  # neat-python does nothing more to a child
-
-    def _blend(self, other: Genome, config: GenomeConfig) -> None:
-        share = CHANCE.uniform(-0.5, 0.7)
-        for node, (_, theirs) in other.nodes.items():
-            if node in self.nodes:
-                activation, own = self.nodes[node]
-                self.nodes[node] = activation, config.within_limits(own + share * (theirs - own))
-        for link, theirs in other.links.items():
-            if link in self.links:
-                own = self.links[link]
-                self.links[link] = config.within_limits(own + share * (theirs - own))

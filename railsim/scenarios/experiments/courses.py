@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 from railsim.files.checking import unknown
 from railsim.files.errors import UserError
-from railsim.scenarios.experiments.experiment import Experiment, load_experiment
+from railsim.scenarios.experiments.experiment import HUMAN_EXPERIMENT, Experiment, load_experiment
 
-BASE_EXPERIMENT = "human"
-RIVALS = ("rail-002", "rail-003", "rail-003b", "night-shift", "champion")
+RIVALS = ("novice", "learner", "improver", "autopilot", "champion")
 """The bundled drivers that the ladder climbs past, from its foot."""
 
 
@@ -36,7 +35,7 @@ class Course(NamedTuple):
 
 @cache
 def _experiment_of(course: Course) -> Experiment:
-    return load_experiment(BASE_EXPERIMENT).varied(
+    return load_experiment(HUMAN_EXPERIMENT).varied(
         name=course.name,
         description=course.blurb,
         world={"weather": course.weather, "clock_h": [course.clock_h] * 2},

@@ -71,7 +71,6 @@ class NeatSettings(Checked):
     replace_share: Share
     one_node_share: Share = 0
     reflex_share: Share = 0
-    blend_share: Share = 0
     gene_cost: float = Field(0, ge=0, le=100)
     weight_cost: float = Field(0, ge=0, le=100)
     species_threshold: float = Field(gt=0, le=1000)

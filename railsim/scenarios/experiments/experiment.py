@@ -31,6 +31,9 @@ from railsim.scenarios.routes.route_file import RouteFile
 from railsim.scenarios.train import Train
 
 DEFAULT_EXPERIMENT = "railsim"
+"""The base of all others, and the railway of a driver who brings none."""
+HUMAN_EXPERIMENT = "human"
+"""The contest on equal terms, which the window and `evolve` start with."""
 
 
 class Experiment(Checked):
@@ -54,6 +57,8 @@ class Experiment(Checked):
     @classmethod
     def _default_what_is_missing(cls, data: Any, validate: Callable[[Any], Any]) -> Any:
         """A save is older than some settings. A section's own way to fill one in comes first."""
+        if _is_from_the_first_release(data):
+            data = _with_autopilot_ahead(data)
         try:
             return validate(data)
         except ValidationError as error:
@@ -91,8 +96,9 @@ class Experiment(Checked):
         return self.varied(**{key: value for key, value in changes.items() if value is not None})
 
     def tuned(self) -> Experiment:
-        """A copy with the default experiment's mutation, weight and species settings."""
-        return self.varied(evolution={"neat": load_experiment().evolution.neat.model_dump()})
+        """A copy with railsim's mutation, weight and species settings for its kind of driver."""
+        model = load_experiment(HUMAN_EXPERIMENT if self.driver.limits else DEFAULT_EXPERIMENT)
+        return self.varied(evolution={"neat": model.evolution.neat.model_dump()})
 
 
 def experiment_names() -> list[str]:
@@ -131,6 +137,20 @@ def _read_with_bases(path: Path, descendants: tuple[Path, ...]) -> dict[str, Any
         return data
     base = find_file("experiment", str(data.pop("based_on", DEFAULT_EXPERIMENT)), path.parent)
     return _merged(_read_with_bases(base, (*descendants, path.resolve())), data)
+
+
+def _is_from_the_first_release(saved: Any) -> bool:
+    world = saved.get("world") if isinstance(saved, dict) else None
+    return isinstance(world, dict) and "aws_window_s" not in world
+
+
+def _with_autopilot_ahead(saved: Any, key: str = "") -> Any:
+    """The first release's `champion` is today's `autopilot`, also in a lesson's changes."""
+    if isinstance(saved, dict):
+        return {name: _with_autopilot_ahead(value, name) for name, value in saved.items()}
+    if isinstance(saved, list):
+        return [_with_autopilot_ahead(each, key) for each in saved]
+    return "autopilot" if key == "trains_ahead" and str(saved).lower() == "champion" else saved
 
 
 def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from railsim.scenarios import MAX_SEED
 from railsim.scenarios.bundled import bundled_files
 from railsim.scenarios.experiments.evolution_settings import MAX_GENERATIONS
 from railsim.scenarios.experiments.experiment import (
+    HUMAN_EXPERIMENT,
     Experiment,
     experiment_names,
     load_experiment,
@@ -32,7 +33,7 @@ Option = str | Path | None
 
 @dataclass(frozen=True)
 class Choices:
-    source: str | Path = "human"
+    source: str | Path = HUMAN_EXPERIMENT
     is_tuned: bool = False
     route: Path | None = None
     train: str | Path | None = None
