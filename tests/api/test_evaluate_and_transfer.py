@@ -42,13 +42,13 @@ def test_the_transfer_table_covers_each_driver_family_and_real_line(cli, tmp_pat
     (tmp_path / "level.json").write_text(json.dumps(line_data((3000,))))
     (tmp_path / "._level.json").write_bytes(b"\0\5\26\7")  # as macOS leaves on a memory stick
     (tmp_path / "wall.json").write_text(json.dumps(line_data(gradients_permil=[(0, 90)])))
-    arguments = "transfer", "champion", "reference", "--route", tmp_path, "--train", "express"
+    arguments = "transfer", "autopilot", "reference", "--route", tmp_path, "--train", "express"
     cells = json.loads(cli(*arguments, "--routes", 2, "--json").out)["cells"]
     table = {(cell["family"], cell["driver"]): cell for cell in cells}
     families = [*generated_families(bundled()), "level", "wall"]
-    assert list(table) == [(f, driver) for f in families for driver in ("champion", "reference")]
-    alone = api.evaluate("champion", routes=2, route=tmp_path / "level.json", train="express")
-    assert table["level", "champion"]["summary"] == alone.summary.model_dump()
+    assert list(table) == [(f, driver) for f in families for driver in ("autopilot", "reference")]
+    alone = api.evaluate("autopilot", routes=2, route=tmp_path / "level.json", train="express")
+    assert table["level", "autopilot"]["summary"] == alone.summary.model_dump()
     assert "cannot climb" in table["wall", "reference"]["refusal"]
     printed = cli(*arguments, "--routes", 1).out
     assert "refused" in printed
