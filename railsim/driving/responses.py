@@ -76,8 +76,7 @@ def _response(journey: Journey, trace: Table, event: PlacedEvent) -> Response:
         return Response(**label, result="not_reached")
     if event.kind == "no_red":
         return Response(**label, cue_tick=cue, result=_without_a_red(journey, trace))
-    is_a_stretch = event.kind in ("speed_restriction", "fog_bank")
-    end, found = (_through if is_a_stretch else _stop_for)(journey, trace, event)
+    end, found = (_stop_for if event.hold_s else _through)(journey, trace, event)
     if positions_m[-1] >= event.position_m and found["result"] != "stopped":
         # Under steady acceleration it is the square of speed that is linear in distance.
         arrival_kmh = np.sqrt(np.interp(event.position_m, positions_m, speeds_kmh**2))

@@ -33,7 +33,7 @@ class PlacedEvent(NamedTuple):
     cue_m: float  # where the train is when the event can first be seen
     warning_m: float = 0.0  # a restriction's warning board, or the train as a signal turns red
     signal_index: int = -1
-    hold_s: float = 0.0
+    hold_s: float = 0.0  # above 0 where the train must stop; any other event is a stretch
     limit_mps: float = 0.0
     visibility_m: float = 0.0
 

@@ -33,11 +33,11 @@ def check_events(journey: Journey) -> tuple[list[str], list[str]]:
 
 def why_unsafe(journey: Journey, event: PlacedEvent) -> str | None:
     """A red that is held from the start has its yellows, and signals are spaced for those."""
-    if event.kind in ("red", "no_red"):
+    if event.kind == "fog_bank":
+        return _glimpsed_signal(journey, event, _fastest_up_to(journey, event))
+    if event.kind == "red" or not (event.hold_s or event.limit_mps):
         return None
     run = _fastest_up_to(journey, event)
-    if event.kind == "fog_bank":
-        return _glimpsed_signal(journey, event, run)
     room_m, needed_m = event.position_m - event.cue_m, _slow_enough_m(journey, event, run)
     if needed_m <= event.position_m:
         return None
