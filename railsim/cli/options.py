@@ -55,7 +55,8 @@ def _check_weather(weather: str | None) -> str | None:
 DriverArgument = Annotated[
     str,
     typer.Argument(
-        metavar="DRIVER", help="A champion file, a run's folder, 'reference' or a bundled name."
+        metavar="DRIVER",
+        help="A champion file, an evolution's folder, 'reference' or a bundled name.",
     ),
 ]
 ExperimentOption = Annotated[

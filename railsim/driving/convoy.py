@@ -7,8 +7,6 @@ from railsim.driving.drivers import Driver
 from railsim.scenarios.journey import Journey
 from railsim.scenarios.planning.traffic import NO_TRAIN_AHEAD, with_train_ahead
 
-FOLLOWING_SLACK_S = 0.0
-
 
 def alone(journey: Journey) -> Journey:
     """The journey with no train in front. Its held reds stay."""
@@ -29,9 +27,7 @@ def behind(journey: Journey, drivers_ahead: Sequence[Driver]) -> Journey:
     empty_line = current.scenario
     for driver in reversed(drivers_ahead):
         trace = driver.drive(current).trace
-        scenario = with_train_ahead(
-            empty_line, trace["time_s"], trace["position_m"], FOLLOWING_SLACK_S
-        )
+        scenario = with_train_ahead(empty_line, trace["time_s"], trace["position_m"], slack_s=0.0)
         further = []
         if current.drivers_ahead:
             for path in (current.scenario.train_ahead, *current.paths_further_ahead):

@@ -16,7 +16,7 @@ _COUNTED = {
     "microsleeps": ("microsleep", "Microsleep"),
     "emergency_brakes": ("emergency_brake", "Emergency brake"),
 }
-_ENDINGS = {
+ENDINGS = {
     Outcome.CRASHED: ("crash", "Crashed"),
     Outcome.STALLED: ("stalled", "Stood still for too long"),
     Outcome.OUT_OF_TIME: ("out_of_time", "Ran out of time"),
@@ -35,20 +35,24 @@ def ticks_where_it_rises(column: Table) -> list[int]:
     return [int(tick) + 1 for tick in np.flatnonzero(column[1:] > column[:-1])]
 
 
+def first_true(flags: Table) -> int | None:
+    return int(flags.argmax()) if flags.any() else None
+
+
+def starts_of_speeding(trace: Table) -> list[int]:
+    return ticks_where_it_rises(np.diff(trace["overspeed_s"], prepend=0.0) > 0)
+
+
 def incidents_of(journey: Journey, trace: Table) -> list[Incident]:
     found = [
         Incident(tick, kind, text)
         for column, (kind, text) in _COUNTED.items()
         for tick in ticks_where_it_rises(trace[column])
     ]
-    is_speeding = np.diff(trace["overspeed_s"], prepend=0.0) > 0
-    found += [
-        Incident(tick, "overspeed", "Over the speed limit")
-        for tick in ticks_where_it_rises(is_speeding)
-    ]
+    found += [Incident(at, "overspeed", "Over the speed limit") for at in starts_of_speeding(trace)]
     for tick in ticks_where_it_rises(trace["station_index"] - trace["stops_made"]):
         name = journey.station_names[trace[tick].station_index - 1]
         found.append(Incident(tick, "missed_stop", f"Missed the stop at {name}"))
-    if ending := _ENDINGS.get(Outcome(trace[-1].outcome)):
+    if ending := ENDINGS.get(Outcome(trace[-1].outcome)):
         found.append(Incident(len(trace) - 1, *ending))
     return sorted(found, key=lambda incident: incident.tick)

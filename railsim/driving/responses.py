@@ -4,7 +4,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from railsim.driving.incidents import ticks_where_it_rises
+from railsim.driving.incidents import first_true, ticks_where_it_rises
 from railsim.files.checking import Checked
 from railsim.scenarios.experiments.event_settings import EventKind
 from railsim.scenarios.journey import Journey, PlacedEvent
@@ -25,14 +25,14 @@ def braking_of(throttle: Floats, brake: Floats, emergency: Table) -> Floats:
 
 def first_increase(braking: Floats) -> int | None:
     """The first index at which there is noticeably more brake than there has been."""
-    return _first(braking - np.minimum.accumulate(braking) >= HANDLE_NOTICED)
+    return first_true(braking - np.minimum.accumulate(braking) >= HANDLE_NOTICED)
 
 
 def last_free_tick(trace: Table, cue_tick: int, end_tick: int) -> int:
     """The end of a span, or the tick before the interlock took the handle, which is no response."""
     part = trace[cue_tick : end_tick + 1]
     is_held: Any = uncompiled(cab.is_held)(cast(State, part.view(np.recarray)))
-    taken = _first(is_held[1:] & ~is_held[:-1] & ~part["emergency_pressed"][1:])
+    taken = first_true(is_held[1:] & ~is_held[:-1] & ~part["emergency_pressed"][1:])
     return end_tick if taken is None else cue_tick + taken
 
 
@@ -106,18 +106,19 @@ def _stop_for(journey: Journey, trace: Table, event: PlacedEvent) -> tuple[int, 
     else:
         is_clear = trace["released_signal"] >= event.signal_index
         is_beyond = positions_m > event.position_m
-    clear, beyond = _first(is_clear), _first(is_beyond)
+    clear, beyond = first_true(is_clear), first_true(is_beyond)
     if beyond is not None and (clear is None or beyond < clear):
         if event.kind == "obstruction":
             return beyond, {"result": "hit"}
-        stand = _first(is_beyond & (trace["speed_mps"] == 0))
+        stand = first_true(is_beyond & (trace["speed_mps"] == 0))
         margin_m = None if stand is None else event.position_m - positions_m[stand]
         return beyond, {"result": "passed", "margin_m": margin_m}
     is_near = (event.position_m - positions_m <= HOLD_ZONE_M) & (positions_m >= event.cue_m)
-    if (stand := _first(is_near & (trace["speed_mps"] == 0))) is None:
+    if (stand := first_true(is_near & (trace["speed_mps"] == 0))) is None:
         return last, {"result": "cut_short"}
     found = {"result": "stopped", "margin_m": event.position_m - positions_m[clear or last]}
-    if clear and (ticks := _first((trace["throttle"] > trace["brake"])[clear + 1 :])) is not None:
+    is_pulling = trace["throttle"] > trace["brake"]
+    if clear and (ticks := first_true(is_pulling[clear + 1 :])) is not None:
         found["restart_s"] = ticks * float(journey.scenario.setup.tick_s)
     return stand, found
 
@@ -139,7 +140,3 @@ def _through(journey: Journey, trace: Table, event: PlacedEvent) -> tuple[int, d
                 "exceeded" if excess_mps > OVERSPEED_TOLERANCE_MPS else found["result"]
             )
     return min(end, len(trace) - 1), found
-
-
-def _first(flags: Table) -> int | None:
-    return int(flags.argmax()) if flags.any() else None

@@ -124,6 +124,7 @@ class Summary(Checked):
     mean_running_time_s: float
     mean_lateness_s: float
     mean_attention: float
+    score_version: int | None = None  # older files do not say
 
 
 def summarise(cards: Sequence[Scorecard]) -> Summary:
@@ -142,4 +143,5 @@ def summarise(cards: Sequence[Scorecard]) -> Summary:
         mean_running_time_s=statistics.fmean(card.running_time_s for card in cards),
         mean_lateness_s=statistics.fmean(card.lateness_s for card in cards),
         mean_attention=statistics.fmean(card.mean_attention for card in cards),
+        score_version=cards[0].score_version,
     )

@@ -43,7 +43,7 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
 
 
 def _stop_at_first_fault(schema: Any) -> None:
-    """Only one fault is ever shown, and collecting a million would take seconds."""
+    """PYDANTIC INTERNALS. Only one fault is ever shown, and a million would take seconds."""
     if isinstance(schema, dict) and schema.get("type") in ("list", "tuple", "dict"):
         schema["fail_fast"] = True
     if isinstance(schema, dict | list):

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 
 class UserError(Exception):
@@ -12,7 +13,7 @@ class UserError(Exception):
 def cause_of(error: OSError, path: str | os.PathLike[str]) -> str:
     """Windows says only that access is denied when another program holds a file open."""
     cause = error.strerror or str(error)
-    if isinstance(error, PermissionError) and os.path.isfile(path):  # noqa: PTH113 - never raises
+    if isinstance(error, PermissionError) and Path(path).is_file():
         holder = "a spreadsheet" if str(path).lower().endswith(".csv") else "another program"
         return f"{cause.rstrip('.')}; if {holder} has it open, close it there and try again"
     return cause

@@ -1,10 +1,17 @@
-"""One call, made in a process of its own so that the window never waits for it."""
+"""One call, made in a process or a thread of its own so that the window never waits for it."""
 
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from typing import Any
 
 from railsim.processes.spawning import process_pool
+
+
+def in_a_thread[Result](function: Callable[..., Result], *arguments: Any) -> Future[Result]:
+    future = (worker := ThreadPoolExecutor(1)).submit(function, *arguments)
+    worker.shutdown(wait=False)
+    return future
 
 
 class BackgroundCall[Result]:

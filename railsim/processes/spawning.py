@@ -12,8 +12,6 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from multiprocessing import resource_tracker
 from multiprocessing.context import SpawnContext, SpawnProcess
-from typing import Any
-from weakref import WeakSet
 
 from railsim.files.errors import UserError
 
@@ -39,20 +37,14 @@ class _Child(SpawnProcess):
 
 
 class _Spawner(SpawnContext):
-    def __init__(self) -> None:
-        self.children: WeakSet[_Child] = WeakSet()
-
-    def Process(self, **arguments: Any) -> _Child:  # type: ignore[override]
-        self.children.add(child := _Child(**arguments))
-        return child
+    Process = _Child
 
 
 SPAWN = _Spawner()
 
 
 def default_workers() -> int:
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    return min(cores, MAX_DEFAULT_WORKERS)
+    return min(os.process_cpu_count() or 1, MAX_DEFAULT_WORKERS)
 
 
 def live_as_child() -> None:
@@ -70,13 +62,11 @@ def live_as_child() -> None:
 @contextmanager
 def process_pool(workers: int) -> Iterator[ProcessPoolExecutor]:
     """Its workers are killed when the block ends. A death before then becomes a UserError."""
-    pool = ProcessPoolExecutor(workers, spawner := _Spawner(), live_as_child)
+    pool = ProcessPoolExecutor(workers, SPAWN, live_as_child)
     try:
         yield pool
     except BrokenProcessPool:
         raise UserError("a worker process died, perhaps for lack of memory") from None
     finally:
         # Nobody will read what they are working on, and a tidy exit from Numba takes a while.
-        for worker in filter(_Child.is_alive, spawner.children):
-            worker.kill()
-        pool.shutdown(cancel_futures=True)
+        pool.kill_workers()

@@ -54,8 +54,7 @@ def typed_name(kind: str, text: str | os.PathLike[str], folder: Path = Path()) -
 def find_champion_file(name_or_path: str | Path, relative_to: Path = Path()) -> Path:
     """The folder of a run stands for its champion."""
     path = find_file("champion", name_or_path, relative_to)
-    is_run = os.path.isdir(path)  # noqa: PTH112 - Path's method raises on a name that is too long
-    return path / _FOLDER_MARKS["champion"] if is_run else path
+    return path / _FOLDER_MARKS["champion"] if path.is_dir() else path
 
 
 def find_file(kind: str, name_or_path: str | Path, relative_to: Path = Path()) -> Path:

@@ -1,6 +1,5 @@
 """The choices that the window remembers from one launch to the next."""
 
-import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal
@@ -48,7 +47,7 @@ def load_settings_or_defaults() -> tuple[Settings, str]:
     """The settings, and a complaint if the file is unusable. Such a file is kept, renamed."""
     path = settings_path()
     try:
-        return Settings.load(path) if os.path.exists(path) else Settings(), ""  # noqa: PTH110
+        return Settings.load(path) if path.exists() else Settings(), ""
     except UserError as error:
         complaint = f"{error}. Default settings are in use"
     with suppress(UserError, OSError):

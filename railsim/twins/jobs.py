@@ -8,8 +8,8 @@ import numpy as np
 
 from railsim.driving.drivers import NetworkDriver
 from railsim.driving.scorecard import Summary, summarise
+from railsim.evolution.background import background_workers
 from railsim.files.errors import UserError
-from railsim.processes.spawning import default_workers
 from railsim.processes.watched_call import Tell
 from railsim.scenarios.experiments.experiment import Experiment
 from railsim.sim.compiler.records import Table
@@ -46,11 +46,6 @@ class TwinResult(NamedTuple):
     other_drives: int  # by the same driver, which it could also learn from
 
 
-def spare_workers() -> int:
-    """The window keeps a core."""
-    return max(1, default_workers() - 1)
-
-
 def twin_job(recording: Recording, with_others: bool, tell: Tell[TwinNews]) -> TwinResult:
     def news_of(progress: Progress) -> TwinNews:
         trace = NetworkDriver(progress.brain()).drive(recording.journey).trace
@@ -62,7 +57,9 @@ def twin_job(recording: Recording, with_others: bool, tell: Tell[TwinNews]) -> T
     every = [each.recording for each in sources_of([*_others_like(recording), recording])[0]]
     used = every if with_others else [recording]
     made = make_twin(
-        used, workers=spare_workers(), on_progress=lambda progress: tell(lambda: news_of(progress))
+        used,
+        workers=background_workers(),
+        on_progress=lambda progress: tell(lambda: news_of(progress)),
     )
     drives = [each.drive for each in sources_of(used)[0]]
     twin_style = lookalike(made.champion.driver(), drives).style

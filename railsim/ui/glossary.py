@@ -88,7 +88,7 @@ TERMS = {
     "Microsleep": "A few seconds of sleep at the controls.",
     # Results.
     "Score": "Points out of 100 for one run.",
-    "Clean run": "Every stop made, with no red passed, no horn missed and no crash.",
+    "Clean run": "Every stop made, no red passed, no horn missed, and never 10 km/h too fast.",
     "Ghost": "Another run on the same journey, shown as a violet train.",
     "Reference driver": "A driver made of written rules, to measure the others against.",
     # Evolution.

@@ -13,6 +13,7 @@ from railsim.driving.ghost import Ghost
 from railsim.driving.run import Run, controls_in
 from railsim.driving.score import score
 from railsim.driving.scorecard import scorecard_of
+from railsim.scenarios.builder import make_journey
 from railsim.scenarios.experiments.courses import CHALLENGE, COURSES, LADDER, TUTORIAL
 from railsim.sim.scenario import Aspect
 from railsim.sim.state import Controls
@@ -84,6 +85,15 @@ def test_failures_are_announced_and_lead_the_debrief():
     assert [notice.heading for notice in notices_of(run)] == ["Red signal passed", "Crash"]
     assert failures_of(card_of(run)) == ["Crashed", "Passed a red"]
     assert biggest_gain(card_of(run), [card_of(reference_on(CHALLENGE))]).heading == "Do not crash"
+
+
+def test_a_crash_names_what_was_hit():
+    blocked = LADDER[0].experiment().varied(events=[{"kind": "obstruction", "at_km": 0.4}])
+    run = Run(make_journey(blocked, 0))
+    while not run.is_over:
+        run.advance(Controls(throttle=1.0, by_person=True))
+    assert notices_of(run)[-1].text.startswith("You hit an obstruction")
+    assert notices_of(flat_out(LADDER[1]))[-1].text.startswith("You hit the buffer stop")
 
 
 def test_passing_a_red_is_no_lead_and_overshooting_leaves_the_ghost_in_the_race():

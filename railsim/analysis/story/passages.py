@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from railsim.driving.incidents import ticks_where_it_rises
+from railsim.driving.incidents import first_true, starts_of_speeding, ticks_where_it_rises
 from railsim.driving.run import Run
 from railsim.sim.compiler.records import Floats, Table
 from railsim.sim.railway.cab import HANDLE_NOTICED
@@ -68,7 +68,7 @@ def passage_of(run: Run, spot: Spot) -> Passage:
     handles = np.where(part["emergency_applied"], -1.0, part["throttle"] - part["brake"])
     times_s, positions_m = part["time_s"].copy(), part["position_m"].copy()
     is_beyond = positions_m > spot.position_m + _TESTS[spot.test].too_far_m
-    settled_s = times_s[_first(is_beyond) or -1] - times_s[0]
+    settled_s = times_s[first_true(is_beyond) or -1] - times_s[0]
     return Passage(text, is_good, times_s, positions_m, handles, float(settled_s))
 
 
@@ -82,7 +82,7 @@ def spots_for(test: Test, run: Run) -> list[Spot]:
         places_m = journey.signals["position_m"][numbers] - MAGNET_DISTANCE_M
         spots = [Spot(test, place_m, "The horn sounds") for place_m in places_m.tolist()]
     elif test == "limit":
-        ticks = ticks_where_it_rises(-trace["limit_mps"]) + _starts_of_speeding(trace)[:3]
+        ticks = ticks_where_it_rises(-trace["limit_mps"]) + starts_of_speeding(trace)[:3]
         spots = [
             Spot(test, state.position_m, f"A limit of {state.limit_mps * KMH_PER_MPS:.0f} km/h")
             for state in trace[sorted(ticks)]
@@ -135,18 +135,6 @@ def _came_to_rest(part: Table) -> int:
     return min(len(part) - 1, bisect_left(part["position_m"], part[-1].position_m) + 16)
 
 
-def _starts_of_speeding(trace: Table) -> list[int]:
-    return ticks_where_it_rises(np.diff(trace["overspeed_s"], prepend=0.0) > 0)
-
-
-def _first(is_so: Table) -> int | None:
-    return int(is_so.argmax()) if is_so.any() else None
-
-
-def _rise(part: Table, tally: str) -> int | None:
-    return _first(part[tally] > part[0][tally])
-
-
 def _kmh(speed_mps: float) -> str:
     return f"{speed_mps * KMH_PER_MPS:.0f} km/h"
 
@@ -159,15 +147,15 @@ def _judge_start(part: Table, spot: Spot) -> _Judgement:
 
 
 def _judge_horn(part: Table, spot: Spot) -> _Judgement | None:
-    if (magnet := _first(part["position_m"] >= spot.position_m)) is None:
+    if (magnet := first_true(part["position_m"] >= spot.position_m)) is None:
         return None
     if not part[magnet].horn:
         return "gets no horn", None, -1
-    if (waited := _first(~part["horn"][magnet:])) is None:
+    if (waited := first_true(~part["horn"][magnet:])) is None:
         return None
     ended = magnet + waited
     if part[ended].aws_missed > part[magnet].aws_missed:
-        stands = _first(part["speed_mps"][ended:] == 0)
+        stands = first_true(part["speed_mps"][ended:] == 0)
         return "ignores it, and is braked", False, -1 if stands is None else ended + stands
     if part[ended].false_presses > part[0].false_presses + 1:
         return "jabs the button blindly", False, -1
@@ -175,14 +163,14 @@ def _judge_horn(part: Table, spot: Spot) -> _Judgement | None:
 
 
 def _judge_limit(part: Table, spot: Spot) -> _Judgement | None:
-    if _rise(part, "overspeed_s") is not None:
+    if part[-1].overspeed_s > part[0].overspeed_s:
         return f"{_kmh((part['speed_mps'] - part['limit_mps']).max())} too fast", False, -1
     return ("keeps to it", True, -1) if part[-1].position_m >= spot.position_m else None
 
 
 def _judge_red(part: Table, spot: Spot) -> _Judgement | None:
     is_next = part["signal_index"] == spot.number
-    if (passed := _first(part["signal_index"] > spot.number)) and (
+    if (passed := first_true(part["signal_index"] > spot.number)) and (
         part[passed].signals_passed_at_danger > part[passed - 1].signals_passed_at_danger
     ):
         return f"passes it at {_kmh(part[passed].speed_mps)}", False, _came_to_rest(part)
@@ -195,7 +183,7 @@ def _judge_red(part: Table, spot: Spot) -> _Judgement | None:
 
 
 def _judge_stop(part: Table, spot: Spot) -> _Judgement | None:
-    if not (tick := _first(part["station_index"] > spot.number)):
+    if not (tick := first_true(part["station_index"] > spot.number)):
         return None
     state = part[tick]
     error_m = abs(state.last_stop_error_m)

@@ -31,7 +31,7 @@ def evolve(
         Path | None, options.path_option("DIR", "[default: a new folder among the saves]")
     ] = None,
     resume: Annotated[
-        Path | None, options.path_option("DIR", "Finish a run, or add --generations to it.")
+        Path | None, options.path_option("DIR", "Finish an evolution, or add --generations to it.")
     ] = None,
     like: Annotated[
         list[Path] | None,
@@ -75,10 +75,10 @@ def evolve(
     if resume:
         for name, value in (defining | {"out": out}).items():
             if value is not None:
-                raise UserError(f"--{name} cannot be used with --resume: the run keeps its own")
+                raise UserError(f"--{name} cannot be used with --resume, which keeps its own")
         folder = RunFolder(resume)
         if generations and generations < (planned := folder.plan().generations):
-            raise UserError(f"--generations can only add to the {planned} that this run has")
+            raise UserError(f"--generations can only add to the {planned} already planned")
         extend_run(folder, generations or 0)
     else:
         chosen = railway_of(experiment or HUMAN_EXPERIMENT, route, train, weather)

@@ -3,9 +3,8 @@
 import math
 import re
 from dataclasses import replace
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -14,19 +13,7 @@ from railsim.files.errors import UserError
 
 MIN_SIZE, MAX_SIZE = (320, 180), (7680, 4320)
 DEFAULT_VIDEO_S = 20.0
-
-
-class ViewChoice(StrEnum):
-    cab = "cab"
-    outside = "outside"
-    track = "track"
-    brain = "brain"
-    overview = "overview"
-
-
-class CameraChoice(StrEnum):
-    chase = "chase"
-    lineside = "lineside"
+View = Literal["cab", "outside", "track", "brain", "overview"]
 
 
 def _finite(number: float | None) -> float | None:
@@ -55,9 +42,9 @@ def render(
         float, typer.Option(metavar="SECONDS", min=0, callback=_finite, help="Time into the run.")
     ],
     out: Annotated[Path, options.path_option("FILE", "A .png or .jpg picture, or an .mp4 video.")],
-    view: Annotated[ViewChoice, typer.Option(case_sensitive=False)] = ViewChoice.cab,
+    view: Annotated[View, typer.Option(case_sensitive=False)] = "cab",
     camera: Annotated[
-        CameraChoice | None,
+        Literal["chase", "lineside"] | None,
         typer.Option(case_sensitive=False, help="An outside camera. [default for outside: chase]"),
     ] = None,
     rival: Annotated[
@@ -97,7 +84,7 @@ def render(
         raise UserError("--until and --rate are for a video: give --out a name ending in .mp4")
     if until is not None and until <= at:
         raise UserError(f"--until: {until:g} s is not after --at")
-    if camera and view in (ViewChoice.track, ViewChoice.brain):
+    if camera and view in ("track", "brain"):
         raise UserError(f"--camera: the {view} view has no camera; add --view outside")
     choice = RunChoice(subject, seed, experiment, weather, route, train, behind)
     replay = choice.recorded() or choice.replay()
@@ -106,7 +93,7 @@ def render(
     if rival:
         replay = replace(replay, rival=replay.raced_by(open_driver(rival).driver))
 
-    draw = painter_of(replay, view.value, camera.value if camera else None)
+    draw = painter_of(replay, view, camera)
     if is_video:
         end_s = min(replay.end_s, until or at + DEFAULT_VIDEO_S * rate)
         video = VideoExport(out, draw, replay.moment, (at, end_s), pixels, rate)

@@ -1,8 +1,7 @@
 """`railsim study`."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -15,13 +14,7 @@ if TYPE_CHECKING:
     from railsim.processes.cluster import Workers
 
 MAX_SEEDS = 1000
-
-
-class SettingsChoice(StrEnum):
-    own = "own"
-    published = "published"
-    tuned = "tuned"
-    both = "both"
+SettingsChoice = Literal["own", "published", "tuned", "both"]
 
 
 def study(
@@ -40,7 +33,7 @@ def study(
     settings: Annotated[
         SettingsChoice,
         typer.Option(case_sensitive=False, help="Mutation, weight and species settings."),
-    ] = SettingsChoice.own,
+    ] = "own",
     tuned: Annotated[bool, typer.Option("--tuned", help="Short for --settings tuned.")] = False,
     workers: options.WorkersOption = None,
     scheduler: Annotated[
@@ -56,7 +49,7 @@ def study(
     from railsim.processes.cluster import cluster_workers, local_workers
     from railsim.processes.spawning import default_workers
 
-    if tuned and settings not in (SettingsChoice.own, SettingsChoice.tuned):
+    if tuned and settings not in ("own", "tuned"):
         raise UserError(f"--tuned cannot be used with --settings {settings}")
     if scheduler is not None and workers:
         raise UserError("--workers cannot be used with --scheduler: the cluster has its own")
@@ -64,11 +57,11 @@ def study(
         raise UserError("--first-seed needs --seeds")
     if not evolve and (experiment or seeds or not report):
         raise UserError("--no-evolve reports on DIR as it is, so it takes no experiments or seeds")
-    settings = SettingsChoice.tuned if tuned else settings
+    settings = "tuned" if tuned else settings
     numbers = range(first_seed, first_seed + seeds) if seeds else None
     if experiment:
         arms = _named_arms(experiment, settings, numbers)
-    elif settings != SettingsChoice.own:
+    elif settings != "own":
         raise UserError("--settings and --tuned need --experiment")
     else:
         arms = [a.model_copy(update={"seeds": tuple(numbers or a.seeds)}) for a in stored_arms(out)]
@@ -125,8 +118,7 @@ def _named_arms(names: list[str], choice: SettingsChoice, seeds: range | None) -
 
     if not seeds:
         raise UserError("--seeds is needed with --experiment")
-    chosen = ("published", "tuned") if choice == SettingsChoice.both else (choice.value,)
-    each = cast("tuple[Settings, ...]", chosen)
+    each: list[Settings] = ["published", "tuned"] if choice == "both" else [choice]
     experiments = [load_experiment(name) for name in names]
     for experiment in experiments:
         for notice in lesson_railways(experiment).notices:  # any refusal precedes any file

@@ -46,4 +46,4 @@ def trouble(
         for each in troubles
     ]
     print_table(title, rows, ("Trouble", "Runs", "Often", "The fastest case"))
-    console().print("To see a case, give its --seed and these options to `railsim watch`.")
+    console().print("To see a case, give its --seed and these options to `railsim replay`.")

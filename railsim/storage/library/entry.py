@@ -89,6 +89,7 @@ class _Figures(BaseModel):
     mean_score: float
     clean_share: float
     stops_share: float
+    score_version: int | None = None
 
 
 class _World(BaseModel):
@@ -112,7 +113,9 @@ class _Glance(_Named):
 
     @property
     def score_version(self) -> int:
-        """A champion does not say how its test was scored, but only 0.1.0 had physics 1."""
+        """An older champion does not say how its test was scored, but only 0.1.0 had physics 1."""
+        if self.test and self.test.score_version is not None:
+            return self.test.score_version
         if self.experiment.world.rules == "rail-002":
             return Rules.RAIL_002
         return Rules.FIRST_RELEASE if self.physics_version == 1 else Rules.WITH_ECONOMY

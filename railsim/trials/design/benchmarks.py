@@ -1,11 +1,8 @@
 """The compared drivers' runs of each of a design's drives."""
 
-from dataclasses import replace
 from random import Random
-from typing import Any
 
-import numpy as np
-
+from railsim.analysis.effects.interventions import with_setup
 from railsim.driving.convoy import behind
 from railsim.driving.drivers import ReferenceDriver
 from railsim.files.errors import blaming
@@ -48,9 +45,8 @@ def drive_benchmarks(design: Design, drive: PlannedDrive) -> list[Recording]:
 
 def with_fresh_noise(journey: Journey, whose: object) -> Journey:
     """The same railway, on which a modelled driver glances, misjudges and nods off afresh."""
-    setup: Any = np.array([journey.scenario.setup])[0]
-    setup.noise_seed = int(Random(f"noise {setup.noise_seed} {whose}").random() * 2**31)
-    return replace(journey, scenario=journey.scenario._replace(setup=setup))
+    draw = Random(f"noise {journey.scenario.setup.noise_seed} {whose}").random()
+    return with_setup(journey, noise_seed=int(draw * 2**31))
 
 
 def spread_of(design: Design, recordings: list[Recording]) -> Spread:

@@ -22,7 +22,6 @@ from railsim.trials.labels import Label, OneOrMany, Prose, refuse_repeats
 MAX_CONDITIONS = 12
 MAX_REPEATS = 10
 MAX_CHAMPIONS = 7
-MAX_SEED = 10**9
 MAX_GROUPS = 8
 MAX_DRIVER_RUNS = 200
 PRACTICE = "practice"
@@ -91,7 +90,7 @@ class DriveSettings(Checked):
     follow: _Drivers | None = None
     events: _Events | None = None
     task: Annotated[TaskSettings | None, BeforeValidator(_as_task)] = None
-    seed: int = Field(0, ge=0, le=MAX_SEED)
+    seed: int = Field(0, ge=0, le=10**9)  # later routes count on from it
     aids: _Aids = ()
     desk: _Desk = FULL_DESK
     ratings: _Scales = ()

@@ -111,7 +111,7 @@ MEASURES = (
         "arrived, crashed, stalled, out_of_time, service_failed; running if unfinished",
     ),
     Measure("finished", bool, "The train stood at the terminus"),
-    Measure("clean", bool, "Finished with every stop made, no red passed and no AWS missed"),
+    Measure("clean", bool, "All stops made, no red passed or AWS missed, never 10 km/h over"),
     Measure(
         "score",
         float,

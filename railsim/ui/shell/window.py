@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
 import pygame
-from pygame._sdl2 import controller as gamepads
+from pygame._sdl2 import controller as gamepads  # PYGAME INTERNALS: no other way to a gamepad
 
 from railsim.files.errors import UserError
 from railsim.storage.settings import Settings, load_settings_or_defaults

@@ -41,7 +41,7 @@ class Canvas:
         """A surface from `of_size`, or some whole rows of one."""
         self.surface = surface
         self.size = self.width, self.height = surface.size
-        # pygame's own pixel arrays lock the surface against blits for as long as they live.
+        # PYGAME INTERNALS, since its own pixel arrays lock the surface against blits.
         first_pixel = ctypes.cast(surface._pixels_address, ctypes.POINTER(ctypes.c_uint32))
         self.pixels: Table = np.ctypeslib.as_array(first_pixel, (self.height, self.width))
 

@@ -1,6 +1,6 @@
 """Drawing tools that the track, mind and chart views share."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from functools import lru_cache
 
 import numpy as np
@@ -11,7 +11,6 @@ from railsim.ui import theme
 from railsim.ui.text import blit_at, label
 from railsim.ui.theme import Colour
 
-Points = Sequence[Sequence[float]]
 SMALL_PX, BODY_PX = 11, 13
 """Text sizes in a 720p window."""
 

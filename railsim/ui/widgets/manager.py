@@ -1,4 +1,4 @@
-"""pygame_gui, dressed in railsim's palette."""
+"""pygame_gui in railsim's palette. PYGAME_GUI INTERNALS: only this builds on its theme loader."""
 
 from functools import lru_cache
 from typing import Any

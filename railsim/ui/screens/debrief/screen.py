@@ -1,6 +1,6 @@
 """Who won and what would gain most, then the scores, the speeds and the incidents."""
 
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +8,7 @@ import pygame
 
 from railsim.driving.drivers import ReferenceDriver
 from railsim.driving.incidents import Incident
+from railsim.processes.background_call import in_a_thread
 from railsim.scenarios.journey import Journey
 from railsim.scenarios.least_energy import least_energy_of
 from railsim.storage.recording import recording_of
@@ -63,9 +64,7 @@ class DebriefScreen(Screen):
         self.curves = list(map(Curve, labels, (trace, rival.run.trace), COLOURS, strict=False))
         self._chart = SpeedDistanceChart(replay.run.journey, self.curves)
         self.style = style_strip.StyleStrip(replay.run, replay.name)
-        worker = ThreadPoolExecutor(1)
-        self._least: Future[Curve] | None = worker.submit(least_energy_curve, replay.run.journey)
-        worker.shutdown(wait=False)
+        self._least: Future[Curve] | None = in_a_thread(least_energy_curve, replay.run.journey)
         self._incidents: Table[Incident] = Table(
             "Incidents",
             [

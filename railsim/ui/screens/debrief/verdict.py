@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from railsim.driving.incidents import ENDINGS
 from railsim.driving.score import ITEMS
 from railsim.driving.scorecard import Scorecard
 from railsim.storage.settings import NO_NAME
@@ -10,13 +11,7 @@ from railsim.ui.text import lateness_text
 
 WORTH_SAYING = 0.5
 _EARNED_AT_STOPS = "stops", "punctuality", "economy"
-_ENDINGS = {
-    "running": "Left unfinished",
-    "crashed": "Crashed",
-    "stalled": "Stood still for too long",
-    "out_of_time": "Ran out of time",
-    "service_failed": "Service failure",
-}
+_ENDINGS = {outcome.name.lower(): text for outcome, (_, text) in ENDINGS.items()}
 _ADVICE = {
     "progress": ("Reach the end of the line", "The run ended after {distance}."),
     "stops": ("Stop closer to the board", "The worst stop was {worst_stop} from it."),
@@ -55,7 +50,7 @@ def headline(name: str, rival_name: str, margin: float) -> str:
 def failures_of(card: Scorecard) -> list[str]:
     """The gravest first."""
     reds, missed = card.signals_passed_at_danger, card.stops_total - card.stops_made
-    found = [_ENDINGS.get(card.outcome, "Unfinished")] * (not card.finished)
+    found = [_ENDINGS.get(card.outcome, "Left unfinished")] * (not card.finished)
     found += [f"Passed {reds} reds" if reds > 1 else "Passed a red"] * bool(reds)
     if card.finished and missed:
         found.append(f"Missed {missed} stations" if missed > 1 else "Missed a station")

@@ -1,6 +1,5 @@
 """Choosing a file or a folder."""
 
-import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -92,7 +91,7 @@ class FilePicker(Dialog):
         (self._go if self._suffixes else self._pick)(path)
 
     def _go(self, path: Path) -> None:
-        (self._list if os.path.isdir(path) else self._pick)(path)  # noqa: PTH112 (never raises)
+        (self._list if path.is_dir() else self._pick)(path)
 
     def _pick(self, path: Path) -> None:
         self._on_pick(path)

@@ -30,7 +30,7 @@ def briefing(app: Context) -> Words:
     )
 
 
-def signal_lesson(moment: Moment) -> str:
+def signal_meaning(moment: Moment) -> str:
     return _ASPECTS[Aspect(moment.state.aspect)] if moment.state.signal_in_sight else ""
 
 

@@ -75,7 +75,7 @@ class TutorialDrive(CourseDrive):
             Line("TUTORIAL", 11, theme.ACCENT, True),
             Line(heading, theme.HEADING_SIZE + 2, bold=True),
             Line(text),
-            Line(coach.signal_lesson(moment), theme.BODY_SIZE - 1, theme.WARNING),
+            Line(coach.signal_meaning(moment), theme.BODY_SIZE - 1, theme.WARNING),
         ]
         corner = self.views.panes["cab"].move(self.px(10), self.px(10)).topleft
         draw_card(surface, lines, 380, self.app.scale, topleft=corner)

@@ -49,6 +49,7 @@ def notice_between(run: Run, before: State, now: State) -> Notice | None:
         return None
     if outcome is Outcome.CRASHED:
         obstacle = "the buffer stop" if has_called else "the train ahead"
+        obstacle = "an obstruction" if now.position_m == journey.obstruction_m(now) else obstacle
         speed_kmh = max(1, before.speed_mps * KMH_PER_MPS)
         return Notice("Crash", f"You hit {obstacle} at {speed_kmh:.0f} km/h")
     if passed_red:

@@ -2,10 +2,10 @@
 
 import webbrowser
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from railsim.processes.background_call import in_a_thread
 from railsim.trials.running.folder import TrialFolder
 from railsim.trials.running.merging import IdClash, Merged, merge
 from railsim.trials.running.opening import Source
@@ -30,9 +30,7 @@ class Waiting[Result](Dialog):
     ) -> None:
         super().__init__(app)
         self._title, self._on_done = title, on_done
-        worker = ThreadPoolExecutor(1)
-        self.outcome = worker.submit(work)
-        worker.shutdown(wait=False)
+        self.outcome = in_a_thread(work)
 
     def build(self) -> None:
         inside = self.open_box(self._title, 360, 24)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pygame
 
+from railsim.evolution.background import background_workers
 from railsim.processes.watched_call import Tell, WatchedCall
-from railsim.twins.jobs import spare_workers
 from railsim.ui import theme
 from railsim.ui.screen import Context
 from railsim.ui.screens.dialogs.basic import Dialog
@@ -51,7 +51,7 @@ class TwinsDialog(Dialog):
 def _fit(folder: Path, tell: Tell[float]) -> str:
     from railsim.trials.report.participant_twins import fit_twins  # slow to import
 
-    fitted = fit_twins(folder, spare_workers(), on_progress=lambda share: tell(lambda: share))
+    fitted = fit_twins(folder, background_workers(), on_progress=lambda done: tell(lambda: done))
     failures = [f" '{each.participant}': {each.remark}." for each in fitted if not each.path]
     count = len(fitted) - len(failures)
     return (

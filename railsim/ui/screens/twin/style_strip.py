@@ -1,10 +1,9 @@
 """A run's driving style in one row of figures, with the kept driver that is most alike."""
 
-from concurrent.futures import ThreadPoolExecutor
-
 import pygame
 
 from railsim.driving.run import Run
+from railsim.processes.background_call import in_a_thread
 from railsim.twins.likeness import kept_drivers, most_alike
 from railsim.twins.own_driving import own_driving
 from railsim.twins.style import TERMS, style_of
@@ -26,9 +25,7 @@ class StyleStrip(Widget):
         self.drive = own_driving(run.journey, run.trace)
         self.style = style_of([self.drive])
         others = (each for each in kept_drivers() if self.drive.by_person or each.name != name)
-        worker = ThreadPoolExecutor(1)
-        self.search = worker.submit(most_alike, [self.drive], others)
-        worker.shutdown(wait=False)
+        self.search = in_a_thread(most_alike, [self.drive], others)
 
     def place(self, rect: pygame.Rect, scale: float) -> StyleStrip:
         self.rect, self._scale = rect, scale

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec
+from typing import Any, Concatenate
 
 from pygame import Rect
 
@@ -17,8 +17,6 @@ MIN_TEXT_PX = 6
 """Smaller words would be a smudge, so a small pane goes without them."""
 WELL: Colour = (9, 12, 18)
 BEZEL_TOP, BEZEL_FOOT = (96, 108, 128), (30, 37, 50)
-
-Arguments = ParamSpec("Arguments")
 
 
 def deferred[**Arguments](
