@@ -1,3 +1,4 @@
+from collections import deque
 from dataclasses import replace
 
 import numpy as np
@@ -199,23 +200,29 @@ def test_an_unfinished_challenge_earns_no_place(window, challenge):
         window.widget("Join the leaderboard")
 
 
-def test_doing_as_the_instructor_says_gives_a_clean_run(window):
+@pytest.mark.parametrize(("reaction_s", "least_score"), [(0.0, 80), (0.8, 77)])
+def test_doing_as_the_instructor_says_scores_well(window, reaction_s, least_score):
+    """The reference driver scores 80.4 here."""
     window.show("Drive")
     window.press("return")
     tutorial, has_dithered = window.screen, False
+    heard, headings = deque(maxlen=1 + round(reaction_s / 0.2)), []
     for _ in range(2000):
         if window.screen is not tutorial:
             break
-        state, handle = tutorial.moment().state, tutorial.desk.handle
-        heading, text = coach.advice(tutorial.moment(), window.app)
-        if "Press Space" in text:
-            if state.horns == 1 and not has_dithered:
+        heard.append((tutorial.moment().state, *coach.advice(tutorial.moment(), window.app)))
+        (state, heading, text), handle = heard[0], tutorial.desk.handle
+        is_new = headings[-1:] != [heading]
+        headings += [heading] * is_new
+        if "Press Space" in text and is_new:
+            if not has_dithered:
                 window.wait(10)  # the first horn waits for its answer
                 has_dithered = True
             window.tap("space")
-        elif heading.startswith("Brake for"):
-            if abs(gap := state.braking_demand + handle) > 0.05:
-                window.tap("s" if gap > 0 else "w")
+        elif heading.startswith("Brake for") or "throttle to 30%" in text:
+            wanted = 0.3 if "30%" in text else -max(0.1, state.braking_demand)
+            if abs(gap := wanted - handle) > 0.05:
+                window.tap("w" if gap > 0 else "s")
         elif "with X" in text:
             window.tap("x")
         elif "Hold W" in text or ("gently" in text and handle < 0.2):
@@ -225,7 +232,10 @@ def test_doing_as_the_instructor_says_gives_a_clean_run(window):
         window.frame(0.1, draws=False)
         window.frame(0.1, draws=False)
     card = window.screen.cards[0]
-    assert card.clean and card.lateness_s < 20 and card.overspeed_s == 0
+    assert card.clean and card.overspeed_s == 0
+    assert card.score > least_score
+    assert headings[headings.index("Well stopped") - 1] == "Brake for the red"
+    assert headings[-2:] == ["Brake for the station", "That is the end of the line"]
     assert window.app.settings.has_had_lesson
 
 
