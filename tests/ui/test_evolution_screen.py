@@ -122,7 +122,8 @@ def story(window, short_experiment):
     folder.champion_paths()[2].write_text("{")
     screen = window.show("Evolve")
     window.drop(folder.path)
-    window.wait_until(lambda: screen.dashboard.lineage.is_measured, frame_s=0.001)
+    screen.dashboard.lineage.measure_all()  # waiting in frames would let the acts play on
+    window.frame()
     return screen.dashboard
 
 

@@ -6,6 +6,7 @@ import pygame
 
 from railsim.analysis.story.lineage import Lineage
 from railsim.analysis.story.milestones import MILESTONES
+from railsim.analysis.story.stages import Stages
 from railsim.driving.drivers import NetworkDriver
 from railsim.evolution.background import BackgroundEvolution
 from railsim.evolution.runs.folder import generation_of
@@ -35,6 +36,7 @@ class Dashboard:
     def __init__(self, screen: Screen, evolution: BackgroundEvolution) -> None:
         self.evolution = evolution
         self.lineage = Lineage(evolution.champions, evolution.plan.experiment)
+        self.stages = Stages(evolution.plan.experiment)
         self.showcase = Showcase(self.lineage)
         self.showcase.rivals_of = self._population_of
         self.view = ShowcaseView(self.showcase)
@@ -111,7 +113,9 @@ class Dashboard:
         showcase.update(elapsed_s)
         self.view.connectome.pointer = self._screen.app.pointer
         reached = self.lineage.breakthroughs.values()
-        self._charts.update(evolution.rows, [self._generation(each.after) for each in reached])
+        self.stages.follow(evolution.rows)
+        marks = [self._generation(each.after) for each in reached]
+        self._charts.update(evolution.rows, marks, self.stages.begun)
         for change, button in self._steppers.items():
             is_following = showcase.chosen is None and not showcase.told
             button.is_enabled = showcase.index > 0 if change < 0 else not is_following

@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 import pygame
 
+from railsim.analysis.story.stages import TUNING, Stage
 from railsim.evolution.runs.folder import LogRow
 from railsim.ui import theme
-from railsim.ui.glossary import TERMS, Explanation, explain
+from railsim.ui.glossary import TERMS, Explanation
 from railsim.ui.theme import Colour
-from railsim.ui.views.charts import LineChart, Series
+from railsim.ui.views.charts import Band, LineChart, Series
 from railsim.ui.widgets.base import draw_panel
 
 
@@ -20,7 +21,11 @@ class _Subject(NamedTuple):
 
 SUBJECTS = (
     _Subject(
-        Explanation("Fitness", f"{TERMS['Fitness']} Dots along the foot mark milestones."),
+        Explanation(
+            "Fitness",
+            f"{TERMS['Fitness']} It drops when a harder lesson begins, at each change of shade. "
+            "Dots along the foot mark milestones.",
+        ),
         {
             "mean_fitness": ("average", theme.MUTED),
             "best_fitness": ("best", theme.ACCENT),
@@ -28,7 +33,7 @@ SUBJECTS = (
         },
     ),
     _Subject(
-        explain("Species"),
+        Explanation("Species", f"{TERMS['Species']} Tuning refines one brain, so it has just one."),
         {"species": ("", theme.GOOD)},
     ),
     _Subject(
@@ -44,10 +49,12 @@ class ProgressCharts:
         self.charts = [LineChart(subject.explanation.title, "generation") for subject in SUBJECTS]
         self._table = np.zeros((0, len(_COLUMNS)))
         self._last_row: LogRow | None = None
-        self._shown = [(self._table, list[int]())] * len(SUBJECTS)
+        self._shown = [(self._table, list[int](), list[Band]())] * len(SUBJECTS)
         self._turn = 0
 
-    def update(self, rows: list[LogRow], milestone_generations: list[int]) -> None:
+    def update(
+        self, rows: list[LogRow], milestone_generations: list[int], stages: list[Stage]
+    ) -> None:
         """Charts take new rows in turns, so that no frame has to repaint them all."""
         known = len(self._table)
         if known and (known > len(rows) or rows[known - 1] is not self._last_row):
@@ -55,7 +62,8 @@ class ProgressCharts:
         if fresh := [[getattr(row, column) for column in _COLUMNS] for row in rows[known:]]:
             self._table, self._last_row = np.vstack([self._table[:known], fresh]), rows[-1]
         self._turn = (self._turn + 1) % len(SUBJECTS)
-        self._shown[self._turn] = self._table, milestone_generations
+        bands = [Band(each.generation, "tuning" * (each.title == TUNING)) for each in stages]
+        self._shown[self._turn] = self._table, milestone_generations, bands
 
     def draw(
         self, surface: pygame.Surface, places: list[pygame.Rect], scale: float, cursor: int | None
@@ -63,7 +71,7 @@ class ProgressCharts:
         for subject, chart, place, shown in zip(
             SUBJECTS, self.charts, places, self._shown, strict=True
         ):
-            (table, marks), inside = shown, place.inflate(-6 * scale, -6 * scale)
+            (table, marks, bands), inside = shown, place.inflate(-6 * scale, -6 * scale)
             draw_panel(surface, place, scale)
             series = [
                 Series(name, table[:, 0], table[:, _COLUMNS.index(column)], colour)
@@ -71,4 +79,4 @@ class ProgressCharts:
             ]
             span = 0.0, max(10.0, 1.03 * table[:, 0].max(initial=0))
             marks = marks if subject is SUBJECTS[0] else []
-            chart.draw(surface.subsurface(inside), series, marks, cursor, span)
+            chart.draw(surface.subsurface(inside), series, marks, cursor, span, bands=bands)

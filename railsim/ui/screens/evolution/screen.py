@@ -150,7 +150,8 @@ class EvolutionScreen(Screen):
         self.rebuild()
 
     def _take_up(self, evolution: BackgroundEvolution) -> None:
-        self.dashboard, self.status = Dashboard(self, evolution), Status(evolution)
+        self.dashboard = Dashboard(self, evolution)
+        self.status = Status(evolution, self.dashboard.stages)
         self._side = _MILESTONES
 
     def handle(self, event: pygame.Event) -> bool:

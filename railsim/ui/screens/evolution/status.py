@@ -4,6 +4,7 @@ from collections import deque
 
 import pygame
 
+from railsim.analysis.story.stages import Stages
 from railsim.evolution.background import BackgroundEvolution
 from railsim.ui import theme
 from railsim.ui.text import draw_paragraph, draw_text, minutes_and_seconds, shortened
@@ -15,8 +16,8 @@ _PACE_OVER_GENERATIONS = 40
 
 
 class Status:
-    def __init__(self, evolution: BackgroundEvolution) -> None:
-        self._evolution = evolution
+    def __init__(self, evolution: BackgroundEvolution, stages: Stages) -> None:
+        self._evolution, self._stages = evolution, stages
         self._samples: deque[tuple[float, int]] = deque(maxlen=_PACE_OVER_GENERATIONS)
 
     def update(self, now_s: float) -> None:
@@ -61,5 +62,8 @@ class Status:
         draw_text(surface, count, 13 * scale, topleft=cut_top(rest, round(22 * scale)).topleft)
         bar = cut_top(rest, round(6 * scale), round(6 * scale))
         draw_progress(surface, bar, min(1.0, evolution.generation / plan.generations))
+        if evolution.is_running and (stage := self._stages.title_at(evolution.generation + 1)):
+            corner = cut_top(rest, round(20 * scale)).topleft
+            draw_text(surface, stage, 13 * scale, theme.ACCENT, bold=True, topleft=corner)
         text = shortened(text, size, 0.8 * rest.width * max(1, rest.height // (1.25 * size)))
         draw_paragraph(surface, text, size, rest.width, colour, topleft=rest.topleft)

@@ -14,6 +14,7 @@ from railsim.ui.views import paint
 from railsim.ui.views.charts.axes import Axis, draw_foot_label, draw_legend, draw_levels
 
 Range = tuple[float, float]
+_SHADE = (10, 12, 16)
 
 
 class Series(NamedTuple):
@@ -21,6 +22,13 @@ class Series(NamedTuple):
     xs: Sequence[float] | Floats
     ys: Sequence[float] | Floats
     colour: Colour
+
+
+class Band(NamedTuple):
+    """A stretch of the x axis, which lasts until the next."""
+
+    start: float
+    label: str = ""
 
 
 class LineChart:
@@ -39,15 +47,17 @@ class LineChart:
         cursor: float | None = None,
         x_range: Range | None = None,
         y_range: Range | None = None,
+        bands: Sequence[Band] = (),
     ) -> None:
         """`marks` are flagged along the foot, and `cursor` by a line. Ranges fit the data."""
         lines = [(np.asarray(each.xs, float), np.asarray(each.ys, float)) for each in series]
         styles = [(each.label, each.colour) for each in series]
         data = [xs.tobytes() + ys.tobytes() for xs, ys in lines]
-        key = self.title, self.x_label, *styles, *data, tuple(marks), x_range, y_range
+        key = self.title, self.x_label, *styles, *data, tuple(marks), x_range, y_range, *bands
 
         def paint_chart(image: pygame.Surface, scale: float) -> None:
             y = self._paint_frame(image, scale, lines, styles, x_range, y_range)
+            self._paint_bands(image, scale, bands)
             for (xs, ys), (_, colour) in zip(lines, styles, strict=True):
                 self._paint_line(image, scale, self._x.px(xs), y.px(ys), colour)
             for mark in marks:
@@ -91,6 +101,16 @@ class LineChart:
         for value in self._x.ticks(44 * scale, _least_step(all_xs)):
             draw_foot_label(image, f"{value:g}", self._x.px(value), foot_y, scale, right)
         return y
+
+    def _paint_bands(self, image: pygame.Surface, scale: float, bands: Sequence[Band]) -> None:
+        edges = [*(self._x.px(float(band.start)) for band in bands), self._plot.right]
+        for number, band in enumerate(bands):
+            place = self._plot.move_to(left=edges[number], width=edges[number + 1] - edges[number])
+            if number % 2:
+                image.fill(_SHADE, place, pygame.BLEND_RGB_ADD)
+            if band.label and place.width > 50 * scale:
+                corner = place.move(-4 * scale, -6 * scale).bottomright
+                draw_text(image, band.label, 10 * scale, theme.MUTED, bottomright=corner)
 
     def _paint_line(
         self, image: pygame.Surface, scale: float, xs: Floats, ys: Floats, colour: Colour
