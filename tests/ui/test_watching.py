@@ -235,3 +235,19 @@ def test_drawing_compiles_nothing_that_loading_has_not(window):
     known = list(show_aspects.signatures)
     screen = window.show("Watch")
     assert screen.replay.moment(0).state.signal_in_sight and show_aspects.signatures == known
+
+
+def test_a_chosen_driver_brings_its_experiment_unless_one_was_chosen(window):
+    screen = window.show("Watch")
+
+    def experiment_after(name, caption):
+        window.click("Change…")
+        window.choose(name, caption)
+        window.click("Watch")
+        return screen.replay.experiment.name
+
+    assert screen.replay.experiment.name == "human"
+    assert experiment_after("Driver", "reference") == "human"
+    assert experiment_after("Driver", "autopilot") == "railsim"
+    assert experiment_after("Experiment", "night-shift") == "night-shift"
+    assert experiment_after("Driver", "reference") == "night-shift"

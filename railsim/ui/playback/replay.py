@@ -14,8 +14,9 @@ from railsim.files.errors import UserError
 from railsim.files.reading import read_json, read_toml
 from railsim.paths import typed_path
 from railsim.scenarios import MAX_SEED
+from railsim.scenarios.bundled import is_reference
 from railsim.scenarios.experiments.courses import Course
-from railsim.scenarios.experiments.experiment import Experiment, railway_of
+from railsim.scenarios.experiments.experiment import HUMAN_EXPERIMENT, Experiment, railway_of
 from railsim.scenarios.journey import Journey
 from railsim.scenarios.train import Train
 from railsim.storage.catalogue import BEST_CHAMPION, Entrant, open_driver, open_journey
@@ -120,12 +121,17 @@ class RunChoice:
     def next_route(self) -> RunChoice:
         return replace(self, seed=(self.seed + 1) % (MAX_SEED + 1))
 
+    def with_driver(self, driver: str | Path) -> RunChoice:
+        """In its own experiment. The reference driver has none, and joins the champion's."""
+        experiment = HUMAN_EXPERIMENT if is_reference(driver) else None
+        return replace(self, driver=driver, experiment=experiment)
+
     def with_file(self, path: Path) -> RunChoice:
         """The choice with a champion, route, train or experiment file in its proper place."""
         if path.suffix.lower() == ".json":
             if "stops" in read_json(path):
                 return replace(self, route=path)
-            return replace(self, driver=path, experiment=None)
+            return self.with_driver(path)
         if path.suffix.lower() == ".toml":
             if read_toml(path).keys() & (
                 Train.model_fields.keys() - Experiment.model_fields.keys()

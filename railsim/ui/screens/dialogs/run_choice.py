@@ -91,7 +91,10 @@ class RunChoiceDialog(Dialog):
         self.form.choice(self.add_row(inside, name), name, options, current, choose)
 
     def _set(self, field: str, value: Any) -> None:
-        self._check_and_keep(replace(self.choice, **{field: value}))
+        choice = self.choice
+        if field == "driver" and choice == choice.with_driver(choice.driver):
+            choice = choice.with_driver(value)  # unless an experiment was chosen, it follows
+        self._check_and_keep(replace(choice, **{field: value}))
 
     def _check_and_keep(self, choice: RunChoice) -> None:
         self.rebuild()

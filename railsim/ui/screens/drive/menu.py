@@ -1,6 +1,5 @@
 """The ways to have a go: the ladder, the tutorial, the challenge and a full run."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -55,7 +54,7 @@ class DriveMenu(Screen):
         self.rival = rival
         self.rebuild()
         if rival:
-            self.choose(replace(self.app.choice, driver=rival, experiment=None))
+            self.choose(self.app.choice.with_driver(rival))
 
     def choose(self, choice: RunChoice) -> None:
         self._full_run = choice.replay()

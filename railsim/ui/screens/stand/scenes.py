@@ -28,7 +28,7 @@ from railsim.ui.widgets.layout import centred, cut_top
 
 RATE = 2.0
 ROUTES = 10_000
-NIGHT_CHAMPION = "night-shift"
+NIGHT_EXPERIMENT = "night-shift-human"
 
 
 class Scene(Protocol):
@@ -48,13 +48,15 @@ class DrivingScene:
         arrangement: Arrangement,
         ends_at: str,
         app: Context,
-        driver: str = BEST_CHAMPION,
+        experiment: str | None = None,
         camera: CameraName = "cab",
     ) -> None:
         self._app, self._arrangement, self._views = app, arrangement, RunViews()
         self._views.cab.camera = camera
         chance = Random()
-        choice = RunChoice(driver, chance.randrange(ROUTES), weather=chance.choice(WEATHERS))
+        choice = RunChoice(
+            BEST_CHAMPION, chance.randrange(ROUTES), experiment, chance.choice(WEATHERS)
+        )
         self._replay = choice.replay()
         ends_s = [mark.time_s for mark in marks_of(self._replay) if mark.kind == ends_at]
         end_s = chance.choice(ends_s or [0.0]) + (20 if ends_at == "red" else 4)
@@ -118,7 +120,7 @@ ACTS = (
     Act(
         "It can tire",
         "And a tired driver can misread a signal.",
-        partial(DrivingScene, "overview", "red", driver=NIGHT_CHAMPION),
+        partial(DrivingScene, "overview", "red", experiment=NIGHT_EXPERIMENT),
     ),
     Act("Your name could be here", "The challenge takes three minutes.", LeaderboardScene),
 )

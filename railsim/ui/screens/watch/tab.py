@@ -1,6 +1,5 @@
 """The screen that the window opens on."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import pygame
@@ -28,7 +27,7 @@ class WatchScreen(ReplayScreen):
         if is_recording(name_or_path):
             self.show(recorded_replay(Path(name_or_path)))
         else:
-            self.choose(replace(self.app.choice, driver=name_or_path, experiment=None))
+            self.choose(self.app.choice.with_driver(name_or_path))
 
     def choose(self, choice: RunChoice) -> None:
         self.show(choice.replay())
