@@ -200,8 +200,8 @@ def test_an_unfinished_challenge_earns_no_place(window, challenge):
         window.widget("Join the leaderboard")
 
 
-@pytest.mark.parametrize(("reaction_s", "least_score"), [(0.0, 80), (0.8, 77)])
-def test_doing_as_the_instructor_says_scores_well(window, reaction_s, least_score):
+@pytest.mark.parametrize("reaction_s", [0.0, 0.8])
+def test_doing_as_the_instructor_says_scores_well(window, reaction_s):
     """The reference driver scores 80.4 here."""
     window.show("Drive")
     window.press("return")
@@ -233,7 +233,7 @@ def test_doing_as_the_instructor_says_scores_well(window, reaction_s, least_scor
         window.frame(0.1, draws=False)
     card = window.screen.cards[0]
     assert card.clean and card.overspeed_s == 0
-    assert card.score > least_score
+    assert card.score > 80
     assert headings[headings.index("Well stopped") - 1] == "Brake for the red"
     assert headings[-2:] == ["Brake for the station", "That is the end of the line"]
     assert window.app.settings.has_had_lesson

@@ -23,12 +23,12 @@ class Stages:
     def __init__(self, experiment: Experiment) -> None:
         self._settings = experiment.evolution
         self._plan = _planned_stages(experiment)
-        self._start_again()
+        self.begun, self._standing, self._rows_read = self._plan[:1], Standing(), 0
 
     def follow(self, rows: Sequence[LogRow]) -> None:
         """`rows` may have grown since the last call, or been cut back after a kill."""
         if len(rows) < self._rows_read:
-            self._start_again()
+            self.begun, self._standing, self._rows_read = self._plan[:1], Standing(), 0
         for row in rows[self._rows_read :]:
             if len(self.begun) == len(self._plan):
                 break
@@ -44,9 +44,6 @@ class Stages:
         """Empty for an evolution that has only one stage."""
         earlier = [stage for stage in self.begun if stage.generation < max(1, generation)]
         return earlier[-1].title if len(self._plan) > 1 else ""
-
-    def _start_again(self) -> None:
-        self.begun, self._standing, self._rows_read = self._plan[:1], Standing(), 0
 
 
 def _planned_stages(experiment: Experiment) -> list[Stage]:
