@@ -13,7 +13,9 @@ from railsim.paths import ASSETS_DIR
 from railsim.trials.design.allocation import balanced_orders
 from railsim.trials.design.benchmarks import drive_benchmarks
 from railsim.trials.design.from_protocol import design_from
+from railsim.trials.design.protocol import FULL_DESK
 from railsim.trials.design.schedule import steps_for
+from railsim.trials.report.terms import driver_terms
 from railsim.trials.report.writing import write_report
 from railsim.trials.running.opening import open_source
 
@@ -54,6 +56,37 @@ def test_the_check_warns_of_an_unclean_rival_and_of_a_drive_without_a_horn(tmp_p
     text = f'champions = ["rail-002"]\n{ONE}experiment = "dead.toml"'
     *_, unclean, silent = open_source(str(write_protocol(tmp_path, text))).preview().warnings
     assert "does not drive 'A'" in unclean and "No AWS horn" in silent
+
+
+def test_a_fault_is_warned_of_once_with_all_the_drives_that_have_it(tmp_path):
+    text = THREE_CONDITIONS + "task = 'radio'\n[analysis]\nsecondary = ['call_hit_rate']\n"
+    text += "[[route_events]]\nevents = [{ kind = 'obstruction', at_km = 0.5, ahead_m = 10 }]\n"
+    text += "[[route_events]]\nevents = []"
+    warnings = open_source(str(write_protocol(tmp_path, text))).preview().warnings
+    [unclean] = [each for each in warnings if "cleanly" in each]
+    [unmeasured] = [each for each in warnings if "no value" in each]
+    assert "drive every condition (seeds 1, 3) cleanly" in unclean
+    assert "in 'Clear', 'Rain' (seeds 1, 2, 3), so" in unmeasured
+
+
+def test_a_first_release_protocol_keeps_its_desk_and_is_told_of_the_new_champion(tmp_path):
+    def opened(top, keys=""):
+        source = open_source(str(write_protocol(tmp_path, f"{top}\n{ONE}length_km = 1\n{keys}")))
+        return source.design, any("whole desk" in text for text in source.preview().warnings)
+
+    design, is_warned = opened("")
+    [champion], [condition] = design.champions, design.conditions
+    assert champion.brain.limits and is_warned
+    assert (condition.desk, condition.experiment.name) == (FULL_DESK, "railsim")
+    assert not opened("champions = ['autopilot']")[1] and not opened("", "desk = []")[1]
+
+
+@pytest.mark.parametrize("name", ["demo", "distraction", "full"])
+def test_a_bundled_protocol_gives_people_what_the_champion_has(name):
+    design = design_from(name)
+    unaided = tuple(condition for condition in design.conditions if not condition.aids)
+    terms = driver_terms(design.model_copy(update={"conditions": unaided}))
+    assert len(terms[0].cells) == 3 and [t.subject for t in terms if not t.is_alike] == []
 
 
 def test_a_condition_sets_the_railway_and_may_follow_a_driver(tmp_path):

@@ -201,11 +201,6 @@ def test_events_rotate_with_their_routes_and_the_bundled_ones_are_all_safe():
     preview = source.preview()
     assert [text for text in preview.warnings if "weak comparison" not in text] == []
     assert any("Trolley: an obstruction at 1.60 km" in row[1] for row in preview.events_by_route())
-    assert {
-        term.subject
-        for term in driver_terms(design.model_copy(update={"champions": ()}))
-        if not term.is_alike
-    } == set()
 
 
 def test_the_check_names_a_misplaced_or_unsafe_event_and_an_outcome_with_no_value(tmp_path, cli):

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 from collections import Counter
 from contextlib import closing
@@ -14,6 +15,8 @@ from railsim.driving.drivers import ReferenceDriver
 from railsim.files.errors import UserError
 from railsim.sim.state import Controls
 from railsim.trials.design.protocol import FULL_DESK
+from railsim.trials.report.dataset import Dataset
+from railsim.trials.report.event_summaries import event_summaries
 from railsim.trials.report.writing import write_report
 from railsim.trials.running.answers import TLX_ITEMS
 from railsim.trials.running.folder import TrialFolder
@@ -277,6 +280,30 @@ def test_an_old_trial_goes_on_under_its_own_rules(fixtures_dir, tmp_path):
     assert (old["score"], old["score_version"], new["score_version"]) == ("100.0", "1", "1")
     assert table(folder, "comparisons", measure="score")[0]["participants"] == "2"
     assert (folder / "trial.json").read_bytes() == before
+
+
+def test_the_report_sums_up_each_placed_event_and_names_an_outcome_that_nobody_has(tmp_path):
+    cow = "events = [{ kind = 'obstruction', name = '<Cow>', at_km = 0.2 }]\nseed = 1"
+    plan = "[analysis]\nsecondary = ['score', 'kss']"
+    trial = new_trial(tmp_path, ONE_RUN.replace("seed = 1", cow) + plan)
+
+    class Blind(ReferenceDriver):
+        def finish(self, run):
+            while not run.is_over:
+                run.advance(Controls(throttle=1.0, acknowledge=bool(run.state.horn)))
+
+    for name, driver in (("A", Blind()), ("B", Dawdler(1)), ("C", Dawdler(2))):
+        pilot(trial, name, driver)
+    page = write_report(trial.path).path.read_text(encoding="utf-8")
+    assert "&lt;Cow&gt; (obstruction)" in page and "<Cow>" not in page
+    assert re.search(r"also declares <b>Sleepiness[^<]*</b>\.", page)
+    [(headings, rows)] = event_summaries(Dataset(trial)).values()
+    fog = dict(zip(headings, rows[2], strict=True))
+    own = table(trial.path, "events", role="stand_in", condition="Fog", event="obstruction")
+    assert (fog["Who"], fog["Results"]) == ("Stand-ins: Fog", "2 stopped, 1 hit")
+    speed_kmh = np.mean([float(row["speed_kmh"]) for row in own])
+    assert float(fog["Speed at the cue (km/h)"]) == pytest.approx(speed_kmh, abs=0.051)
+    assert rows[3][:2] == ["reference", "9 stopped"]
 
 
 def test_scores_under_other_rules_are_not_pooled(tmp_path):

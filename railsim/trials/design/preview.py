@@ -1,18 +1,18 @@
 """Checks a design before anyone sits down: can it be driven, and how long will it take?"""
 
-import itertools
 import statistics
 from collections import Counter
 from collections.abc import Callable
 from typing import get_args
 
 from railsim.files.checking import Checked
+from railsim.scenarios.experiments.settings import Weather
 from railsim.scenarios.journey import Journey
 from railsim.scenarios.planning.event_check import check_events
 from railsim.storage.recording import Recording
 from railsim.trials.design.confounds import design_warnings
 from railsim.trials.design.design import Design, PlannedDrive
-from railsim.trials.design.protocol import Scale
+from railsim.trials.design.protocol import FULL_DESK, Scale
 from railsim.trials.design.schedule import steps_for
 from railsim.trials.measures.drive import RecordedDrive
 from railsim.trials.measures.run_measures import MEASURES, from_elsewhere
@@ -73,6 +73,8 @@ class Preview(Checked):
         for own in grouped.values():
             first, settings = own[0], [drive.setting.split(", ") for drive in own]
             shared = [part for part in settings[0] if all(part in other for other in settings)]
+            if not set(shared) & set(get_args(Weather)):
+                shared.append("mixed weather")
             means = {
                 "setting": ", ".join(shared + [f"{len(own)} routes"] * (len(own) > 1)),
                 "timetable_s": statistics.fmean(drive.timetable_s for drive in own),
@@ -103,20 +105,14 @@ def describe(drive: PlannedDrive, journey: Journey) -> str:
 
 def preview_of(design: Design, benchmarks: Callable[[PlannedDrive], list[Recording]]) -> Preview:
     """Has the compared drivers do every drive, so a fault shows now and not on the day."""
-    drives, warnings = {}, design_warnings(design) + _tick_warnings(design)
-    unclean: dict[tuple[str, str], list[int]] = {}
-    silent: dict[str, list[int]] = {}
-    placed: dict[tuple[str, int], list[str]] = {}
-    gaps: dict[str, dict[str, list[int]]] = {}
-    rules = set()
+    drives, rules = {}, set()
+    found: dict[tuple[str, str], list[PlannedDrive]] = {}  # by the words before and after "where"
     for drive in design.drives.values():
-        runs, name = benchmarks(drive), drive.condition.name
+        runs = benchmarks(drive)
         reference, horns = runs[0].scorecard(), int(runs[0].trace[-1].horns)
         events, dangers = check_events(runs[0].journey)
-        for danger in dangers:
-            placed.setdefault((danger, drive.seed), []).append(name)
         drives[drive.number] = DrivePreview(
-            condition=name,
+            condition=drive.condition.name,
             repeat=drive.repeat,
             seed=drive.seed,
             setting=describe(drive, runs[0].journey),
@@ -125,33 +121,28 @@ def preview_of(design: Design, benchmarks: Callable[[PlannedDrive], list[Recordi
             events=events,
             scores={run.header.driver: run.scorecard().score for run in runs},
         )
-        for run in runs:
-            if not run.scorecard().clean:
-                unclean.setdefault((run.header.driver, name), []).append(drive.seed)
+        faults = [(f"{danger}. This is in", "") for danger in dangers]
+        faults += [
+            (f"'{run.header.driver}' does not drive", " cleanly, so it is a weak comparison")
+            for run in runs
+            if not run.scorecard().clean
+        ]
         if not drive.is_practice:
             rules.add(reference.score_version)
-            for column in _unmeasured(design, drive, runs[0]):
-                gaps.setdefault(column, {}).setdefault(name, []).append(drive.seed)
+            faults += [
+                (f"Outcome {column} has no value in", ", so effects that need those go untested")
+                for column in _unmeasured(design, drive, runs[0])
+            ]
             if not horns and design.analysis.secondary is None:
-                silent.setdefault(name, []).append(drive.seed)
-    warnings += [f"{text} (seed {seed}: {'; '.join(n)})." for (text, seed), n in placed.items()]
-    warnings += [
-        f"Outcome {column} has no value in {', '.join(itertools.starmap(_place, own.items()))}, "
-        "so no effect that needs those drives can be tested."
-        for column, own in gaps.items()
-    ]
+                faults.append(("No AWS horn sounds in", ", so there may be no reaction times"))
+        for fault in faults:
+            found.setdefault(fault, []).append(drive)
+    warnings = design_warnings(design) + _desk_warnings(design) + _tick_warnings(design)
     if len(rules) > 1:
         warnings.append(
             "The conditions are scored under different rules, so scores do not compare."
         )
-    warnings += [
-        f"'{driver}' does not drive {_place(name, seeds)} cleanly, so it is a weak comparison."
-        for (driver, name), seeds in unclean.items()
-    ]
-    warnings += [
-        f"No AWS horn sounds in {_place(name, seeds)}, so it may give no reaction times."
-        for name, seeds in silent.items()
-    ]
+    warnings += [f"{start} {_where(design, own)}{end}." for (start, end), own in found.items()]
     driving_s = statistics.fmean(
         sum(drives[drive.number].timetable_s for drive in design.drives_in_order(order))
         for order in design.orders
@@ -181,8 +172,19 @@ def _unmeasured(design: Design, drive: PlannedDrive, reference: Recording) -> li
     ]
 
 
-def _place(condition: str, seeds: list[int]) -> str:
-    return f"'{condition}' (seed{'s' * (len(seeds) > 1)} {', '.join(map(str, seeds))})"
+def _where(design: Design, drives: list[PlannedDrive]) -> str:
+    """Such as `every condition (seed 2)`, or `'Fog', 'Rain' (seeds 1, 3) and 'Clear' (seed 1)`."""
+    seeds: dict[str, list[str]] = {}
+    for drive in drives:
+        seeds.setdefault(f"'{drive.condition.name}'", []).append(str(drive.seed))
+    alike: dict[str, list[str]] = {}
+    for name, own in seeds.items():
+        alike.setdefault(f"seed{'s' * (len(own) > 1)} {', '.join(own)}", []).append(name)
+    every = [f"'{condition.name}'" for condition in design.conditions]
+    return " and ".join(
+        f"{'every condition' if names == every and every[1:] else ', '.join(names)} ({routes})"
+        for routes, names in alike.items()
+    )
 
 
 def _allowances_s(design: Design) -> float:
@@ -203,4 +205,16 @@ def _tick_warnings(design: Design) -> list[str]:
         for champion in design.champions
         for tick_s in sorted(ticks_s)
         if tick_s != (own_s := champion.experiment.world.tick_s)
+    ]
+
+
+def _desk_warnings(design: Design) -> list[str]:
+    """A protocol from 0.1.0 has the whole desk, and its `champion` was today's autopilot."""
+    looking = [champion.name for champion in design.champions if champion.brain.limits]
+    if not looking or any(set(each.desk) != set(FULL_DESK) for each in design.conditions):
+        return []
+    return [
+        f"People have the whole desk, which names each signal's aspect, but '{looking[0]}' has to "
+        "look. For equal terms, copy experiment and desk from the [defaults] of the demo protocol. "
+        'For the champion of railsim 0.1.0, set champions = ["autopilot"].'
     ]

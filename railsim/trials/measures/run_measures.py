@@ -301,7 +301,7 @@ MEASURES = (
             for each in d.events_called("call")
             if each.result in ("hit", "miss")
         ),
-        Compared("Calls answered", 3, Range(0, 1)),
+        Compared("Share of calls answered", 3, Range(0, 1)),
     ),
     Measure(
         "mean_call_reaction_s",

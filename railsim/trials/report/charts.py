@@ -72,10 +72,29 @@ def speed_overlay(dataset: Dataset, drive_number: int, journey: Journey) -> Mark
             (held_m, "o", RED),
         ):
             axes.plot(places_m / 1000, 0 * places_m, marker, color=colour, clip_on=False, zorder=4)
+        for event in (each for each in journey.events if each.kind != "no_red"):
+            _mark(axes, event.position_m / 1000, event.name)
         axes.set(xlabel="Distance (km)", ylabel="Speed (km/h)", xlim=(0, length_km * 1.01))
         axes.set_ylim(bottom=0)
         _legend(figure, _with_people(dataset))
         return inline_svg(figure, "Speed against distance for every driver")
+
+
+def _mark(axes: Axes, at_km: float, name: str) -> None:
+    axes.axvline(at_km, color=MUTED, linewidth=1, linestyle=":")
+    label = axes.annotate(
+        textwrap.shorten(name, 24, placeholder="…"),
+        (at_km, 1),
+        (-2, -2),
+        xycoords=axes.get_xaxis_transform(),
+        textcoords="offset points",
+        rotation=90,
+        ha="right",
+        va="top",
+        color=MUTED,
+        fontsize="small",
+    )
+    label.set_in_layout(False)
 
 
 def never_above_zero(dataset: Dataset) -> list[str]:

@@ -17,6 +17,7 @@ from railsim.trials.report.answer_summaries import answer_summaries
 from railsim.trials.report.comparisons import Comparison, comparisons_of, sample_sizes_of
 from railsim.trials.report.csv_files import dictionary, write_tables, write_trace
 from railsim.trials.report.dataset import Dataset
+from railsim.trials.report.event_summaries import event_summaries
 from railsim.trials.report.styles import Styles
 from railsim.trials.report.terms import driver_terms
 from railsim.trials.running.folder import TrialFolder
@@ -86,6 +87,7 @@ def write_report(folder: Path, *, traces: bool = False) -> Reported:
             sample_sizes=sample_sizes_of(dataset, outcome, plan.smallest_effect, USUAL_POWER),
             figures=_figures(dataset, comparisons, outcome),
             drives=_drives(dataset),
+            placed_events=event_summaries(dataset),
             answers=answer_summaries(dataset),
             styles=styles.for_page(),
             terms=driver_terms(design),
