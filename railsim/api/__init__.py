@@ -11,6 +11,7 @@ from railsim.api.calls import (
     running_time,
 )
 from railsim.api.controller import Controller
+from railsim.api.twins import driving_style, evolve_twin
 from railsim.files.errors import UserError
 from railsim.sim.state import Controls
 
@@ -19,7 +20,9 @@ __all__ = [
     "Controls",
     "Evaluation",
     "UserError",
+    "driving_style",
     "evaluate",
+    "evolve_twin",
     "export_brain",
     "least_energy",
     "load_experiment",

@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 from operator import not_
+from pathlib import Path
 from typing import Any, Self
 
 from pydantic import AwareDatetime, Field
@@ -10,6 +11,7 @@ from railsim.driving.brain import Brain
 from railsim.driving.drivers import NetworkDriver
 from railsim.driving.scorecard import Summary
 from railsim.files.versioned import Document
+from railsim.paths import typed_path
 from railsim.scenarios import GENERATOR_VERSION
 from railsim.scenarios.experiments.experiment import Experiment
 from railsim.sim import PHYSICS_VERSION
@@ -46,6 +48,10 @@ class Champion(Document):
         """A network in neat-python's format is read as a champion too."""
         is_foreign = is_neat_network(data)
         return super().from_data(champion_data_from(data, source) if is_foreign else data, source)
+
+    def save(self, path: Path | str, indent: int | None = 1) -> None:
+        """The API hands out champions, and its callers write paths as text."""
+        super().save(typed_path(path), indent)
 
     def driver(self) -> NetworkDriver:
         return NetworkDriver(self.brain, self.name)

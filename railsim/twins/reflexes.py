@@ -48,7 +48,7 @@ def reflexes(traits: Traits, reaction_s: float) -> Sketch:
     )
 
     no_caution = net.excess("better_than_yellow", read(Sensor.signal_aspect) - 1.0)
-    aim = _aimed_speed(net, traits, no_caution)
+    aim = _on_approach(net, traits, _aimed_speed(net, traits, no_caution), stand_near)
     too_slow = net.excess("too_slow", aim - speed_soon, _USUAL_MPS)
     too_fast = net.excess("too_fast", speed_soon - aim, _USUAL_MPS)
     room_m = HALF_NEAR_M * (1.0 - stand_near) + traits.docking_beyond_m
@@ -118,6 +118,19 @@ def _aimed_speed(net: Sketch, traits: Traits, no_caution: Sum) -> Sum:
     return aim
 
 
+def _on_approach(net: Sketch, traits: Traits, aim: Sum, stand_near: Sum) -> Sum:
+    """Some drivers slow down well before they have to, and run in at a steady speed."""
+    too_soon = _too_soon(net, "too_soon_to_approach", stand_near, traits.approach_from_m)
+    spare = net.excess("approaching", aim - traits.approach_mps - _NEVER_MPS * too_soon, _USUAL_MPS)
+    slowed: Sum = aim - np.clip(traits.approach_share, 0.0, 1.0) * spare
+    return slowed
+
+
+def _too_soon(net: Sketch, name: str, nearness: Sum, from_m: float) -> Sum:
+    """Above 0 until a place is that near."""
+    return net.excess(name, 1.0 - nearness * (1 + from_m / HALF_NEAR_M))
+
+
 def _braking(net: Sketch, traits: Traits, urgency: Sum, stand_near: Sum) -> Sum:
     """The brake that holds the urgency where this driver likes it."""
     read = net.reading
@@ -138,8 +151,7 @@ def _braking(net: Sketch, traits: Traits, urgency: Sum, stand_near: Sum) -> Sum:
 def _drift(net: Sketch, traits: Traits, no_caution: Sum) -> Sum:
     """The speed that it lets go without braking."""
     limit, nearness = net.reading(Sensor.speed_limit), net.reading(Sensor.stop_nearness)
-    begins = HALF_NEAR_M / (HALF_NEAR_M + traits.drift_from_m)
-    too_soon = net.excess("too_soon_to_drift", 1.0 - nearness * (1 / begins))
+    too_soon = _too_soon(net, "too_soon_to_drift", nearness, traits.drift_from_m)
     for_stop = np.minimum(traits.drift_share, 0.8) * limit - _NEVER_MPS * too_soon
     for_caution = np.minimum(traits.caution_drift_share, 0.8) * limit - _NEVER_MPS * no_caution
     drift = net.excess("drifting_to_stop", for_stop, _USUAL_MPS)

@@ -61,13 +61,18 @@ def load_recordings(paths: Iterable[Path]) -> list[Recording]:
             files += sorted(p for p in inside if not p.name.startswith("."))
         else:
             raise UserError(f"{path}: this folder has no recordings ({RECORDING_SUFFIX} files)")
-    if len(files) > MAX_DRIVES:
-        raise UserError(f"{len(files)} recordings are more than the limit of {MAX_DRIVES}")
+    _refuse_too_many(len(files))
     return [load_recording(path) for path in files]
+
+
+def _refuse_too_many(count: int) -> None:
+    if count > MAX_DRIVES:
+        raise UserError(f"{count} recordings are more than the limit of {MAX_DRIVES}")
 
 
 def sources_of(recordings: Sequence[Recording]) -> tuple[list[Source], list[str]]:
     """Those with enough driving in them, and what the user should know about the choice."""
+    _refuse_too_many(len(recordings))
     distinct = {
         (_route_of(each), each.trace["position_m"].tobytes()): each for each in recordings
     }.values()

@@ -55,6 +55,9 @@ class Traits(NamedTuple):
     red_rise: Any = _times(1.0, 0.4)  # times that at a platform
     board_mps: Any = _about(0.0, 2.0)  # more than it will cruise at beyond the board
     board_rise_mps: Any = _times(22.0, 0.6)
+    approach_from_m: Any = _times(550.0, 0.6)  # before a stop or a red
+    approach_share: Any = _quirk(0.5)  # of any speed above `approach_mps`, given up from there on
+    approach_mps: Any = _times(9.0, 0.4)
     # Holding that speed.
     lead_lags: Any = _times(0.7, 0.5)
     throttle_gain: Any = _times(0.6, 0.7)  # handle for each m/s, times the lag

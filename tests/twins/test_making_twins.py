@@ -14,12 +14,6 @@ SLOW = {"limit_share": 0.7, "braking_mps2": 0.25, "delay_s": 1.0}
 FAST = {"margin_kmh": -8, "braking_mps2": 0.55}
 
 
-@pytest.fixture(autouse=True)
-def few_routes(monkeypatch):
-    monkeypatch.setattr(making, "TEST_ROUTES", 2)
-    monkeypatch.setattr(making, "PRACTICE_ROUTES", 8)
-
-
 def cut(recording, at_m):
     return recorded(recording.run().branch(int(recording.trace["position_m"].searchsorted(at_m))))
 

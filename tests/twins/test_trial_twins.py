@@ -8,7 +8,6 @@ from benchmarks.scripted_styles import ScriptedDriver, ScriptedStyle
 from railsim.driving.drivers import Driver
 from railsim.storage.champion import Champion
 from railsim.trials.report.participant_twins import TWIN_FILE, fit_twins
-from railsim.twins import making
 from tests.trials.trial_helpers import new_trial, pilot
 
 PROTOCOL = """
@@ -30,9 +29,7 @@ class Scripted(Driver):
 
 
 @pytest.fixture
-def trial(tmp_path, monkeypatch):
-    monkeypatch.setattr(making, "TEST_ROUTES", 1)
-    monkeypatch.setattr(making, "PRACTICE_ROUTES", 4)
+def trial(tmp_path):
     trial = new_trial(tmp_path, PROTOCOL)
     pilot(trial, "<b>slow", Scripted(limit_share=0.6, delay_s=1))
     pilot(trial, "quick", Scripted(margin_kmh=2))

@@ -38,8 +38,6 @@ def window(monkeypatch):
     def small_twin(*drives, **options):
         return making.make_twin(*drives, **options, generations=3)
 
-    monkeypatch.setattr(making, "TEST_ROUTES", 1)
-    monkeypatch.setattr(making, "PRACTICE_ROUTES", 4)
     monkeypatch.setattr(jobs, "make_twin", small_twin)
     monkeypatch.setattr(screen, "WatchedCall", CallHere)
     monkeypatch.setattr(trouble, "WatchedCall", CallHere)
