@@ -124,6 +124,10 @@ class Moment:
         """How far through the tick, from 0 to 1."""
         return min(1.0, max(0.0, self.time_s / self.setup.tick_s - self.tick))
 
+    def recent(self, duration_s: float) -> Table:
+        """The states of the last so many seconds, up to and including this one."""
+        return self.trace[max(0, self.tick - round(duration_s / self.setup.tick_s)) : self.tick + 1]
+
     def between(self, column: str) -> float:
         """A field of the state, blended across the tick."""
         before, after = getattr(self.state, column), getattr(self.next_state, column)

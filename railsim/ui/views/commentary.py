@@ -3,7 +3,6 @@
 import numpy as np
 import pygame
 
-from railsim.sim.compiler.records import Table
 from railsim.sim.railway.cab import HANDLE_NOTICED
 from railsim.sim.scenario import Aspect
 from railsim.sim.state import Outcome
@@ -74,7 +73,7 @@ def news_of(replay: Replay, moment: Moment) -> tuple[str, theme.Colour]:
 
 def _mistake(moment: Moment) -> str:
     """A belief that is more hopeful than the signal, once it has outlasted an ordinary glance."""
-    recent = _last(moment, GLANCE_S)
+    recent = moment.recent(GLANCE_S)
     is_hopeful = recent["signal_in_sight"] & (recent["perceived_aspect"] > recent["aspect"])
     if not (moment.has_limits and is_hopeful.all()):
         return ""
@@ -96,7 +95,7 @@ def _event(moment: Moment) -> str:
             if is_waiting
             else "Obstruction: the train must stop"
         )
-    recent = _last(moment, INCIDENT_TOLD_S)
+    recent = moment.recent(INCIDENT_TOLD_S)
     aspects = recent["aspect"][recent["signal_index"] == state.signal_index]
     if state.aspect == Aspect.RED and aspects.any():
         return "The signal has gone back to red"
@@ -111,11 +110,6 @@ def _event(moment: Moment) -> str:
         ):
             return f"Into a fog bank: it can see {event.visibility_m:.0f} m"
     return ""
-
-
-def _last(moment: Moment, duration_s: float) -> Table:
-    first = max(0, moment.tick - round(duration_s / moment.setup.tick_s))
-    return moment.trace[first : moment.tick + 1]
 
 
 def _doing(moment: Moment) -> str:
@@ -136,7 +130,7 @@ def _doing(moment: Moment) -> str:
         is_dark = journey.signals[state.signal_index].is_dark
         return f"{'A failed signal' if is_dark else 'Red'} ahead: the train must stop"
     to_stop_m = journey.scenario.stations[state.station_index].stop_m - state.position_m
-    recent = _last(moment, STEADY_S)
+    recent = moment.recent(STEADY_S)
     gain_mps2 = recent["acceleration_mps2"].mean()
     if (
         state.speed_mps > ROLLING_MPS

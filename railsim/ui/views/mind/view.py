@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pygame
 
-from railsim.sim.compiler.records import Floats, Table
+from railsim.sim.compiler.records import Floats
 from railsim.sim.driver.perception import NEVER_MISREAD_ATTENTION
 from railsim.sim.scenario import Rules
 from railsim.ui import theme
@@ -33,7 +33,7 @@ class Gauge(NamedTuple):
 
 
 def gauges_of(moment: Moment) -> list[Gauge]:
-    recent, setup = _recent(moment), moment.setup
+    recent, setup = moment.recent(HISTORY_S), moment.setup
     is_modelled = (
         recent["by_person"] | moment.is_hand_driven | (setup.score_version == Rules.RAIL_002.value)
     )
@@ -45,11 +45,6 @@ def gauges_of(moment: Moment) -> list[Gauge]:
         Gauge("Stress", recent["stress"], _STRESS),
         Gauge("Workload", recent["workload"], theme.RIVAL),
     ]
-
-
-def _recent(moment: Moment) -> Table:
-    ticks = round(HISTORY_S / moment.setup.tick_s)
-    return moment.trace[max(0, moment.tick - ticks) : moment.tick + 1]
 
 
 class MindView:
@@ -163,7 +158,7 @@ def _annotate_attention(
         y = plot.bottom - 1.5 - NEVER_MISREAD_ATTENTION * (plot.height - 3)
         for x in range(plot.left, plot.right - 2, round(7 * scale)):
             image.fill(theme.MUTED, (x, y, 2 * scale, 1))
-        recent = _recent(moment)
+        recent = moment.recent(HISTORY_S)
         misread = recent["signal_in_sight"] & (recent["aspect"] != recent["perceived_aspect"])
         for lapse_x in _xs(plot, len(recent), moment)[misread].tolist():
             image.fill(

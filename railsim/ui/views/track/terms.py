@@ -13,10 +13,7 @@ REACH_PX = 12
 
 def terms_at(scene: Scene, point: tuple[float, float]) -> list[str]:
     (x, y), moment, journey = point, scene.moment, scene.moment.journey
-    at_m, reach_m = (
-        scene.x.low + x / scene.x.px_per_unit,
-        REACH_PX * scene.scale / scene.x.px_per_unit,
-    )
+    at_m, reach_m = scene.x.value_at(x), REACH_PX * scene.scale / scene.x.px_per_unit
 
     def index_near(positions_m: Floats, length_m: float = 0.0) -> int | None:
         """Of things that end at these positions."""
