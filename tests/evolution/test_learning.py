@@ -43,6 +43,26 @@ def test_a_fault_costs_fitness_but_never_makes_standing_still_pay(fault, short_r
     assert fitness_of("professional", standing) < faulty < fitness_of("professional", short_run)
 
 
+@pytest.mark.parametrize(
+    "fault",
+    [
+        {"signals_passed_at_danger": 1},
+        {"aws_missed": 1},
+        {"emergency_brakes": 1},
+        {"false_presses": 3},
+        {"worst_overspeed_mps": 2},
+        {"closest_call": 0.95},
+        {"closest_stop": 1.1},
+        {"energy_jpkg": 1e5},
+    ],
+)
+def test_the_economical_fitness_minds_a_fault_and_a_near_one(fault, short_run, short_journey):
+    standing = FunctionDriver(lambda _: Controls(brake=1.0)).drive(short_journey)
+    calm = {"closest_call": 0.5, "closest_stop": 0.5}
+    faulty = fitness_of("economical", short_run, **calm | fault)
+    assert fitness_of("economical", standing) < faulty < fitness_of("economical", short_run, **calm)
+
+
 def test_pumping_the_handle_is_tallied_and_costs_fitness(short_run):
     run = Run(empty_line())
     for controls in (POWER, POWER, BRAKE, Controls(throttle=0.5, brake=0.5)):
@@ -87,7 +107,7 @@ def test_many_small_species_beside_a_large_one_still_breed(tiny_experiment):
     assert amounts == [10, 2, 2, 2]
 
 
-@pytest.mark.parametrize("name", ["railsim", "night-shift"])
+@pytest.mark.parametrize("name", ["railsim", "night-shift", "human", "night-shift-human"])
 def test_every_lesson_makes_journeys(name):
     experiment = load_experiment(name)
     for lesson in experiment.evolution.lessons:

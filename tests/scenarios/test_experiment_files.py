@@ -97,3 +97,23 @@ def test_a_driver_in_front_is_read_afresh_when_its_file_changes(tmp_path, fixtur
         path.write_text(json.dumps(data | {"name": name}))
         experiment = bundled().varied(signalling={"trains_ahead": (path,)})
         assert open_journey(experiment, 0).drivers_ahead == (name,)
+
+
+def test_the_train_ahead_in_a_first_release_save_keeps_its_driver(fixtures_dir):
+    saved = json.loads((fixtures_dir / "champion-v1.json").read_bytes())["experiment"]
+    ahead = {"trains_ahead": ["reference", "champion"]}
+    saved["signalling"] |= ahead
+    saved["evolution"]["lessons"][0]["changes"] = {"signalling": ahead}
+    old = Experiment.model_validate(saved)
+    assert old.signalling.trains_ahead == ("reference", "autopilot")
+    lesson = old.varied(**old.evolution.lessons[0].changes)
+    assert lesson.signalling.trains_ahead == ("reference", "autopilot")
+
+    new = load_experiment().varied(signalling=ahead)
+    assert Experiment.model_validate(new.model_dump(mode="json")) == new
+    assert new.signalling.trains_ahead == ("reference", "champion")
+
+
+def test_tuned_settings_suit_the_kind_of_driver():
+    assert load_experiment("human").tuned() == load_experiment("human")
+    assert load_experiment("rail-003").tuned().evolution.neat == load_experiment().evolution.neat

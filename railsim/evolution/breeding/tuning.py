@@ -45,13 +45,20 @@ class Tuner:
     def is_rewiring_due(self) -> bool:
         return self.steps % self.settings.rewire_every == 0
 
+    @property
+    def _boldness(self) -> float:
+        """It falls from 1. Copies that differ widely hide the gains that precision would bring."""
+        return 1 / math.sqrt(1 + self.steps / self.settings.settling_generations)
+
     def rewire(self, experiment: Experiment, journeys: Sequence[Journey]) -> None:
         """Drop the weakest links, and try out some random ones that begin with no effect."""
         settings, config, (mean_nodes, mean_links) = self.settings, self.config, self.average
         CHANCE.seed(f"rewiring {self.seed} {self.steps}")
         nodes, links = self.centre = _without(self.centre, self._weakest_links())
+        # A sensor that already counts for much is the likeliest to repay a bend in its effect.
+        heeded = [s for (s, _, _), w in links.items() if s not in nodes for _ in range(int(w * w))]
         for _ in range(settings.trial_reflexes):
-            if node := new_reflex(nodes, links, config):
+            if node := new_reflex(nodes, links, config, [*config.sensors, *heeded]):
                 links |= {(node, output, False): 0.0 for output in config.outputs}
         for _ in range(settings.trial_links):
             target = CHANCE.choice(CHANCE.choice([config.outputs, list(nodes)]))
@@ -65,18 +72,18 @@ class Tuner:
         # Changes that the outputs feel are made gently, and those that cancel out boldly.
         felt = sensitivity(self.centre, experiment, journeys)
         stiffness = np.eye(len(felt)) + felt * (settings.spread / settings.output_spread) ** 2
-        # Rounded, since the last bits of a matrix product depend on the number of cores.
-        self.shape = np.linalg.inv(np.linalg.cholesky(stiffness)).T.round(5)
+        # A product's last bits depend on the number of cores, and on the order of rows in memory.
+        self.shape = np.linalg.inv(np.linalg.cholesky(stiffness)).T.round(5).copy("C")
 
     def copies(self) -> list[Genes]:
-        changes = self.settings.spread * self._changes()
+        changes = self.settings.spread * math.sqrt(self._boldness) * self._changes()
         return list(map(self._with_numbers, _numbers(self.centre) + changes))
 
     def learn(self, fitness: Floats) -> None:
         """From the fitness of each of the last copies."""
         settings, better = self.settings, np.argsort(-fitness, kind="stable")[: len(fitness) // 2]
         shares = np.log(len(better) + 0.5) - np.log(np.arange(1, len(better) + 1))
-        stride = settings.spread / math.sqrt(1 + self.steps / settings.settling_generations)
+        stride = settings.spread * self._boldness
         centre = _numbers(self.centre) + stride * np.average(self._changes()[better], 0, shares)
         weights, pull = centre[len(self.centre[0]) :], stride * settings.shrinkage
         weights -= np.clip(weights, -pull, pull)  # a link that does no good is drawn to 0

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from railsim.driving.score import ITEMS, progress, score
+from railsim.driving.score import ITEMS, is_clean, progress, score
 from railsim.sim.compiler.records import Floats, Table
 from railsim.sim.scenario import SCORE_VERSION
 from railsim.sim.state import Outcome
@@ -55,9 +55,13 @@ def economical(final: Table, setup: Table) -> Floats:
         points[n] for n in ("overspeed", "missed_aws", "emergency_brakes", "interventions")
     )
     faults *= np.sqrt(USUAL_JOURNEY_S / setup["timetable_s"])  # a short lesson has fewer chances
-    faults += 3 * np.maximum(final["worst_overspeed_mps"] * KMH_PER_MPS - 5, 0.0)
+    faults += 4 * np.maximum(final["worst_overspeed_mps"] * KMH_PER_MPS - 5, 0.0)
+    forced = final["aws_missed"] + final["tpws_trips"] + final["vigilance_trips"]
     danger = (
-        25 * np.sqrt(final["signals_passed_at_danger"])
+        # Dear, or a driver stops at reds by the emergency brake and never learns to use the other.
+        40 * np.sqrt(np.maximum(final["emergency_brakes"] - forced, 0))
+        + 15 * ~is_clean(final, setup)
+        + 25 * np.sqrt(final["signals_passed_at_danger"])
         + 20 * np.sqrt(final["speed_past_reds_mps"])
         + 40 * np.clip(final["closest_call"] - 0.75, 0.0, 0.5)
         + 40 * np.clip(final["closest_stop"] - 0.85, 0.0, 0.4) * made
