@@ -3,13 +3,13 @@
 A node that must be built link by link is useless until it is finished, and is lost on the way.
 """
 
-from collections.abc import Sequence
-
 from railsim.evolution.breeding.genes import CHANCE, GenomeConfig, Links, Nodes, hidden_among
 from railsim.evolution.breeding.mutation import add_node
 
 COPIED_SHARE = 0.5
 VETO_SHARE = 0.5
+BOLDNESS = (1.0, 4.0)
+"""A gentle reflex trims a handle. Only a bold one can press a button that has learned to rest."""
 
 choice, random = CHANCE.choice, CHANCE.random
 
@@ -18,18 +18,16 @@ def gain_reflex(nodes: Nodes, links: Links, config: GenomeConfig) -> None:
     hidden = hidden_among(nodes)
     if hidden and random() < COPIED_SHARE:
         node = _copy_with_another_sensor(nodes, links, config, choice(hidden))
-    elif node := new_reflex(nodes, links, config, config.sensors):
-        links[node, choice(config.outputs), False] = config.new_weight()
+    elif node := new_reflex(nodes, links, config):
+        links[node, choice(config.outputs), False] = config.new_weight(choice(BOLDNESS))
     if node and random() < VETO_SHARE:  # any high reading of this sensor silences it
         links.setdefault((choice(config.sensors), node, False), -random() * config.neat.max_weight)
 
 
-def new_reflex(
-    nodes: Nodes, links: Links, config: GenomeConfig, sensors: Sequence[int]
-) -> int | None:
+def new_reflex(nodes: Nodes, links: Links, config: GenomeConfig) -> int | None:
     """A node with one or two random sensors and a threshold at a random reading, but no effect."""
     weights = {
-        choice(sensors): config.within_limits(choice((-1, 1)) * (1 + 4 * random()))
+        choice(config.sensors): config.within_limits(choice((-1, 1)) * (1 + 4 * random()))
         for _ in range(choice((1, 1, 2)))
     }
     bias = -sum(weight * random() for weight in weights.values())

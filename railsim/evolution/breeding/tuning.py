@@ -55,10 +55,8 @@ class Tuner:
         settings, config, (mean_nodes, mean_links) = self.settings, self.config, self.average
         CHANCE.seed(f"rewiring {self.seed} {self.steps}")
         nodes, links = self.centre = _without(self.centre, self._weakest_links())
-        # A sensor that already counts for much is the likeliest to repay a bend in its effect.
-        heeded = [s for (s, _, _), w in links.items() if s not in nodes for _ in range(int(w * w))]
         for _ in range(settings.trial_reflexes):
-            if node := new_reflex(nodes, links, config, [*config.sensors, *heeded]):
+            if node := new_reflex(nodes, links, config):
                 links |= {(node, output, False): 0.0 for output in config.outputs}
         for _ in range(settings.trial_links):
             target = CHANCE.choice(CHANCE.choice([config.outputs, list(nodes)]))

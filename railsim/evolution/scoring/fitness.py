@@ -56,10 +56,11 @@ def economical(final: Table, setup: Table) -> Floats:
     )
     faults *= np.sqrt(USUAL_JOURNEY_S / setup["timetable_s"])  # a short lesson has fewer chances
     faults += 4 * np.maximum(final["worst_overspeed_mps"] * KMH_PER_MPS - 5, 0.0)
-    forced = final["aws_missed"] + final["tpws_trips"] + final["vigilance_trips"]
+    causes = ("aws_missed", "tpws_trips", "vigilance_trips", "signals_passed_at_danger")
+    chosen_emergencies = np.maximum(final["emergency_brakes"] - sum(final[x] for x in causes), 0)
     danger = (
-        # Dear, or a driver stops at reds by the emergency brake and never learns to use the other.
-        40 * np.sqrt(np.maximum(final["emergency_brakes"] - forced, 0))
+        # As dear as a red, or a driver stops by the emergency brake and never learns the other.
+        110 * np.sqrt(chosen_emergencies)
         + 15 * ~is_clean(final, setup)
         + 25 * np.sqrt(final["signals_passed_at_danger"])
         + 20 * np.sqrt(final["speed_past_reds_mps"])
