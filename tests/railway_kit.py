@@ -9,11 +9,15 @@ from railsim.driving.convoy import alone
 from railsim.driving.drivers import Driver, ReferenceDriver
 from railsim.driving.run import Run
 from railsim.driving.scorecard import scorecard_of
+from railsim.driving.sensing import SensedRun
 from railsim.scenarios.builder import make_journey
 from railsim.scenarios.experiments.experiment import load_experiment
 from railsim.scenarios.routes.route_file import RouteFile
 from railsim.scenarios.train import Train
+from railsim.sim.driver import equal_reference
 from railsim.sim.driver.reference import decide
+from railsim.sim.driver.sensors import Sensor
+from railsim.sim.network.evaluator import new_values
 from railsim.sim.state import Controls
 
 REFERENCE = ReferenceDriver()
@@ -81,9 +85,11 @@ def freight_train():
     )
 
 
-def empty_line(route=None, train=None, *, seed=0, held_reds=0, weather="clear", **changes):
+def empty_line(
+    route=None, train=None, *, seed=0, held_reds=0, weather="clear", base="railsim", **changes
+):
     """A journey with no other train on it."""
-    experiment = bundled().varied(
+    experiment = bundled(base).varied(
         line=route or line(),
         train=train or plain_train(),
         world={"weather": weather},
@@ -132,10 +138,26 @@ def reference_except(**changes):
     def controls(run):
         state = run.state
         new = {name: new(state) if callable(new) else new for name, new in changes.items()}
-        return decide(run.journey.scenario, state)._replace(**new)
+        return reference_decision(run)._replace(**new)
 
     return FunctionDriver(controls)
 
 
+def reference_decision(run):
+    scenario = run.journey.scenario
+    if scenario.setup.has_limits:
+        values = new_values(REFERENCE.network)
+        return equal_reference.decide(scenario, run.state, values, equal_reference.HABITS)
+    return decide(scenario, run.state)
+
+
 def card_of(run):
     return scorecard_of(run.journey, run.trace)
+
+
+def readings_of(run):
+    """Every sensor's, in SI, with none saturated."""
+    low, high = -2000.0, 2000.0
+    sensed = SensedRun(run, {sensor.name: (low, high) for sensor in Sensor})
+    readings = low + sensed.readings().astype(float) * (high - low)
+    return dict(zip(Sensor.__members__, readings, strict=True))

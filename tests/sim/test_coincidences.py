@@ -47,7 +47,9 @@ def crowded_journeys(experiment, count, steepest_permil):
             continue
 
 
-@pytest.mark.parametrize(("experiment", "steepest_permil"), [("railsim", 40), ("night-shift", 56)])
+@pytest.mark.parametrize(
+    ("experiment", "steepest_permil"), [("railsim", 40), ("night-shift", 56), ("human", 40)]
+)
 def test_the_reference_driver_is_clean_where_things_coincide(experiment, steepest_permil):
     cards = [
         card_of(REFERENCE.drive(j)) for j in crowded_journeys(experiment, 400, steepest_permil)

@@ -3,20 +3,10 @@
 from dataclasses import replace
 
 import pytest
-from railway_kit import COAST, empty_line, hold, hold_until, line, rolling, with_signal
+from railway_kit import COAST, empty_line, hold, hold_until, line, readings_of, rolling, with_signal
 
-from railsim.driving.sensing import SensedRun
 from railsim.sim.driver.sensors import Sensor
 from railsim.sim.scenario import Aspect
-
-WIDE = (-2000.0, 2000.0)
-
-
-def readings_of(run):
-    """In SI, with none saturated."""
-    sensed = SensedRun(run, {sensor.name: WIDE for sensor in Sensor})
-    readings = WIDE[0] + sensed.readings().astype(float) * (WIDE[1] - WIDE[0])
-    return dict(zip(Sensor.__members__, readings, strict=True))
 
 
 @pytest.fixture(scope="module")
