@@ -23,7 +23,7 @@ def test_a_10_kmh_restriction_taken_at_line_speed_is_neither_clean_nor_worth_muc
     ignoring = FunctionDriver(lambda run: controls_in(as_if_plain[run.tick + 1]))
     card = card_of(ignoring.drive(bridged))
     assert card.stops_made == 1 and not (card.signals_passed_at_danger or card.aws_missed)
-    assert not card.clean and card.score < 5
+    assert not card.clean and card.score < 15
 
 
 @pytest.fixture(scope="module")

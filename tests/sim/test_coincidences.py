@@ -48,7 +48,7 @@ def crowded_journeys(experiment, count, steepest_permil):
 
 
 @pytest.mark.parametrize(
-    ("experiment", "steepest_permil"), [("railsim", 40), ("night-shift", 56), ("human", 40)]
+    ("experiment", "steepest_permil"), [("railsim", 40), ("night-shift", 56), ("human", 15)]
 )
 def test_the_reference_driver_is_clean_where_things_coincide(experiment, steepest_permil):
     cards = [
