@@ -34,7 +34,15 @@ def requirements() -> list[str]:
 def install_python(prefix: Path, system: str, version: str | None, *packages: str) -> str:
     """Install conda-forge's Python for another system, and return its version, such as 3.14."""
     python = f"python={version}" if version else "python"
-    create = ["micromamba", "create", "--quiet", "--yes", "--override-channels", "-c", "conda-forge"]
+    create = [
+        "micromamba",
+        "create",
+        "--quiet",
+        "--yes",
+        "--override-channels",
+        "-c",
+        "conda-forge",
+    ]
     run(*create, "--prefix", prefix, "--platform", system, python, *packages)
     (record,) = prefix.glob("conda-meta/python-3*.json")
     return ".".join(json.loads(record.read_bytes())["version"].split(".")[:2])

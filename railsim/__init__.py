@@ -1,3 +1,3 @@
 """railsim: a railway on which train drivers evolve."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

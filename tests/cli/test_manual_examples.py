@@ -25,7 +25,9 @@ LESS_WORK = {
 def commands_in(page):
     """The words after `railsim`, for each command in a block of code."""
     code = "".join(re.findall(r"^```\w*\n(.*?)^```", page, re.M | re.S)).replace("\\\n", "")
-    return [shlex.split(line, comments=True)[1:] for line in re.findall(r"^railsim\b.*", code, re.M)]
+    return [
+        shlex.split(line, comments=True)[1:] for line in re.findall(r"^railsim\b.*", code, re.M)
+    ]
 
 
 def test_every_command_and_option_in_the_manual_exists(cli):

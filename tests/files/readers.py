@@ -5,10 +5,11 @@ import json
 import tomllib
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+import pygame
 import tomlkit
 
 from railsim.api import export_brain
@@ -21,10 +22,14 @@ from railsim.paths import ASSETS_DIR
 from railsim.scenarios.experiments.experiment import load_experiment
 from railsim.storage.catalogue import evaluate, open_driver, open_journey
 from railsim.storage.recording import load_recording, recording_of
+from railsim.storage.settings import Settings
 from railsim.trials.design.confounds import design_warnings
 from railsim.trials.design.design import Design
 from railsim.trials.design.from_protocol import design_from
 from railsim.trials.design.schedule import steps_for
+from railsim.ui.input.actions import Action
+from railsim.ui.input.joysticks import notch_at
+from railsim.ui.input.keymap import Keymap
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 EVENTS = [
@@ -33,6 +38,23 @@ EVENTS = [
     {"kind": "back_to_red", "at_km": 2},
     {"kind": "fog_bank", "at_km": 1, "visibility_m": 150},
 ]
+_LIKENESS = {"distance_km": 3.0, "twin_kmh": 2.5, "champion_kmh": 9.0}
+_SOURCE = {"name": "A", "driver": "Script", "by_person": False, "created": "2027-01-01T00:00:00Z"}
+TWIN = {
+    "of": "Script",
+    "drives": [_SOURCE | {"distance_km": 9.0}],
+    "fitted": _LIKENESS,
+    "held_out": _LIKENESS | {"name": "B", "fitted_km": 6.0, "is_new_route": True},
+    "notices": ["One drive was cut short."],
+}
+_NOTCHES = [{"level": -1, "is_emergency": True, "readings": [1]}, {"level": 1, "readings": [-1]}]
+_LEVER = {"works": "handle", "inputs": ["axis 1"], "notches": _NOTCHES}
+SETTINGS = Settings(
+    rungs_won=["first-stop"],
+    keys={"acknowledge": [20]},
+    pad_buttons={"acknowledge": [2]},
+    joysticks={"0300-1": {"name": "Stick", "levers": [_LEVER], "buttons": {"acknowledge": 3}}},
+)
 
 
 class Reader(NamedTuple):
@@ -62,8 +84,10 @@ class Reader(NamedTuple):
             if self.file_name.endswith(".drive"):
                 rows = gzip.decompress(samples()[self.file_name]).partition(b"\n")[2]
                 content = gzip.compress(content + b"\n" + rows, 0)
+        (folder / "human").mkdir(exist_ok=True)
         for name in ("run.json", "checkpoint.json", "log.csv"):
-            (folder / name).write_bytes(samples()[name])
+            beside = PurePosixPath(self.file_name).with_name(name)
+            (folder / beside).write_bytes(samples()[str(beside)])
         (folder / self.file_name).write_bytes(content)
         return folder / self.file_name
 
@@ -71,6 +95,32 @@ class Reader(NamedTuple):
 @cache
 def tiny():
     return load_experiment(FIXTURES / "tiny.toml")
+
+
+def _human_samples():
+    """A person's limits, an evolution in its last stage, and a twin."""
+    human = load_experiment("human")
+    experiment = tiny().varied(
+        driver={"limits": human.driver.limits},
+        network=human.network.model_dump(),
+        signalling={"terminus_limit_kmh": 25},
+        evolution={
+            "fitness": "economical",
+            "mastery_fitness": 78,
+            "tuning": {"from_generation": 1, "population": 4, "rewire_every": 2},
+        },
+    )
+    with TemporaryDirectory() as scratch:
+        folder = plan_run(experiment, 0, out=Path(scratch))
+        Trainer(folder).run(1, lambda progress: progress.row.generation < 3)
+        made = {path.name: path.read_bytes() for path in folder.path.glob("*.*")}
+    made["twin.json"] = json.dumps(json.loads(made["champion.json"]) | {"twin": TWIN}).encode()
+    made["human.toml"] = _as_toml(experiment)
+    return {f"human/{name}": content for name, content in made.items()}
+
+
+def _as_toml(experiment):
+    return tomlkit.dumps(experiment.model_dump(mode="json", exclude_none=True)).encode()
 
 
 @cache
@@ -83,10 +133,11 @@ def samples():
         recording_of(run, eventful, "Sample", "reference").save(folder.path / "sample.drive")
         export_brain(folder.path, folder.path / "network.json")
         made = {path.name: path.read_bytes() for path in folder.path.glob("*.*")}
-    settings = eventful.model_dump(mode="json", exclude_none=True)
     return made | {
-        "experiment.toml": tomlkit.dumps(settings).encode(),
+        **_human_samples(),
+        "experiment.toml": _as_toml(eventful),
         "protocol.toml": (ASSETS_DIR / "protocols" / "distraction.toml").read_bytes(),
+        "settings.json": SETTINGS.to_bytes(Path()),
         "trial.json": (FIXTURES / "trial-v2" / "trial.json").read_bytes(),
         "train.toml": (ASSETS_DIR / "trains" / "commuter.toml").read_bytes(),
         "route.json": (FIXTURES / "small-line.json").read_bytes(),
@@ -100,6 +151,11 @@ def _drive(experiment, driver=None):
 def _drive_champion(path):
     entrant = open_driver(path)
     return _drive(entrant.experiment, entrant.driver)
+
+
+def _drive_twin(path):
+    origin = open_driver(path).champion.twin
+    return _drive_champion(path), origin and (origin.description, origin.trust)
 
 
 def _replay_and_take_over(path):
@@ -127,7 +183,16 @@ def _read_a_trial(path):
     return [steps_for(design, order) for order in design.orders], design_warnings(design)
 
 
+def _bind_the_controls(path):
+    pygame.display.init()
+    keymap = Keymap(settings := Settings.load(path))
+    levers = [lever for each in settings.joysticks.values() for lever in each.levers]
+    names = [(keymap.key_names(action), keymap.button_names(action)) for action in Action]
+    return names, [notch_at(lever, {"axis 1": 0.9}, lever.notches[-1]) for lever in levers]
+
+
 READERS = {
+    "settings": Reader("settings.json", _bind_the_controls),
     "protocol": Reader("protocol.toml", _plan_a_trial),
     "trial": Reader("trial.json", _read_a_trial),
     "experiment": Reader("experiment.toml", lambda path: _drive(load_experiment(path))),
@@ -138,6 +203,10 @@ READERS = {
     "recording": Reader("sample.drive", _replay_and_take_over),
     "run": Reader("run.json", _evolve_once_more),
     "checkpoint": Reader("checkpoint.json", _evolve_once_more),
+    "human experiment": Reader("human/human.toml", lambda path: _drive(load_experiment(path))),
+    "twin": Reader("human/twin.json", _drive_twin),
+    "tuning run": Reader("human/run.json", _evolve_once_more),
+    "tuning checkpoint": Reader("human/checkpoint.json", _evolve_once_more),
 }
 
 

@@ -2,18 +2,34 @@
 
 import codecs
 import copy
+import json
 import re
+import shutil
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from readers import READERS, places_in, samples
+from readers import FIXTURES, READERS, places_in, samples
 
 from railsim.files.errors import UserError
 from railsim.files.reading import MAX_DOCUMENT_MB, read_json
+from railsim.trials.report.answer_summaries import answer_summaries
+from railsim.trials.report.comparisons import comparisons_of
+from railsim.trials.report.csv_files import write_tables
+from railsim.trials.report.dataset import Dataset
+from railsim.trials.running.folder import TrialFolder
+from railsim.trials.running.report_files import ReportFiles
 
-WRITTEN_BY_PEOPLE = ["experiment", "train", "route", "champion"]
-DRIVERS = {"champion", "network"}
+WRITTEN_BY_PEOPLE = ["experiment", "human experiment", "train", "route", "champion"]
+ALIKE = [
+    {"champion", "network", "twin"},
+    {"experiment", "human experiment"},
+    {"run", "tuning run"},
+    {"checkpoint", "tuning checkpoint"},
+]
+TRIAL_RECORDS = sorted(
+    path.relative_to(FIXTURES / "trial-v2") for path in FIXTURES.glob("trial-v2/*/**/*.json")
+)
 VERSIONED = ["champion", "recording", "run", "checkpoint", "trial"]
 
 
@@ -65,7 +81,7 @@ def test_empty_cut_and_foreign_files_each_get_one_message(kind, tmp_path):
         cuts = [whole[: len(whole) // 2].rstrip(b'\n ]"') + b"["]
     assert all("cut short" in refusal(kind, tmp_path, cut) for cut in cuts)
     refusal(kind, tmp_path, b"\x89PNG\r\n\x1a\n" + bytes(range(256)))
-    for other in READERS.keys() - (DRIVERS if kind in DRIVERS else {kind}):
+    for other in READERS.keys() - next((kinds for kinds in ALIKE if kind in kinds), {kind}):
         refusal(kind, tmp_path, samples()[READERS[other].file_name])
 
 
@@ -163,10 +179,7 @@ ODD_VALUES = st.one_of(
 )
 
 
-@pytest.mark.parametrize("kind", READERS)
-@given(st.data())
-def test_no_value_in_any_place_causes_a_crash(kind, tmp_path_factory, draws):
-    data = READERS[kind].sample()
+def with_odd_values(data, draws):
     for _ in range(draws.draw(st.integers(1, 2))):
         places = list(places_in(data))
         holder, key = places[draws.draw(st.integers(0, len(places) - 1))]
@@ -174,7 +187,26 @@ def test_no_value_in_any_place_causes_a_crash(kind, tmp_path_factory, draws):
             del holder[key]
         else:
             holder[key] = copy.deepcopy(value)
+    return data
+
+
+@pytest.mark.parametrize("kind", READERS)
+@given(st.data())
+def test_no_value_in_any_place_causes_a_crash(kind, tmp_path_factory, draws):
+    data = with_odd_values(READERS[kind].sample(), draws)
     works_or_is_refused(kind, tmp_path_factory.mktemp("fuzz"), data)
+
+
+@given(st.data())
+def test_no_value_in_a_trials_records_loses_the_rest_of_them(tmp_path_factory, draws):
+    folder = shutil.copytree(FIXTURES / "trial-v2", tmp_path_factory.mktemp("fuzz") / "trial")
+    path = folder / draws.draw(st.sampled_from(TRIAL_RECORDS))
+    path.write_text(json.dumps(with_odd_values(json.loads(path.read_bytes()), draws)))
+    dataset = Dataset(TrialFolder(folder))
+    with ReportFiles(folder) as files:
+        write_tables(files, dataset, [], comparisons_of(dataset), [])
+    answer_summaries(dataset)
+    assert dataset.analysed_runs or path.name in " ".join(dataset.problems)
 
 
 @pytest.mark.parametrize("kind", READERS)

@@ -7,12 +7,19 @@ import re
 import shutil
 
 import numpy as np
+import pytest
 
+from railsim.analysis.study.plan import StudyPlan
 from railsim.driving.drivers import ReferenceDriver
 from railsim.evolution.runs.folder import RunFolder
 from railsim.paths import PACKAGE_DIR
 from railsim.storage.catalogue import evaluate, open_driver
 from railsim.storage.recording import load_recording
+from railsim.storage.settings import Settings
+from railsim.trials.design.design import Design
+from railsim.trials.leaderboard import Result
+from railsim.trials.running.answers import Rating
+from railsim.trials.running.participants import Participant
 
 
 def holds(read, saved):
@@ -23,6 +30,29 @@ def holds(read, saved):
     if isinstance(saved, list):
         return len(read) == len(saved) and all(map(holds, read, saved, strict=False))
     return read == saved
+
+
+@pytest.mark.parametrize(
+    ("kind", "pattern"),
+    [
+        (Settings, "settings-v1.json"),
+        (StudyPlan, "study-v1.json"),
+        (Result, "leaderboard-result-v1.json"),
+        (Participant, "trial-v1/participants/*/participant.json"),
+        (Rating, "trial-v1/participants/*/rating-*.json"),
+    ],
+)
+def test_a_document_opens_whole(fixtures_dir, kind, pattern):
+    (path,) = fixtures_dir.glob(pattern)
+    assert holds(kind.load(path).to_data(), json.loads(path.read_bytes()))
+
+
+def test_a_trial_opens_whole(fixtures_dir):
+    path = fixtures_dir / "trial-v1" / "trial.json"
+    saved = json.loads(path.read_bytes()) | {"version": Design.VERSION}
+    for condition in saved["conditions"]:
+        condition["seeds"] = [[condition.pop("seed")]]
+    assert holds(Design.load(path).to_data(), saved)
 
 
 def test_a_champion_opens_whole_and_drives(fixtures_dir):
