@@ -6,6 +6,7 @@ docs/platforms.md says what to install first, and what the runs have shown.
 import argparse
 import json
 import os
+import shlex
 import subprocess
 import sys
 import threading
@@ -130,9 +131,12 @@ class Arm64:
         environment = {"QEMU_CPU": "neoverse-n1"} | os.environ
         environment["XDG_CACHE_HOME"] = str(self.folder / "cache")
         qemu = self.folder / "qemu/usr/bin/qemu-aarch64-static"
-        libraries = prefix / "aarch64-conda-linux-gnu/sysroot"
-        command = [qemu, "-L", libraries, prefix / "bin/python3", *arguments]
-        return subprocess.run(command, env=environment).returncode
+        emulate = shlex.join(map(str, [qemu, "-L", prefix / "aarch64-conda-linux-gnu/sysroot"]))
+        # Python takes this script for itself, so the Pythons that it starts are emulated too.
+        script = prefix / "bin/emulated-python"
+        script.write_text(f'#!/bin/sh\nexec {emulate} -0 "$0" "${{0%/*}}/python3" "$@"\n', "utf-8")
+        script.chmod(0o755)
+        return subprocess.run([script, *arguments], env=environment).returncode
 
 
 SYSTEMS = {"windows": Windows, "arm64": Arm64}
