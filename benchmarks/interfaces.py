@@ -25,6 +25,7 @@ from railsim.storage.catalogue import open_champion
 ROOT = Path(__file__).resolve().parent.parent
 SCALES = (1, 10)
 LINE_KM = 20
+DRIVES, DRIVE_KM = 3, 3
 
 Case = tuple[str, Callable[[], object]]
 """Its usual size, and the work."""
@@ -59,6 +60,14 @@ def write_network(folder: Path, scale: int) -> Path:
     return folder / "large.json"
 
 
+def write_drives(folder: Path, scale: int) -> Path:
+    """A folder of the reference driver's recordings, each as long as a course."""
+    short = api.load_experiment("human").varied(route={"length_km": DRIVE_KM, "stations": 2})
+    for seed in range(DRIVES * scale):
+        api.record("reference", short, seed=seed).save(folder / "drives" / f"{seed}.drive")
+    return folder / "drives"
+
+
 def commands(folder: Path, scale: int) -> Iterator[tuple[str, Case]]:
     experiment, route = write_line(folder, scale)
     km, evaluate = f"{LINE_KM} km", ("evaluate", "champion", "--json")
@@ -74,6 +83,10 @@ def commands(folder: Path, scale: int) -> Iterator[tuple[str, Case]]:
     network, exported = write_network(folder, scale), folder / "exported.json"
     yield "export-brain", ("40 nodes", command("export-brain", network, "--out", exported))
     yield "evaluate, exported", ("40 nodes", command("evaluate", exported, "--routes", 1))
+    drives, driven = write_drives(folder, scale), f"{DRIVES} drives of {DRIVE_KM} km"
+    yield "style", (driven, command("style", drives))
+    yield "evolve --like", (driven, command("evolve", "--like", drives, "--out", folder / "twin"))
+    yield "trouble", ("1,000 routes", command("trouble", "champion", "--routes", 1000 * scale))
     export = command(
         "export-route", "--experiment", experiment, "--out", folder / "out.json", "--overwrite"
     )
@@ -88,6 +101,8 @@ def commands(folder: Path, scale: int) -> Iterator[tuple[str, Case]]:
         "render",
         ("at 200 s", command("render", "champion", "--at", 200 * scale, "--out", picture)),
     )
+    film = ("render", "champion", "--view", "outside", "--out", folder / "film.mp4")
+    yield "render, video", ("2 s", command(*film, "--at", 60, "--until", 60 + 2 * scale))
     evolve = ("evolve", "--json", "--generations", 10 * scale, "--out", folder / "run")
     yield "evolve", ("10 generations", command(*evolve))
     study = ("study", "--experiment", "rail-002", "--generations", 3 * scale, "--seeds", 2)
@@ -111,6 +126,10 @@ def calls(folder: Path, scale: int) -> Iterator[tuple[str, Case]]:
     yield "api.running_time", (km, lambda: api.running_time(route))
     time_s = 1.1 * api.running_time(route).running_time_s
     yield "api.least_energy", (km, lambda: api.least_energy(route, time_s=time_s))
+    network, drives = write_network(folder, scale), write_drives(folder, scale)
+    yield "api.export_brain", ("40 nodes", lambda: api.export_brain(network, folder / "api.json"))
+    driven = f"{DRIVES} drives of {DRIVE_KM} km"
+    yield "api.driving_style", (driven, lambda: api.driving_style(drives))
     yield "api gym steps", ("30,000 steps", lambda: _step_gym(30_000 * scale))
     yield "api gym steps, human", ("30,000 steps", lambda: _step_gym(30_000 * scale, "human"))
     yield "api gym frames", ("100 frames", lambda: _step_gym(100 * scale, render_mode="rgb_array"))

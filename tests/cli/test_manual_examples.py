@@ -17,7 +17,7 @@ LESS_WORK = {
     "evolve": "--generations 1 --workers 1",
     "inspect": "--routes 1",
     "render": "--size 320x180",
-    "study": "--generations 1 --seeds 1 --workers 1 --no-report",
+    "study": "--help",  # checks only the options, since tests/analysis runs whole studies
     "transfer": "--routes 1",
 }
 
@@ -54,6 +54,6 @@ def test_the_first_releases_commands_run(page, cli, tmp_path, monkeypatch):
     commands = commands_in(FIRST_PAGES[page])
     assert commands
     for words in commands:
-        less_work = LESS_WORK.get(words[0], "") if words and "--no-evolve" not in words else ""
+        less_work = LESS_WORK.get(words[0], "") if words else ""
         finished = cli(*words, *less_work.split())
         assert finished.status == 0, (words, finished.err)
