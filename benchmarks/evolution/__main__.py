@@ -23,15 +23,12 @@ from benchmarks.evolution.stock_run import sample_of, workload
 from railsim.evolution.breeding.genes import Genes
 from railsim.evolution.runs.folder import RunFolder
 from railsim.sim.batch import final_states
-from railsim.sim.driver.outputs import Output
-from railsim.sim.network.evaluator import FIRST_HIDDEN_ROW
 from railsim.sim.network.wiring import wire, wire_inputs
 from railsim.sim.packing import batch_of
 
 ROOT = Path(__file__).resolve().parents[2]
 WORKERS = 2
 GENERATIONS = 350
-GOAL_S, GOAL_MACHINE_CALL_US = 35.0, 10.5
 
 
 def evolve(
@@ -68,14 +65,6 @@ def stock_call_us(genomes: list[Genes]) -> float:
     return statistics.median(rounds_us)
 
 
-def yardstick_genes() -> Genes:
-    """9 nodes and 21 links: the size of network by which the 35 s goal names its machine."""
-    outputs, hidden = [each.value for each in Output], range(FIRST_HIDDEN_ROW, FIRST_HIDDEN_ROW + 4)
-    nodes = [*outputs, *hidden]
-    ends = [*zip(hidden, outputs, strict=False), *((s, nodes[s % 9]) for s in range(17))]
-    return dict.fromkeys(nodes, (0, 0.1)), {(*pair, False): 0.3 for pair in ends}
-
-
 def same_genomes(folder: RunFolder) -> dict[str, Any]:
     genomes, scenarios = workload(folder)
     module = "benchmarks.evolution.stock_run"
@@ -96,7 +85,6 @@ def same_genomes(folder: RunFolder) -> dict[str, Any]:
 def speed(scratch: Path, seed: int) -> dict[str, Any]:
     two = evolve(scratch / "two", "rail-003b", GENERATIONS, WORKERS, seed)
     stock = same_genomes(RunFolder(scratch / "two"))
-    yardstick_us = stock_call_us([yardstick_genes()])
     one = evolve(scratch / "one", "rail-003b", GENERATIONS, 1, seed)
     ticks_per_s = two["ticks"] / two["wall_s"]
     return stock | {
@@ -105,9 +93,6 @@ def speed(scratch: Path, seed: int) -> dict[str, Any]:
         "ticks_per_s": ticks_per_s,
         "times_stock": ticks_per_s / stock["stock_ticks_per_s"],
         "times_stock_network_alone": ticks_per_s * stock["stock_call_us"] / 1e6 / WORKERS,
-        "yardstick_call_us": yardstick_us,
-        "times_yardstick_network_alone": ticks_per_s * yardstick_us / 1e6 / WORKERS,
-        "goal_here_s": GOAL_S * yardstick_us / GOAL_MACHINE_CALL_US,
         "one_worker_wall_s": one["wall_s"],
         "two_workers_speed_up": one["wall_s"] / two["wall_s"],
         "worker_mb": two["worker_mb"],
