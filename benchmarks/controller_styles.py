@@ -83,5 +83,4 @@ CONTROLLERS = {
     "dreamer": (Late(dreamer, 1.5), "railsim", {}, 1.5),
     "timekeeper": (Late(timekeeper, 0), "human", {"limits": {"reaction_s": 0.8}}, 0.8),
     "reference": ("reference", "human", {"limits": {"reaction_s": 1.2}}, 1.2),
-    "champion": ("champion", "human", {}, 0.5),
 }

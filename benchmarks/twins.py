@@ -75,7 +75,7 @@ def measure(names, first_route, workers):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("styles", nargs="*", metavar="STYLE", help=", ".join(NAMES))
-    parser.add_argument("--first-route", type=int, default=100)
+    parser.add_argument("--first-route", type=int, default=500)
     parser.add_argument("--workers", type=int, default=default_workers())
     parser.add_argument("--json", action="store_true")
     arguments = parser.parse_args()

@@ -5,13 +5,14 @@ import time
 from pathlib import Path
 from typing import Any
 
-from railsim.cli.output import print_json, print_summary, tell
-from railsim.cli.twin_output import print_styles, print_trust, progress_bar
+from railsim.cli.output import console, print_json, print_summary, tell
+from railsim.cli.twin_output import print_styles, progress_bar
 from railsim.evolution.runs.planning import evolve_command
 from railsim.files.errors import UserError
 from railsim.files.writing import refuse_to_replace
 from railsim.scenarios.experiments.experiment import railway_of
 from railsim.storage.library.edits import keep
+from railsim.storage.twin_origin import CAUTION
 from railsim.twins import making
 from railsim.twins.likeness import lookalike
 from railsim.twins.sources import load_recordings, sources_of
@@ -71,5 +72,5 @@ def evolve_like(
     else:
         print_summary(twin.name, twin.test)
         print_styles(twin.twin.description, {"The drives": style, "The twin": twin_style})
-        print_trust(twin)
+        console().print(twin.twin.fit, twin.twin.trust, CAUTION, sep="\n")
         print(f"Champion: {path}")

@@ -6,8 +6,6 @@ from contextlib import contextmanager
 from rich import progress as bars
 
 from railsim.cli.output import console, interrupted, print_table
-from railsim.files.text import printable
-from railsim.storage.champion import Champion
 from railsim.twins.style import TERMS, Style
 
 
@@ -30,14 +28,3 @@ def print_styles(title: str, styles: Mapping[str, Style]) -> None:
         for name, term in TERMS.items()
     ]
     print_table(title, rows, ("", *styles))
-
-
-def print_trust(twin: Champion) -> None:
-    assert twin.twin
-    fitted = twin.twin.fitted
-    lines = (
-        f"On the drives that it learned from, its speed is {fitted.twin_kmh:.1f} km/h from the "
-        f"driver's, and the champion's is {fitted.champion_kmh:.1f}.",
-        twin.twin.trust,
-    )
-    console().print(*map(printable, lines), sep="\n")

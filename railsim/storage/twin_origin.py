@@ -6,6 +6,7 @@ from railsim.files.checking import Checked
 
 MAX_DRIVES = 200
 ENOUGH_FITTED_KM, ENOUGH_HELD_OUT_KM = 6.0, 2.0
+CAUTION = "Twins have been checked on scripted drivers only."
 
 
 class SourceDrive(Checked):
@@ -50,6 +51,13 @@ class TwinOrigin(Checked):
         count = len(self.drives)
         drives = f"{count} drive{'s' * (count > 1)}"
         return f"A twin of {self.of}, from {drives} ({self.fitted.distance_km:.1f} km)"
+
+    @property
+    def fit(self) -> str:
+        return (
+            f"Where it learned, its speed is {self.fitted.twin_kmh:.1f} km/h from the driver's, "
+            f"and the champion's is {self.fitted.champion_kmh:.1f}."
+        )
 
     @property
     def trust_in_brief(self) -> str:

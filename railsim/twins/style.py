@@ -38,7 +38,8 @@ TERMS = {
         "Under the limit",
         "km/h",
         0,
-        "The usual gap to the limit at a steady speed, with nothing to brake for",
+        "The usual gap to the limit at a steady speed with nothing to brake for or, if the drive "
+        "had no such stretch, the gap at its top speed",
     ),
     "braking_point_m": Term(
         "Braking point", "m", 0, "How far before a stop board or a red the braking for it begins"
@@ -107,9 +108,16 @@ def _margin_kmh(drives: Sequence[OwnDriving]) -> float | None:
     """The median, by distance."""
     weights_m = np.concatenate([_free_runs_m(drive) for drive in drives])
     if weights_m.sum() < LEAST_M:
-        return None
+        return _median([kmh for drive in drives for kmh in _gap_at_top_speed_kmh(drive)])
     gaps_mps = np.concatenate([d.trace["limit_mps"] - d.trace["speed_mps"] for d in drives])
     return _median(KMH_PER_MPS * gaps_mps, weights_m)
+
+
+def _gap_at_top_speed_kmh(drive: OwnDriving) -> Iterator[float]:
+    """Nothing if the driver came in at that speed, or was still gaining at the end."""
+    own = drive.trace[drive.is_own]
+    if len(own) and 0 < (top := own["speed_mps"].argmax()) < len(own) - 1:
+        yield KMH_PER_MPS * (own[top].limit_mps - own[top].speed_mps)
 
 
 def _free_runs_m(drive: OwnDriving) -> Floats:

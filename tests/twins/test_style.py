@@ -25,6 +25,15 @@ def test_a_scripted_margin_and_braking_come_back(margin_kmh, braking_mps2):
     assert found["red_magnet_kmh"] == pytest.approx(3.6 * (2 * braking_mps2 * 158) ** 0.5, rel=0.2)
 
 
+def test_a_drive_too_short_to_settle_gives_its_gap_at_top_speed():
+    run = scripted(length_km=1.0).run()
+    top = int(run.trace["speed_mps"].argmax())
+    gap_kmh = 3.6 * (run.trace[top].limit_mps - run.trace[top].speed_mps)
+    assert style_of(own(run))["margin_kmh"] == pytest.approx(gap_kmh)
+    assert gap_kmh > 5  # where a steady speed would have shown the script's 3
+    assert style_of(own(run.branch(top - 2)))["margin_kmh"] is None
+
+
 def test_each_habit_moves_its_own_term():
     usual = style()
     assert style(braking_mps2=0.25)["braking_point_m"] > 1.3 * usual["braking_point_m"]

@@ -12,6 +12,7 @@ from railsim.storage.catalogue import Entrant, open_journey
 from railsim.storage.champion import Champion
 from railsim.storage.library.edits import keep
 from railsim.storage.recording import Recording
+from railsim.storage.twin_origin import CAUTION
 from railsim.twins.jobs import TwinNews, TwinResult, twin_job
 from railsim.twins.sources import sources_of
 from railsim.twins.style import TERMS, style_of
@@ -71,15 +72,8 @@ class TwinScreen(Screen):
         inside = self._lower_panel.inflate(-px(32), -px(22))
         if origin:
             form.label(cut_top(inside, px(22)), "HOW FAR TO TRUST IT", 11, theme.ACCENT, bold=True)
-            fitted = origin.fitted
-            text = (
-                f"Where it learned, its speed is {fitted.twin_kmh:.1f} km/h from the driver's, and "
-                f"the champion's is {fitted.champion_kmh:.1f}. {origin.trust}"
-            )
-            form.label(cut_top(inside, px(44)), text, wraps=True)
-            notices = " ".join(
-                [*origin.notices, "Twins have been checked on scripted drivers only."]
-            )
+            form.label(cut_top(inside, px(44)), f"{origin.fit} {origin.trust}", wraps=True)
+            notices = " ".join([*origin.notices, CAUTION])
             form.label(inside, notices, theme.SMALL_SIZE, theme.MUTED, wraps=True)
         self._style_panel = cut_left(page, px(440), gap)
         self._chart_at = page

@@ -84,7 +84,7 @@ class TroubleScreen(Screen):
         head = cut_top(page, px(44))
         place = cut_right(head, px(430), gap).inflate(0, -px(8))
         form.segments(place, "Setting", SETTINGS, self._setting, self.choose)
-        title = f"Trouble for {self._champion.name}"
+        title = f"{self._champion.name} in trouble"
         form.label(head, title, theme.TITLE_SIZE + 4, bold=True)
         line, foot = cut_top(page, px(26), gap), cut_bottom(page, px(40), gap)
         form.button(cut_right(foot, px(110), gap), "Done", self.back)
