@@ -43,7 +43,7 @@ STYLES = {
         margin_kmh=4, top_kmh=55, delay_s=1.5, wander_kmh=2, shake=0.08, horn_scatter_s=0.25
     ),
     "glider": ScriptedStyle(margin_kmh=2, glide_kmh=10, braking_mps2=0.35, delay_s=0.5),
-    "novice": ScriptedStyle(
+    "shaky": ScriptedStyle(
         0.9, 8, 200, 0.33, 0.7, delay_s=1, wander_kmh=2.5, shake=0.1, horn_scatter_s=0.25
     ),
     "slammer": ScriptedStyle(margin_kmh=2, coasts_at_advice=0.7, brakes_at_advice=0.7),

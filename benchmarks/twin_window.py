@@ -1,10 +1,13 @@
 """Times a twin of one challenge drive in the window, from the click until it can be raced.
 
 python -m benchmarks.twin_window [--json]
+
+It fails if that takes over 30 s. Windows does not count `evolving_cpu_s`.
 """
 
 import argparse
 import os
+import sys
 import time
 
 import numpy as np
@@ -13,6 +16,8 @@ from benchmarks.app_rig import FRAME_S, open_rig, report
 from benchmarks.visitor import Visitor
 from railsim.scenarios.experiments.courses import CHALLENGE
 from railsim.ui.playback.replay import Replay, course_journey
+
+MOST_READY_S = 30
 
 
 def measure():
@@ -40,7 +45,7 @@ def measure():
             "frame_ms_99th": 1000 * np.quantile(frames_s, 0.99),
             "frame_ms_worst": 1000 * max(frames_s),
             "frame_cpu_ms_mean": 1000 * np.mean(frames_cpu_s),
-            "frame_cpu_ms_worst_three": (1000 * np.sort(frames_cpu_s)[-3:]).tolist(),
+            "frame_cpu_ms_worst": 1000 * max(frames_cpu_s),
             "evolving_cpu_s": os.times().children_user + os.times().children_system,
             "gap_kmh": rig.app.screen.result.twin.twin.fitted.twin_kmh,
             "clean_share": rig.app.screen.result.twin.test.clean_share,
@@ -51,4 +56,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--json", action="store_true")
     as_json = parser.parse_args().json
-    report(measure(), as_json)
+    report(figures := measure(), as_json)
+    sys.exit(figures["ready_s"] > MOST_READY_S)

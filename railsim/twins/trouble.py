@@ -33,7 +33,8 @@ DESCENT, SLEEPY_KSS = -0.007, 7.0
 TELLING_SHARE, TELLING_RATIO = 0.3, 1.5
 """A circumstance is named if this share of mishaps have it, and that is this many times its
 share of all the driving."""
-LEAST_TO_TELL = 3
+LEAST_TO_TELL = 5
+"""Fewer mishaps than this too often share a circumstance by chance."""
 
 
 class Mishap(NamedTuple):

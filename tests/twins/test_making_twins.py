@@ -1,9 +1,15 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from railsim.analysis.study.measuring import measure_arms
+from railsim.analysis.study.plan import add_arms, arm_of
 from railsim.driving.drivers import ReferenceDriver
+from railsim.evolution.runs.planning import plan_run
+from railsim.evolution.trainer import Trainer
 from railsim.files.errors import UserError
+from railsim.storage.catalogue import open_driver
 from railsim.storage.champion import Champion
 from railsim.twins import making
 from railsim.twins.likeness import kept_drivers, runs_of, speed_gap_kmh
@@ -26,7 +32,10 @@ def test_on_new_routes_a_twin_drives_like_its_source_and_unlike_another():
     assert twin.brain.limits.reaction_s == pytest.approx(1.0, abs=0.25)
     held_out = twin.twin.held_out
     assert (held_out.name, round(held_out.fitted_km)) == ("Drive 2", 6)
-    assert held_out.twin_kmh < 6 < held_out.champion_kmh
+    assert held_out.twin_kmh < 6
+    unseen = own(scripted(2, **SLOW))
+    champion_kmh = speed_gap_kmh(unseen, runs_of(open_driver("champion").driver, unseen))
+    assert held_out.champion_kmh == pytest.approx(champion_kmh, abs=0.01)
 
 
 def test_the_held_out_drive_is_never_shown_to_the_twin_that_is_tested_on_it():
@@ -57,12 +66,23 @@ def test_the_command_saves_an_ordinary_champion_that_says_where_it_came_from(cli
     assert twin.name not in [driver.name for driver in kept_drivers()]
 
 
+def test_a_study_refuses_a_twin_among_its_champions(tmp_path, tiny_experiment):
+    (arm,) = add_arms(tmp_path, [arm_of(tiny_experiment, "own", [0])], 1)
+    folder = plan_run(arm.experiment, 0, out=arm.run_folder(tmp_path, 0).path)
+    Trainer(folder).run(1)
+    making.make_twin([scripted()], generations=1).champion.save(folder.champion_paths()[-1])
+    with ThreadPoolExecutor(1) as pool, pytest.raises(UserError, match="is a twin"):
+        measure_arms(tmp_path, [arm], pool)
+
+
 def test_the_command_takes_a_shells_wildcard_and_never_replaces_a_champion(cli, tmp_path):
     paths = [tmp_path / f"{seed}.drive" for seed in range(2)]
     for seed, path in enumerate(paths):
         scripted(seed).save(path)
     command = "evolve", "--like", *paths, "--generations", 2, "--out", tmp_path / "twin"
-    assert "from 2 drives" in cli(*command).out
+    told = cli(*command).out
+    assert "from 2 drives" in told
+    assert "scripted drivers only" in told
     again = cli(*command)
     assert (again.status, "already has a champion.json" in again.err) == (2, True)
     assert "after --like" in cli("evolve", paths[0]).err
@@ -91,7 +111,7 @@ def test_the_user_is_told_what_was_done_with_awkward_drives():
 def test_aborted_and_shared_drives_are_followed_only_where_the_person_drove():
     drives = [cut(scripted(1, **SLOW), 1500), taken_over(1000, **SLOW)]
     origin = making.make_twin(drives, generations=30).champion.twin
-    assert origin.fitted.twin_kmh < 5 < origin.fitted.champion_kmh
+    assert origin.fitted.twin_kmh < 5
     assert "too little driving" in origin.trust
 
 

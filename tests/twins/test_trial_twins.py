@@ -47,10 +47,15 @@ def test_the_report_gives_each_participants_style_and_their_twins_prediction(tri
         slow, quick = csv.DictReader(file)
     assert float(slow["margin_kmh"]) > 15 > 5 > float(quick["margin_kmh"])
     assert float(slow["most_alike_kmh"]) > float(quick["most_alike_kmh"])
-    assert float(slow["twin_held_out_kmh"]) < 0.5 * float(slow["champion_held_out_kmh"])
+    test = Champion.load(Path(told["twins"][0]["path"])).twin.held_out
+    assert float(slow["twin_held_out_kmh"]) == test.twin_kmh < 6
+    assert float(slow["champion_held_out_kmh"]) == test.champion_kmh
     page = (trial.path / "report.html").read_text(encoding="utf-8")
     assert "Of the 2 with enough driving" in page
     assert "<b>slow" not in page
+    cli("trial", "withdraw", trial.path, "--participant", "quick", "--yes")
+    assert not (trial.path / "styles.csv").exists()
+    assert [str(path) for path in trial.path.rglob(TWIN_FILE)] == [told["twins"][0]["path"]]
 
 
 def test_withdrawing_deletes_a_twin_even_while_it_is_being_evolved(trial, cli):

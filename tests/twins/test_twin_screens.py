@@ -104,6 +104,8 @@ def test_a_case_of_trouble_opens_as_a_replay_of_that_moment(window):
     assert (replay.run.journey.seed, replay.run.journey.weather) == (case.seed, "fog")
     state = replay.moment(case.time_s).state
     assert 3.6 * (state.speed_mps - state.limit_mps) > 10
+    window.click("Back to the cases")
+    assert case in window.screen.cases.rows
 
 
 def test_cancelling_ends_the_real_process_and_keeps_nothing(saves):

@@ -32,6 +32,13 @@ def experiment_for(champion: Champion, setting: str) -> Experiment:
     return own.overridden(weather="fog") if setting == "fog" else own
 
 
+class _CaseScreen(ReplayScreen):
+    about = "One of this driver's runs, from shortly before it gets into trouble."
+
+    def build_origin(self, place: pygame.Rect) -> None:
+        self.form.button(place, "Back to the cases", self.back, icon="left")
+
+
 class TroubleScreen(Screen):
     about = (
         "The driver drives many routes that it has never seen. Select a kind of trouble to list "
@@ -126,7 +133,7 @@ class TroubleScreen(Screen):
         champion, experiment = self._champion, self._experiment
         entrant = Entrant(champion.driver(), experiment, champion)
         replay = replay_of(entrant, experiment, open_journey(experiment, mishap.seed))
-        self.app.push(ReplayScreen(self.app, replay, mishap.time_s - LEAD_IN_S))
+        self.app.push(_CaseScreen(self.app, replay, mishap.time_s - LEAD_IN_S))
 
     def _list(self) -> None:
         troubles = self.found[self._setting][1] if self._setting in self.found else []
