@@ -29,7 +29,8 @@ def test_a_drive_too_short_to_settle_gives_its_gap_at_top_speed():
     run = scripted(length_km=1.0).run()
     top = int(run.trace["speed_mps"].argmax())
     gap_kmh = 3.6 * (run.trace[top].limit_mps - run.trace[top].speed_mps)
-    assert style_of(own(run))["margin_kmh"] == pytest.approx(gap_kmh)
+    before_the_platform = run.branch(top + 20)  # along which the speed does settle
+    assert style_of(own(before_the_platform))["margin_kmh"] == pytest.approx(gap_kmh)
     assert gap_kmh > 5  # where a steady speed would have shown the script's 3
     assert style_of(own(run.branch(top - 2)))["margin_kmh"] is None
 

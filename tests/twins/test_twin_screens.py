@@ -1,4 +1,4 @@
-import multiprocessing
+import multiprocessing.connection
 import time
 
 import pytest
@@ -117,7 +117,8 @@ def test_cancelling_ends_the_real_process_and_keeps_nothing(saves):
         assert window.screen is making_screen, window.messages
         window.frame(0.0, draws=False)
         time.sleep(0.02)
+    (child,) = multiprocessing.active_children()
     window.click("Cancel")
-    assert not multiprocessing.active_children()
+    assert multiprocessing.connection.wait([child.sentinel], timeout=10)
     assert not list(saves.glob("champions/*"))
     window.app.close()
