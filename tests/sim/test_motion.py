@@ -80,6 +80,12 @@ def test_brakes_build_up_and_lengthen_the_stop():
     assert lost_m == pytest.approx(20 * 2 / 2, rel=0.07)
 
 
+def test_brakes_come_off_as_slowly_as_they_go_on():
+    run = rolling(empty_line(train=plain_train(build_up_s=2)), 20.0)
+    hold(run, BRAKE, 2)
+    assert hold(run, COAST, 0.5).brake_level == pytest.approx(0.75)
+
+
 @pytest.mark.parametrize("permil", [-30, 0, 30])
 def test_brakes_hold_and_never_push(permil):
     state = hold(Run(empty_line(line(gradients_permil=[(0, permil)]))), BRAKE, 30)
@@ -104,6 +110,7 @@ def test_a_limit_holds_until_the_rear_has_cleared_it_however_short_it_is():
 
 def test_overspeed_counts_only_beyond_the_tolerance():
     assert hold(rolling(empty_line(), 30.5), COAST, 10).overspeed_s == 0
+    assert hold(rolling(empty_line(), 30.6), COAST, 10).overspeed_s == 10
     state = hold(rolling(empty_line(), 32.0), COAST, 10)
     assert (state.overspeed_s, state.overspeed_m) == (10, pytest.approx(20))
 

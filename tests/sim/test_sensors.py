@@ -76,6 +76,18 @@ def test_at_station_is_on_while_the_doors_are_open():
     assert readings_of(run)["at_station"] == pytest.approx(1, abs=1e-3)
 
 
+def test_the_vigilance_alarm_is_heard_as_the_horn_is():
+    run = rolling(empty_line(), 10.0)
+    assert readings_of(run)["aws_alert"] == pytest.approx(0, abs=1e-3)
+    run.state.vigilance_alarm = True
+    assert readings_of(run)["aws_alert"] == pytest.approx(1, abs=1e-3)
+
+
+def test_a_stop_within_500_m_adds_a_fifth_to_the_workload():
+    far, near = (readings_of(rolling(empty_line(line([m, 4000])), 0.0)) for m in (510, 490))
+    assert near["cognitive_load"] - far["cognitive_load"] == pytest.approx(0.2, abs=1e-3)
+
+
 def test_the_sunflower_shows_an_answered_horn():
     run = rolling(with_signal(empty_line(), 0, best_aspect=Aspect.YELLOW), 10.0)
     hold_until(run, COAST, lambda state: state.position_m > 100)

@@ -43,3 +43,10 @@ def test_the_cautious_sample_size_takes_the_spread_at_its_upper_80_percent_limit
     [size] = sample_sizes(pilot, 1, 0.3, 0.8)
     [smaller] = sample_sizes(pilot, 1, 0.3 / math.sqrt(9 / 5.380), 0.8)
     assert (size.participants, size.cautious_participants) == (90, smaller.participants)
+
+
+def test_hedges_g_for_five_people_is_four_fifths_of_cohens_d():
+    """With four degrees of freedom, the exact correction is the root of 2 / pi."""
+    own = 3 + 2 * stats.zscore(np.arange(5.0), ddof=1)
+    found = against_a_driver(own, np.zeros((5, 1)), ANY).hedges_g
+    assert found == pytest.approx(3 / 2 * math.sqrt(2 / math.pi))
