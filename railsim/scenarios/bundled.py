@@ -10,7 +10,7 @@ from railsim.paths import ASSETS_DIR, typed_path
 REFERENCE_NAME = "reference"
 BUNDLED_PREFIX = "bundled:"
 _FOLDER_MARKS = {"champion": "champion.json", "protocol": "trial.json"}
-"""The file by which a run's folder stands for a champion, and a trial's for a protocol."""
+"""The file by which an evolution's folder stands for a champion, and a trial's for a protocol."""
 
 
 def bundled_files(kind: str) -> dict[str, Path]:
@@ -52,7 +52,7 @@ def typed_name(kind: str, text: str | os.PathLike[str], folder: Path = Path()) -
 
 
 def find_champion_file(name_or_path: str | Path, relative_to: Path = Path()) -> Path:
-    """The folder of a run stands for its champion."""
+    """An evolution's folder stands for its champion."""
     path = find_file("champion", name_or_path, relative_to)
     return path / _FOLDER_MARKS["champion"] if path.is_dir() else path
 

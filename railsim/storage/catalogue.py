@@ -32,7 +32,7 @@ def driver_names() -> list[str]:
 
 
 def open_champion(name_or_path: str | Path, names_to_offer: list[str]) -> Champion:
-    """A bundled champion, a champion file, or the folder of a run."""
+    """A bundled champion, a champion file, or an evolution's folder."""
     try:
         path = find_champion_file(name_or_path)
     except UserError:

@@ -15,7 +15,7 @@ from railsim.storage.champion import Champion
 from railsim.storage.recording import Recording
 from railsim.storage.settings import NO_NAME
 from railsim.storage.twin_origin import HeldOut, Likeness, TwinOrigin
-from railsim.twins.fitting import Fitting
+from railsim.twins.evolving.fitting import Fitting
 from railsim.twins.likeness import runs_of, speed_gap_kmh
 from railsim.twins.own_driving import OwnDriving, distance_km
 from railsim.twins.reaction import reaction_of

@@ -3,8 +3,8 @@ import json
 from railsim.driving.drivers import NetworkDriver, ReferenceDriver
 from railsim.scenarios.builder import make_journey
 from railsim.scenarios.experiments.limits import Limits
-from railsim.twins.reflexes import reflexes
-from railsim.twins.traits import TRAIT_COUNT, traits_at
+from railsim.twins.evolving.reflexes import reflexes
+from railsim.twins.evolving.traits import TRAIT_COUNT, traits_at
 from railsim.twins.trouble import Survey
 from tests.twins.twin_helpers import railway
 

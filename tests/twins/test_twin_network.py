@@ -9,10 +9,10 @@ from railsim.scenarios.experiments.limits import Limits
 from railsim.sim.batch import RunQueue
 from railsim.sim.network.wiring import wire_inputs
 from railsim.sim.packing import batch_of
-from railsim.twins.reflexes import RANGES, reflexes
-from railsim.twins.strategy import Strategy
-from railsim.twins.traits import TRAIT_COUNT, traits_at
-from railsim.twins.unlikeness import speeds_kmh
+from railsim.twins.evolving.cma_es import Strategy
+from railsim.twins.evolving.reflexes import RANGES, reflexes
+from railsim.twins.evolving.traits import TRAIT_COUNT, traits_at
+from railsim.twins.evolving.unlikeness import speeds_kmh
 from tests.twins.twin_helpers import own, railway
 
 

@@ -17,7 +17,7 @@ def evolve_missing(
     tell: Callable[[str], None],
     stint_s: float = STINT_S,
 ) -> int:
-    """Returns how many runs needed it. They go seed by seed, so a study cut short is balanced."""
+    """Returns how many were unfinished. They go seed by seed, so a study cut short is balanced."""
     runs = sorted(((seed, arm) for arm in arms for seed in arm.seeds), key=lambda run: run[0])
     missing: dict[RunFolder, tuple[int, Arm]] = {}
     for seed, arm in runs:
@@ -29,7 +29,7 @@ def evolve_missing(
                 plan_run(arm.experiment, seed, out=folder.path, command=arm.command(seed))
             missing[folder] = seed, arm
     finished = len(runs) - len(missing)
-    tell(f"{len(missing)} of {len(runs)} runs to evolve; workers: {workers.present()}")
+    tell(f"{len(missing)} of {len(runs)} evolutions to do; workers: {workers.present()}")
     for folder, generation in evolve_in_stints(missing, workers, stint_s):
         seed, arm = missing[folder]
         finished += generation >= arm.generations

@@ -1,4 +1,4 @@
-"""Turns a study's stored runs into its report, CSV files and Markdown tables."""
+"""Turns a study's evolutions into its report, CSV files and Markdown tables."""
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
@@ -29,7 +29,7 @@ from railsim.sim import PHYSICS_VERSION
 def write_report(study_dir: Path, arms: Sequence[Arm], executor: Executor) -> list[ArmResult]:
     results = measure_arms(study_dir, arms, executor)
     if not results:
-        raise UserError(f"{study_dir}: no run has finished yet, so there is nothing to report")
+        raise UserError(f"{study_dir}: no evolution has finished, so there is nothing to report")
     comparisons = scenario_counts.compare_counts(results, executor)
     write_csv_files(study_dir, results, comparisons)
 

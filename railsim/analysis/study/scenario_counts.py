@@ -13,7 +13,7 @@ from railsim.analysis.study.verdicts import FEWEST_DRIVERS, Verdict
 from railsim.storage.champion import Champion
 
 RULES = (
-    "Runs are paired by seed, and every champion counts. A difference is reproduced when its "
+    "Evolutions are paired by seed, and every champion counts. A difference is reproduced when its "
     "interval lies wholly on the paper's side of zero, not reproduced when the interval falls "
     "short of the paper's difference, and otherwise, "
     f"or with under {FEWEST_DRIVERS} seeds, unclear."

@@ -21,7 +21,7 @@ _DRIVING_HEADINGS = (
     "Stops made, %",
     "Time against reference",
     "Emergency brakes a run",
-    "Million ticks a run",
+    "Million ticks to evolve",
 )
 _PAPERS_HEADINGS = (
     "Best fitness",

@@ -39,8 +39,8 @@ def study(
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Use a Dask cluster's workers.")
     ] = None,
-    evolve: Annotated[bool, typer.Option(help="Evolve the runs that are missing.")] = True,
-    report: Annotated[bool, typer.Option(help="Measure every finished run in DIR.")] = True,
+    evolve: Annotated[bool, typer.Option(help="Do the missing evolutions.")] = True,
+    report: Annotated[bool, typer.Option(help="Measure each finished evolution.")] = True,
     as_json: options.JsonOption = False,
 ) -> None:
     """Evolve experiments over many seeds, and test the papers' claims on the champions."""

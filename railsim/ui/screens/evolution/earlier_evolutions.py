@@ -15,8 +15,8 @@ from railsim.ui.widgets.layout import cut_left
 from railsim.ui.widgets.table import Column, Table
 
 
-class _Run:
-    """Read only when its row is first drawn, so that any number of runs list at once."""
+class _Evolution:
+    """Read only when its row is first drawn, so that any number of evolutions list at once."""
 
     def __init__(self, folder: RunFolder) -> None:
         self.folder = folder
@@ -42,21 +42,21 @@ class EarlierEvolutions(Dialog):
     def __init__(self, app: Context, on_open: Callable[[RunFolder], object]) -> None:
         super().__init__(app)
         self._on_open = on_open
-        columns: list[Column[_Run]] = [
-            Column("Evolution", lambda run: run.folder.path.name, 2.2),
-            Column("Generations", lambda run: run.cells.generations, 1.2, is_number=True),
-            Column("Fitness", lambda run: run.cells.fitness, 0.8, is_number=True),
-            Column("Started", lambda run: run.cells.started, 1.5, is_number=True),
+        columns: list[Column[_Evolution]] = [
+            Column("Evolution", lambda row: row.folder.path.name, 2.2),
+            Column("Generations", lambda row: row.cells.generations, 1.2, is_number=True),
+            Column("Fitness", lambda row: row.cells.fitness, 0.8, is_number=True),
+            Column("Started", lambda row: row.cells.started, 1.5, is_number=True),
         ]
-        runs = [_Run(folder) for folder in RunFolder.saved_runs()]
+        rows = [_Evolution(folder) for folder in RunFolder.saved_runs()]
         self._table = Table(
             "Evolutions",
             columns,
-            runs,
-            on_open=lambda run: self._open(run.folder.path),
+            rows,
+            on_open=lambda row: self._open(row.folder.path),
             empty_text="No evolutions yet. Each one that you start is saved as it goes.",
         )
-        self._table.selected = next(iter(runs), None)
+        self._table.selected = next(iter(rows), None)
 
     def build(self) -> None:
         inside = self.open_box("Earlier evolutions", 680, 400)

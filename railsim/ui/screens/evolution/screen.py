@@ -215,7 +215,7 @@ class EvolutionScreen(Screen):
 
     def _open(self, folder: RunFolder) -> None:
         if not (self.app.evolution and self.app.evolution.folder.path == folder.path):
-            folder.plan()  # a folder that holds no run is refused before anything is stopped
+            folder.plan()  # a folder with no evolution is refused before anything is stopped
             self._once_idle(lambda: self._show(folder))
 
     def _once_idle(self, action: Callable[[], object]) -> None:

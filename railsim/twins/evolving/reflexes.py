@@ -8,8 +8,8 @@ import numpy as np
 from railsim.sim.driver.human_factors import RESTFUL_ATTENTION
 from railsim.sim.driver.outputs import Output
 from railsim.sim.driver.sensors import HALF_NEAR_M, Sensor
-from railsim.twins.sketch import Sketch, Sum
-from railsim.twins.traits import Traits
+from railsim.twins.evolving.sketch import Sketch, Sum
+from railsim.twins.evolving.traits import Traits
 
 _SHARE, _SPEED, _URGENCY, _SLOPE = (0.0, 1.0), (0.0, 100.0), (0.0, 2.0), (-0.05, 0.05)
 RANGES = {

@@ -14,12 +14,12 @@ from railsim.sim.marks import MARK_EVERY_M
 from railsim.sim.network.wiring import wire_inputs
 from railsim.sim.packing import Batch, batch_of
 from railsim.sim.scenario import Scenario
+from railsim.twins.evolving.cma_es import Strategy
+from railsim.twins.evolving.reflexes import RANGES, reflexes
+from railsim.twins.evolving.traits import TRAIT_COUNT, rarity, traits_at
+from railsim.twins.evolving.unlikeness import Conduct, Target, speeds_kmh, unlikeness
 from railsim.twins.own_driving import OwnDriving, distance_km
 from railsim.twins.reaction import reaction_of
-from railsim.twins.reflexes import RANGES, reflexes
-from railsim.twins.strategy import Strategy
-from railsim.twins.traits import TRAIT_COUNT, rarity, traits_at
-from railsim.twins.unlikeness import Conduct, Target, speeds_kmh, unlikeness
 
 POPULATION = 48
 ISLANDS = 3

@@ -1,0 +1,1 @@
+"""The network that every twin has, and the search for the traits that match some drives."""
