@@ -4,6 +4,8 @@ import math
 from numbers import Real
 from os import PathLike
 
+import numpy as np
+
 from railsim.files.errors import UserError
 from railsim.scenarios.bundled import typed_name
 from railsim.scenarios.experiments.experiment import Experiment, load_experiment
@@ -24,6 +26,13 @@ def seconds(name: str, value: object) -> float:
     if isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value):
         return float(value)
     raise UserError(f"{name} must be a number of seconds, not {value!r:.60}")
+
+
+def yes_or_no(name: str, value: object) -> bool:
+    """Any text would count as true, even "no"."""
+    if isinstance(value, bool | np.bool_):
+        return bool(value)
+    raise UserError(f"{name} must be True or False, not {value!r:.60}")
 
 
 def experiment_of(given: Experiment | NameOrPath | None) -> Experiment:

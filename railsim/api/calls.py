@@ -4,7 +4,7 @@ import json
 from typing import NamedTuple
 
 from railsim.analysis.published import open_brain
-from railsim.api.arguments import NameOrPath, experiment_of, seconds, whole_number
+from railsim.api.arguments import NameOrPath, experiment_of, seconds, whole_number, yes_or_no
 from railsim.api.controller import Controller, ControllerDriver
 from railsim.api.evaluation import scorecards
 from railsim.driving.drivers import Driver
@@ -45,6 +45,7 @@ def evaluate(
     With `least_energy`, each run also has its journey's `least_energy_kwh`.
     """
     routes, seed = whole_number("routes", routes, least=1), whole_number("seed", seed)
+    least_energy = yes_or_no("least_energy", least_energy)
     entered, railway = _enter(driver, experiment, route, train, weather)
     cards = list(
         scorecards(entered, railway, range(seed, seed + routes), least_energy=least_energy)

@@ -103,6 +103,7 @@ def test_a_seed_is_its_value_whatever_its_type(short_experiment, three):
         *({"seed": seed} for seed in (3.5, "3", True, None, -1, float("nan"), float("inf"))),
         *({"routes": routes} for routes in (2.5, "2", 0)),
         *({key: value} for key in ("experiment", "route", "train", "weather") for value in (0, [])),
+        {"least_energy": "no"},
         *({"driver": driver} for driver in (None, 7, b"reference", dict)),
         {"driver": lambda readings: api.Controls(throttle="full")},
         {"driver": lambda readings: api.Controls(emergency="no")},
