@@ -13,7 +13,7 @@ from railsim.sim.state import Outcome
 from railsim.units import KMH_PER_MPS
 
 PAR_ENERGY_SHARE = 0.6
-"""Economy is in full at this share of the flat-out run's energy, a little under the usual least."""
+"""Economy is in full at this share of the flat-out run's energy, a little over the usual least."""
 HALF_CREDIT_CHANGES_MPS2_PER_MIN = 5.0
 CLEAN_OVERSPEED_MPS = 10.0 / KMH_PER_MPS
 
