@@ -76,6 +76,8 @@ class Windows:
         version = install_python(prefix, "win-64", version)
         # pip judges a library's conditions by the system that it runs on, so it misses these two.
         install_wheels(prefix / "Lib/site-packages", version, ["win_amd64"], "colorama", "tzdata")
+        # Wine 8 aborts when this module asks about the machine, and Python can do without it.
+        (prefix / "DLLs/_wmi.pyd").unlink(missing_ok=True)
         run("wine", "winecfg", "-v", "win10", env=self.environment)
         self._supply_random_numbers()
 
