@@ -128,6 +128,14 @@ def test_an_effect_is_followed_along_delayed_links(situations):
     assert run_probes(WhatIf(brain, situations))["stress_raises_attention"].fires
 
 
+def test_a_held_node_is_felt_along_its_delayed_links_and_nowhere_else(situations):
+    brain = built(h={"stress": 3}, attention={"~h": 2}, throttle={"current_speed": 1})
+    what_if = WhatIf(brain, situations)
+    low, high = (what_if.respond(held={"h": level}) for level in (0.0, 1.0))
+    assert (high.value("attention") > low.value("attention")).all()
+    assert (high.value("throttle") == what_if.usual.value("throttle")).all()
+
+
 def test_a_question_that_changes_nothing_repeats_what_the_driver_really_did(short_journey):
     brain = built(**DRIVING)
     run = NetworkDriver(brain).drive(short_journey)

@@ -134,15 +134,16 @@ class WhatIf:
 
         Readings for sensors that the brain lacks go unnoticed, as they would on the line.
         """
-        blocks, nodes = self._blocks.copy(), self._network.nodes.copy()
+        blocks, nodes = self._blocks.copy(), self._network.nodes
         for name, reading in (readings or {}).items():
             if name in self.brain.sensors:
                 low, high = self.brain.sensors[name]
                 self._write(blocks, self._rows[name], np.clip((reading - low) / (high - low), 0, 1))
         for name, value in (held or {}).items():
-            row, unread_row = self._rows[name], self._network.row_count  # a sensor's past
-            nodes["row"][nodes["row"] == row] = unread_row
+            row = self._rows[name]
+            nodes = nodes[nodes["row"] != row]
             self._write(blocks, row, value)
+            self._write(blocks, self._network.row_count + row, value)  # for its delayed links
         ticks = SETTLING_TICKS if self._network.is_recurrent else 1
         _propagate_each(self._network._replace(nodes=nodes), blocks, ticks)
         notches = self.brain.limits.notches if self.brain.limits else 0
