@@ -132,7 +132,7 @@ def load_recording_header(path: Path) -> RecordingHeader:
 def load_recording(path: Path) -> Recording:
     with _unpacking(path) as (header, stream):
         journey = restore_journey(header.journey)
-        trace, is_whole = read_trace(stream, header.columns, journey)
+        trace, is_whole = read_trace(stream, header.columns, journey, header.ticks)
         is_finished = header.ticks is not None
         if not len(trace) or (is_finished and not (is_whole and len(trace) - 1 == header.ticks)):
             raise EOFError

@@ -22,7 +22,9 @@ from railsim.paths import ASSETS_DIR
 from railsim.scenarios.experiments.experiment import load_experiment
 from railsim.storage.catalogue import evaluate, open_driver, open_journey
 from railsim.storage.recording import load_recording, recording_of
+from railsim.storage.saved_journey import save_journey
 from railsim.storage.settings import Settings
+from railsim.trials.design.benchmarks import journey_of
 from railsim.trials.design.confounds import design_warnings
 from railsim.trials.design.design import Design
 from railsim.trials.design.from_protocol import design_from
@@ -175,7 +177,8 @@ def _evolve_once_more(path):
 
 def _plan_a_trial(path):
     design = design_from(path)
-    return design_warnings(design), [step.key for step in steps_for(design, 1)], design.analysis
+    journeys = [save_journey(journey_of(drive)) for drive in design.drives_in_order(1)]
+    return design_warnings(design), [step.key for step in steps_for(design, 1)], journeys
 
 
 def _read_a_trial(path):

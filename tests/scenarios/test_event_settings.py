@@ -20,7 +20,7 @@ FOG = {"kind": "fog_bank", "name": "Mist", "visibility_m": 50}
     ("events", "message"),
     [
         ([COW | {"at_km": 4100}], "'Cow' does not fit 'test_line': at_km = 4100 .* write 4.1$"),
-        ([COW | {"at_km": 10}], "'Cow' .* not before the terminus, at 10 km; if"),
+        ([COW | {"at_km": 10}], "'Cow' .* not before the terminus, at 10 km$"),
         ([COW | {"at_km": 0.05}], "'Cow' .* within 150 m of the origin"),
         ([COW | {"at_s": 900}], "'Cow' .* at_s = 900 is after the train is due, at 410 s"),
         ([COW | {"at_km": -1}], "'Cow': at_km: Input should be greater than or equal to 0"),

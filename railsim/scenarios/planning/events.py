@@ -59,7 +59,8 @@ class Line:
                 return round(1000 * event.at_km, 6)
             fault = f"at_km = {event.at_km:g} is not before the terminus, at {length_m / 1000:g} km"
             advice = f"; if those are metres, write {event.at_km / 1000:g}"
-            raise MisplacedEventError(name, self.route, fault + advice * (event.at_km < length_m))
+            may_be_metres = length_m / 100 < event.at_km < length_m
+            raise MisplacedEventError(name, self.route, fault + advice * may_be_metres)
         stops_m, at_s = self.route.stops_m, event.at_s or 0.0
         run = timing.fastest_run(self.setup, self.traction_mps2, self.sections, stops_m)
         run = run._replace(times_s=run.times_s * (1 + timing.TIMETABLE_MARGIN))

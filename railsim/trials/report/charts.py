@@ -3,6 +3,7 @@
 import itertools
 import math
 import textwrap
+from typing import Any
 
 import numpy as np
 from markupsafe import Markup
@@ -25,7 +26,7 @@ from railsim.units import KMH_PER_MPS
 
 PEOPLE, RED = COLOURS[0], "#d92d20"
 WIDTH_IN = 11.0
-PANELS_ACROSS = 3
+PANELS_ACROSS, LEGEND_ACROSS = 3, 4
 MAX_DRAWN_LINES = 30
 """More lines than this are embedded as a picture, which keeps the page light."""
 
@@ -39,10 +40,10 @@ def _opacity(marks: int) -> float:
     return min(0.9, 2 / math.sqrt(marks + 1))
 
 
-def _legend(figure: Figure, colours: dict[str, str]) -> None:
+def _legend(figure: Figure, colours: dict[str, str], place: Any = "outside upper left") -> None:
     handles = [Line2D([], [], color=colour, linewidth=2.5) for colour in colours.values()]
     labels = [textwrap.fill(name, 36, max_lines=2, placeholder="…") for name in colours]
-    figure.legend(handles, labels, loc="outside upper left", ncols=4)
+    figure.legend(handles, labels, loc=place, ncols=LEGEND_ACROSS)
 
 
 def _with_people(dataset: Dataset) -> dict[str, str]:
@@ -55,8 +56,10 @@ def speed_overlay(dataset: Dataset, drive_number: int, journey: Journey) -> Mark
 
     curves = [np.column_stack(run.curve) for run in on_drive(dataset.analysed_runs)]
     sections, length_km = journey.scenario.sections, journey.route.length_m / 1000
-    with new_figure(WIDTH_IN, 2.7) as figure:
-        axes = figure.subplots()
+    legend_in = 0.4 * math.ceil(len(_with_people(dataset)) / LEGEND_ACROSS)
+    with new_figure(WIDTH_IN, height_in := 2.35 + legend_in) as figure:
+        figure.set_layout_engine(None)  # fitting the margins would draw each of these twice
+        axes = figure.add_axes((0.06, 0.5 / height_in, 0.93, 1.85 / height_in))
         edges_km = np.minimum(np.append(sections["start_m"] / 1000, length_km), length_km)
         axes.stairs(sections["limit_mps"] * KMH_PER_MPS, edges_km, fill=True, color="#eef1f6")
         lines = LineCollection(curves, colors=PEOPLE, linewidths=1.1, zorder=2)
@@ -76,13 +79,13 @@ def speed_overlay(dataset: Dataset, drive_number: int, journey: Journey) -> Mark
             _mark(axes, event.position_m / 1000, event.name)
         axes.set(xlabel="Distance (km)", ylabel="Speed (km/h)", xlim=(0, length_km * 1.01))
         axes.set_ylim(bottom=0)
-        _legend(figure, _with_people(dataset))
+        _legend(figure, _with_people(dataset), "upper left")
         return inline_svg(figure, "Speed against distance for every driver")
 
 
 def _mark(axes: Axes, at_km: float, name: str) -> None:
     axes.axvline(at_km, color=MUTED, linewidth=1, linestyle=":")
-    label = axes.annotate(
+    axes.annotate(
         textwrap.shorten(name, 24, placeholder="…"),
         (at_km, 1),
         (-2, -2),
@@ -94,7 +97,6 @@ def _mark(axes: Axes, at_km: float, name: str) -> None:
         color=MUTED,
         fontsize="small",
     )
-    label.set_in_layout(False)
 
 
 def never_above_zero(dataset: Dataset) -> list[str]:

@@ -1,7 +1,7 @@
 """Everything in a trial's folder as rows, and the values that the statistics take from them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -24,7 +24,12 @@ Values = dict[str, dict[int, float]]
 class Dataset:
     """People and stand-ins are never pooled: stand-ins are analysed only while there is nobody."""
 
-    def __init__(self, trial: TrialFolder, on_run: OnRun = lambda label, drive: None) -> None:
+    def __init__(
+        self,
+        trial: TrialFolder,
+        on_run: OnRun = lambda label, drive: None,
+        after_participant: Callable[[], None] = lambda: None,
+    ) -> None:
         self.trial = trial
         self.design = design = trial.design
         self.compared = compared_in(design.drive_measures())
@@ -32,9 +37,10 @@ class Dataset:
         folders = trial.participants(self.problems)
         self.is_pilot = bool(folders) and all(each.participant.stand_in for each in folders)
         self.who = "Stand-ins" if self.is_pilot else "People"
-        self.participants = [
-            ParticipantRows(design, folder, self.is_pilot, on_run) for folder in folders
-        ]
+        self.participants: list[ParticipantRows] = []
+        for folder in folders:
+            self.participants.append(ParticipantRows(design, folder, self.is_pilot, on_run))
+            after_participant()
         self.studied = [each for each in self.participants if each.is_studied]
         self.runs = [run for each in self.participants for run in each.runs]
         self.analysed_runs = [run for run in self.runs if run.label.analysed]

@@ -35,8 +35,6 @@ class Styles:
         self._runs: list[tuple[RunLabel, RecordedDrive]] = []
 
     def add(self, label: RunLabel, drive: RecordedDrive) -> None:
-        if self._runs and self._runs[0][0].participant_key != label.participant_key:
-            self.finish()
         if label.role in ("person", "stand_in"):
             self._runs.append((label, drive))
 

@@ -62,8 +62,7 @@ def write_report(folder: Path, *, traces: bool = False) -> Reported:
             if traces:
                 write_trace(files, label, recorded)
 
-        dataset = Dataset(trial, on_run)
-        styles.finish()
+        dataset = Dataset(trial, on_run, styles.finish)
         effects = effects_of(dataset.samples, design.factors, plan)
         comparisons = comparisons_of(dataset)
         write_tables(files, dataset, effects, comparisons, styles.rows)
