@@ -2,15 +2,18 @@
 
 from typing import Any
 
+from numpy.lib.recfunctions import repack_fields
+
 from railsim.trials.measures.columns import RunLabel
 from railsim.trials.measures.drive import RecordedDrive
 from railsim.trials.measures.run_measures import Measure, mean_of
 from railsim.trials.report.participant_twins import analysed, current_twin
 from railsim.trials.running.folder import TrialFolder
-from railsim.twins.likeness import most_alike
-from railsim.twins.own_driving import distance_km, own_driving
-from railsim.twins.style import TERMS, UNKNOWN, style_of
+from railsim.twins.likeness import speed_gap_kmh
+from railsim.twins.own_driving import OwnDriving, distance_km, own_driving
+from railsim.twins.style import LEAST_M, TERMS, UNKNOWN, style_of
 
+_SPEED_FIELDS = ["position_m", "speed_mps", "by_person"]
 _GAP = "The root mean square difference in speed along the line"
 STYLE_COLUMNS = [
     Measure("distance_km", float, "The length of their analysed drives, which give the style"),
@@ -31,7 +34,9 @@ class Styles:
 
     def __init__(self, trial: TrialFolder) -> None:
         self.rows: list[dict[str, Any]] = []
-        self._trial, self._drivers = trial, trial.design.compared_drivers()
+        self._trial, self._names = trial, [each.name for each in trial.design.compared_drivers()]
+        self._planned = {(d.condition.name, d.seed): d for d in trial.design.drives.values()}
+        self._benchmarks: dict[int, list[OwnDriving]] = {}
         self._runs: list[tuple[RunLabel, RecordedDrive]] = []
 
     def add(self, label: RunLabel, drive: RecordedDrive) -> None:
@@ -45,8 +50,10 @@ class Styles:
         label, drives = runs[0][0], [own_driving(each.journey, each.trace) for each in recordings]
         row: dict[str, Any] = dict.fromkeys(measure.column for measure in STYLE_COLUMNS)
         row |= vars(label) | style_of(drives) | {"distance_km": distance_km(drives)}
-        if alike := most_alike(drives, self._drivers):
-            row |= {"most_alike": alike.name, "most_alike_kmh": alike.gap_kmh}
+        if sum(drive.distance_m for drive in drives) >= LEAST_M:
+            theirs = [self._benchmarks_of(*run) for run in runs if run[0].analysed]
+            gaps_kmh = [speed_gap_kmh(drives, own) for own in zip(*theirs, strict=True)]
+            row["most_alike_kmh"], row["most_alike"] = min(zip(gaps_kmh, self._names, strict=True))
         twin = current_twin(self._trial.path / "participants" / label.participant_key, recordings)
         if twin and twin.twin and twin.brain.limits:
             row |= {"twin_reaction_s": twin.brain.limits.reaction_s, "enough_to_tell": False}
@@ -55,6 +62,16 @@ class Styles:
                 row |= {"twin_held_out_kmh": test.twin_kmh, "enough_to_tell": test.is_enough}
                 row["champion_held_out_kmh"] = test.champion_kmh
         self.rows.append(row)
+
+    def _benchmarks_of(self, label: RunLabel, drive: RecordedDrive) -> list[OwnDriving]:
+        """The compared drivers' recorded speeds. Driving afresh for everyone takes too long."""
+        planned = self._planned[str(label.condition), drive.journey.seed]
+        if planned.number not in self._benchmarks:
+            self._benchmarks[planned.number] = [
+                own_driving(each.journey, repack_fields(each.trace[_SPEED_FIELDS]))
+                for each in self._trial.benchmarks(planned)
+            ]
+        return self._benchmarks[planned.number]
 
     def for_page(self) -> dict[str, Any]:
         twinned = [row for row in self.rows if row["enough_to_tell"] is not None]
