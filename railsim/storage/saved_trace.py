@@ -52,8 +52,8 @@ def read_trace(
         except EOFError:
             has_ended, is_whole = True, False
         if (has_ended or len(pending) >= _CHUNK_BYTES) and len(pending) >= row.itemsize:
-            saved = np.frombuffer(bytes(pending), row, len(pending) // row.itemsize)
-            del pending[: saved.nbytes]
+            saved = np.frombuffer(pending, row, len(pending) // row.itemsize)
+            pending = pending[saved.nbytes :]
             fresh = trace[count : count + len(saved)]
             if len(fresh) < len(saved):
                 raise ValueError("it has more ticks than its journey allows")

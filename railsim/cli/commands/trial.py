@@ -1,5 +1,6 @@
 """`railsim trial`."""
 
+import gc
 import math
 import sys
 from contextlib import closing
@@ -111,6 +112,7 @@ def report(
     from railsim.cli.output import print_json
     from railsim.trials.report.writing import write_report
 
+    gc.freeze()  # or every collection goes through all that the libraries have just loaded
     reported = write_report(folder, traces=traces)
     _warn(reported.problems)
     if as_json:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from railsim.files.errors import UserError
+from railsim.scenarios.journey import Journey
 from railsim.sim.compiler.records import Floats
 from railsim.trials.design.benchmarks import Runs
 from railsim.trials.design.design import PlannedDrive
@@ -37,6 +38,12 @@ class Dataset:
         folders = trial.participants(self.problems)
         self.is_pilot = bool(folders) and all(each.participant.stand_in for each in folders)
         self.who = "Stand-ins" if self.is_pilot else "People"
+        self.journeys: dict[int, Journey] = {}
+        self.benchmarks: list[MeasuredRun] = []
+        for number, drive in design.drives.items():
+            recordings = trial.benchmarks(drive)
+            self.journeys[number] = recordings[0].journey
+            self.benchmarks += benchmark_rows(design, drive, recordings, on_run)
         self.participants: list[ParticipantRows] = []
         for folder in folders:
             self.participants.append(ParticipantRows(design, folder, self.is_pilot, on_run))
@@ -44,11 +51,6 @@ class Dataset:
         self.studied = [each for each in self.participants if each.is_studied]
         self.runs = [run for each in self.participants for run in each.runs]
         self.analysed_runs = [run for run in self.runs if run.label.analysed]
-        self.benchmarks = [
-            run
-            for drive in design.drives.values()
-            for run in benchmark_rows(design, drive, trial.benchmarks(drive), on_run)
-        ]
         self.score_version = next(
             run.row["score_version"] for run in self.benchmarks if run.label.analysed
         )

@@ -1,5 +1,6 @@
 """Each participant's driving style, the compared driver most like them, and their twin."""
 
+from collections import defaultdict
 from typing import Any
 
 from numpy.lib.recfunctions import repack_fields
@@ -30,18 +31,23 @@ STYLE_COLUMNS = [
 
 
 class Styles:
-    """Is shown every drive, a participant at a time, and holds only the latest one's."""
+    """Is shown the compared drivers' runs, and then the participants', one participant at a time.
+
+    Only the latest participant's drives are held whole.
+    """
 
     def __init__(self, trial: TrialFolder) -> None:
         self.rows: list[dict[str, Any]] = []
         self._trial, self._names = trial, [each.name for each in trial.design.compared_drivers()]
-        self._planned = {(d.condition.name, d.seed): d for d in trial.design.drives.values()}
-        self._benchmarks: dict[int, list[OwnDriving]] = {}
+        self._benchmarks: dict[object, list[OwnDriving]] = defaultdict(list)
         self._runs: list[tuple[RunLabel, RecordedDrive]] = []
 
     def add(self, label: RunLabel, drive: RecordedDrive) -> None:
         if label.role in ("person", "stand_in"):
             self._runs.append((label, drive))
+        elif label.analysed:
+            speeds = own_driving(drive.journey, repack_fields(drive.trace[_SPEED_FIELDS]))
+            self._benchmarks[_planned(label, drive)].append(speeds)
 
     def finish(self) -> None:
         runs, self._runs = self._runs, []
@@ -51,7 +57,7 @@ class Styles:
         row: dict[str, Any] = dict.fromkeys(measure.column for measure in STYLE_COLUMNS)
         row |= vars(label) | style_of(drives) | {"distance_km": distance_km(drives)}
         if sum(drive.distance_m for drive in drives) >= LEAST_M:
-            theirs = [self._benchmarks_of(*run) for run in runs if run[0].analysed]
+            theirs = [self._benchmarks[_planned(*run)] for run in runs if run[0].analysed]
             gaps_kmh = [speed_gap_kmh(drives, own) for own in zip(*theirs, strict=True)]
             row["most_alike_kmh"], row["most_alike"] = min(zip(gaps_kmh, self._names, strict=True))
         twin = current_twin(self._trial.path / "participants" / label.participant_key, recordings)
@@ -62,16 +68,6 @@ class Styles:
                 row |= {"twin_held_out_kmh": test.twin_kmh, "enough_to_tell": test.is_enough}
                 row["champion_held_out_kmh"] = test.champion_kmh
         self.rows.append(row)
-
-    def _benchmarks_of(self, label: RunLabel, drive: RecordedDrive) -> list[OwnDriving]:
-        """The compared drivers' recorded speeds. Driving afresh for everyone takes too long."""
-        planned = self._planned[str(label.condition), drive.journey.seed]
-        if planned.number not in self._benchmarks:
-            self._benchmarks[planned.number] = [
-                own_driving(each.journey, repack_fields(each.trace[_SPEED_FIELDS]))
-                for each in self._trial.benchmarks(planned)
-            ]
-        return self._benchmarks[planned.number]
 
     def for_page(self) -> dict[str, Any]:
         twinned = [row for row in self.rows if row["enough_to_tell"] is not None]
@@ -102,6 +98,11 @@ class Styles:
             "nearer": sum(row[gaps[0]] < row[gaps[1]] for row in told),
             "means": [_figure(mean_of(row[column] for row in told), "km/h") for column in gaps],
         }
+
+
+def _planned(label: RunLabel, drive: RecordedDrive) -> object:
+    """What the runs of one planned drive have in common."""
+    return label.condition, label.repeat, drive.journey.seed
 
 
 def _figure(value: float | None, unit: str) -> str:

@@ -139,7 +139,7 @@ def _drives(dataset: Dataset) -> list[dict[str, Any]]:
     drawn = sorted({run.drive.number for run in dataset.analysed_runs})[:MAX_OVERLAYS]
     drives = []
     for number, drive in dataset.design.drives.items():
-        journey = dataset.trial.benchmark(drive).journey
+        journey = dataset.journeys[number]
         overlay = charts.speed_overlay(dataset, number, journey) if number in drawn else None
         drives.append({"drive": drive, "setting": describe(drive, journey), "overlay": overlay})
     return drives
