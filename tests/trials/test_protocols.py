@@ -55,7 +55,7 @@ def test_the_check_warns_of_an_unclean_rival_and_of_a_drive_without_a_horn(tmp_p
     (tmp_path / "dead.toml").write_text("[world]\ntick_s = 1\n[faults]\nfailed_magnet_chance = 1")
     text = f'champions = ["rail-002"]\n{ONE}experiment = "dead.toml"'
     *_, unclean, silent = open_source(str(write_protocol(tmp_path, text))).preview().warnings
-    assert "does not drive 'A'" in unclean and "No AWS horn" in silent
+    assert "is not clean in 'A'" in unclean and "No AWS horn" in silent
 
 
 def test_a_fault_is_warned_of_once_with_all_the_drives_that_have_it(tmp_path):
@@ -63,9 +63,9 @@ def test_a_fault_is_warned_of_once_with_all_the_drives_that_have_it(tmp_path):
     text += "[[route_events]]\nevents = [{ kind = 'obstruction', at_km = 0.5, ahead_m = 10 }]\n"
     text += "[[route_events]]\nevents = []"
     warnings = open_source(str(write_protocol(tmp_path, text))).preview().warnings
-    [unclean] = [each for each in warnings if "cleanly" in each]
+    [unclean] = [each for each in warnings if "not clean" in each]
     [unmeasured] = [each for each in warnings if "no value" in each]
-    assert "drive every condition (seeds 1, 3) cleanly" in unclean
+    assert "not clean in every condition (seeds 1, 3)" in unclean
     assert "in 'Clear', 'Rain' (seeds 1, 2, 3), so" in unmeasured
 
 

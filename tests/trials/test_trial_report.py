@@ -222,6 +222,16 @@ def test_a_report_keeps_the_files_that_someone_has_edited(tmp_path, cli):
     assert "runs-2.csv" in result.err and not (trial.path / "runs.csv").exists()
 
 
+def test_the_headline_scores_are_all_over_the_same_drives(tmp_path):
+    trial = new_trial(tmp_path, THREE_CONDITIONS.replace("driver_runs = 2", "driver_runs = 1"))
+    with closing(Arrival(trial, "left early").begin()) as session:
+        drive_next(session)
+    page = write_report(trial.path).path.read_text(encoding="utf-8")
+    scores = re.findall(r">([\d.]+)</\w+>\s*(?:<[^>]*>)?Mean score: ", page)
+    [own] = table(trial.path, "runs", role="person")
+    assert scores == [f"{float(own['score']):.1f}"] * 2  # the reference driver drove for them
+
+
 def test_comparisons_take_no_practice_unanalysed_or_excluded_drive(tmp_path):
     rule = '[[analysis.exclude]]\nmeasure = "false_presses"\nabove = 7\n'
     trial = new_trial(tmp_path, ONE_CONDITION + "[practice]\n" + rule)

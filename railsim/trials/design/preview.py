@@ -123,7 +123,10 @@ def preview_of(design: Design, benchmarks: Callable[[PlannedDrive], list[Recordi
         )
         faults = [(f"{danger}. This is in", "") for danger in dangers]
         faults += [
-            (f"'{run.header.driver}' does not drive", " cleanly, so it is a weak comparison")
+            (
+                f"'{run.header.driver}' is not clean in",
+                ", so it is a weak comparison",
+            )
             for run in runs
             if not run.scorecard().clean
         ]

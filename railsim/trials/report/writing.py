@@ -78,7 +78,7 @@ def write_report(folder: Path, *, traces: bool = False) -> Reported:
             design=design,
             reported=reported,
             min_participants=MIN_PARTICIPANTS,
-            tiles=_tiles(dataset, reported),
+            tiles=_tiles(dataset, reported, comparisons),
             measures=dataset.compared,
             outcome=outcome,
             effects=effects,
@@ -101,11 +101,15 @@ def write_report(folder: Path, *, traces: bool = False) -> Reported:
     return reported
 
 
-def _tiles(dataset: Dataset, reported: Reported) -> list[tuple[str, str]]:
+def _tiles(
+    dataset: Dataset, reported: Reported, comparisons: list[Comparison]
+) -> list[tuple[str, str]]:
+    """A driver's mean is over the drives that the participants' is."""
     own = dataset.values["score"].values()
     means = {dataset.who: mean_of(mean_of(scores.values()) for scores in own)}
-    for name, runs in dataset.driver_runs.items():
-        means[name] = mean_of(scores.mean() for scores in runs.get("score", {}).values())
+    for each in comparisons:
+        if (each.measure, each.kind, each.condition) == ("score", "driver", None):
+            means[each.against] = each.mean_against
     return [
         (dataset.who, str(reported.participants)),
         ("Drives analysed", str(reported.drives)),
