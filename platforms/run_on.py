@@ -17,6 +17,8 @@ from shutil import copyfileobj
 import platformdirs
 
 PROJECT = Path(__file__).resolve().parent.parent
+# Wine 8 aborts in these two. Without them, `platform` and `shutil` do the same work another way.
+WINE_LACKS = "import sys, _winapi; sys.modules['_wmi'] = None; del _winapi.CopyFile2"
 
 
 def run(*command: str | Path, **options) -> None:
@@ -35,16 +37,10 @@ def requirements() -> list[str]:
 def install_python(prefix: Path, system: str, version: str | None, *packages: str) -> str:
     """Install conda-forge's Python for another system, and return its version, such as 3.14."""
     python = f"python={version}" if version else "python"
-    create = [
-        "micromamba",
-        "create",
-        "--quiet",
-        "--yes",
-        "--override-channels",
-        "-c",
-        "conda-forge",
-    ]
-    run(*create, "--prefix", prefix, "--platform", system, python, *packages)
+    run(
+        *("micromamba", "create", "--quiet", "--yes", "--override-channels", "-c", "conda-forge"),
+        *("--prefix", prefix, "--platform", system, python, *packages),
+    )
     (record,) = prefix.glob("conda-meta/python-3*.json")
     return ".".join(json.loads(record.read_bytes())["version"].split(".")[:2])
 
@@ -76,8 +72,7 @@ class Windows:
         version = install_python(prefix, "win-64", version)
         # pip judges a library's conditions by the system that it runs on, so it misses these two.
         install_wheels(prefix / "Lib/site-packages", version, ["win_amd64"], "colorama", "tzdata")
-        # Wine 8 aborts when this module asks about the machine, and Python can do without it.
-        (prefix / "DLLs/_wmi.pyd").unlink(missing_ok=True)
+        (prefix / "Lib/site-packages/sitecustomize.py").write_text(WINE_LACKS, "utf-8")
         run("wine", "winecfg", "-v", "win10", env=self.environment)
         self._supply_random_numbers()
 
