@@ -12,6 +12,7 @@ from railsim.sim.scenario import Aspect
 from railsim.sim.state import Controls
 from railsim.ui import theme
 from railsim.ui.views.connectome import ConnectomeView, Contrast
+from railsim.ui.views.connectome.activity import Activity
 from railsim.ui.views.connectome.diagram import EXCITES, GAINED, INHIBITS, LOST, Diagram
 from railsim.ui.views.mind.view import MODELLED_NOTE, MindView, gauges_of
 
@@ -97,6 +98,7 @@ def test_every_part_of_a_brain_explains_itself():
     texts = {name: view.explanations_at(at)[0].text for name, at in diagram.places.items()}
     assert Sensor.fatigue.meaning in texts["fatigue"] and Output.brake.meaning in texts["brake"]
     assert "It is lowered by Fatigue. It raises Brake." in texts["h"]
+    assert "It lowers a hidden node." in texts["fatigue"]
     assert "Nothing that this brain does" in texts["aws_alert"]
     (link,) = view.explanations_at(diagram.curves[1][12])
     assert link.title == "Fatigue → h" and "−2.00" in link.text and "down" in link.text
@@ -133,6 +135,17 @@ def test_nodes_light_up_with_the_networks_own_values_also_after_a_seek(short_jou
         pixels = drawn(view, moment_at(run, tick, driver=driver), size=(500, 300))
         expected = theme.blend(theme.BACKGROUND, theme.TEXT, levels[tick])
         assert np.abs(pixels[x, y] - expected).max() < 14
+
+
+@pytest.mark.parametrize(("throttle", "brake"), [(1.0, 0.0), (1.0, 0.75), (0.5, 1.0), (1.0, 1.0)])
+def test_only_what_is_left_of_throttle_and_brake_shows_as_acting(throttle, brake):
+    diagram, surface = Diagram(brain_with(), (500, 300), 1.0), pygame.Surface((500, 300))
+    Activity(diagram, {"throttle": throttle, "brake": brake}).draw(surface)
+    acting = mask(pygame.surfarray.array3d(surface), theme.GOOD)
+    for name, share in (("throttle", throttle - brake), ("brake", brake - throttle)):
+        y = round(diagram.places[name].y)
+        width = acting[:, y : y + diagram.text_px].any(axis=1).sum()
+        assert width == pytest.approx(max(0, share) * 4 * diagram.text_px, abs=1)
 
 
 def test_a_network_shows_no_activity_while_a_person_drives(short_run):

@@ -1,8 +1,9 @@
 """Where a brain's nodes and links go in a diagram: sensors on the left, outputs on the right."""
 
 import statistics
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -75,8 +76,7 @@ def lay_out(brain: Brain, with_unused_sensors: bool = True) -> Layout:
             ys |= _spread({name: wanted_y(name) for name in column}, stagger=number % 3 - 1)
 
     nodes: dict[str, PlacedNode] = {name: PlacedNode("sensor", 0.0, ys[name]) for name in sensors}
-    for number, column in enumerate(hidden):
-        x = 0.14 + 0.72 * (number + 0.5) / len(hidden)
+    for column, x in zip(hidden, _column_xs(brain, hidden), strict=True):
         nodes |= {name: PlacedNode("hidden", x, ys[name]) for name in column}
     nodes |= {name: PlacedNode("output", 1.0, ys[name]) for name in brain.outputs}
     return Layout(nodes)
@@ -96,6 +96,14 @@ def _hidden_columns(brain: Brain) -> list[list[str]]:
         parts = -(-len(names) // tallest)
         columns += [names[part::parts] for part in range(parts)]
     return columns
+
+
+def _column_xs(brain: Brain, hidden: list[list[str]]) -> list[float]:
+    """The more links end in a column, the wider the gap before it. Outputs' links cross less."""
+    arriving = Counter(link.target for link in brain.links)
+    counts = [sum(arriving[name] for name in column) for column in (*hidden, brain.outputs)]
+    gaps = [(2 + count) ** 0.7 for count in (*counts[:-1], counts[-1] / 2)]
+    return [x / sum(gaps) for x in accumulate(gaps[:-1])]
 
 
 def _evenly(names: list[str]) -> dict[str, float]:

@@ -21,6 +21,9 @@ from railsim.ui.views.connectome.diagram import (
 
 PULSING_LINKS = 12
 PULSE_TRIP_S = 1.6
+CANCELLED = theme.blend(theme.LINE, theme.MUTED, 0.45)
+"""Throttle and brake cancel each other, and only what is left of one reaches the desk."""
+_OPPOSITES = {"throttle": "brake", "brake": "throttle"}
 _SHADES = 12
 _FAINTEST_PULSE = 2
 
@@ -61,8 +64,12 @@ class Activity:
             if levels and node.kind == "output":
                 left, size = x + diameter / 2 + 3 * diagram.scale, diagram.text_px
                 bar = pygame.Rect(left, y + 0.45 * size, 4 * size, 0.32 * size)
-                filled = bar.move_to(width=bar.width * max(0.0, level))
-                self._bars += [(theme.LINE, bar), (theme.GOOD, filled)]
+                opposed = max(0.0, levels.get(_OPPOSITES.get(name, ""), 0.0))
+                shares = {theme.LINE: 1.0, CANCELLED: level, theme.GOOD: level - min(opposed, 1.0)}
+                self._bars += [
+                    (colour, bar.move_to(width=bar.width * max(0.0, share)))
+                    for colour, share in shares.items()
+                ]
         if levels:
             sources = [min(levels.get(link.source, 0.0), 1.0) for link in diagram.links]
             carried = np.abs(diagram.strengths**2 * diagram.leads_anywhere * sources)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from railsim.analysis.wiring.anatomy import label_of
-from railsim.driving.brain import Link
+from railsim.driving.brain import Brain, Link
 from railsim.sim.driver.outputs import Output
 from railsim.sim.driver.sensors import Sensor
 from railsim.ui.glossary import TERMS, Explanation
@@ -18,18 +18,18 @@ def explain_part(diagram: Diagram, part: str | Link, levels: Mapping[str, float]
         return _explain_link(diagram, part)
     links = [link for link in reversed(diagram.links) if link not in diagram.lost]
     brain = diagram.brain
-    into = [(label_of(brain, link.source), link.weight) for link in links if link.target == part]
-    onward = [(label_of(brain, link.target), link.weight) for link in links if link.source == part]
+    into = [(link.source, link.weight) for link in links if link.target == part]
+    onward = [(link.target, link.weight) for link in links if link.source == part]
     if part in brain.sensors:
         meaning = f"A sensor. {Sensor[part].meaning}."
     else:
         meaning = f"{Output[part].meaning}." if part in brain.outputs else TERMS["Hidden node"]
     sentences = [
         meaning,
-        _listed("It is raised by", (name for name, weight in into if weight > 0)),
-        _listed("It is lowered by", (name for name, weight in into if weight < 0)),
-        _listed("It raises", (name for name, weight in onward if weight > 0)),
-        _listed("It lowers", (name for name, weight in onward if weight < 0)),
+        _listed("It is raised by", brain, (name for name, weight in into if weight > 0)),
+        _listed("It is lowered by", brain, (name for name, weight in into if weight < 0)),
+        _listed("It raises", brain, (name for name, weight in onward if weight > 0)),
+        _listed("It lowers", brain, (name for name, weight in onward if weight < 0)),
         "" if part in diagram.live else "Nothing that this brain does depends on it.",
         f"Its level now is {levels[part]:z.2f}." if part in levels else "",
     ]
@@ -50,9 +50,13 @@ def _explain_link(diagram: Diagram, link: Link) -> Explanation:
     return Explanation(f"{source} → {target}", f"{text}.")
 
 
-def _listed(opening: str, names: Iterable[str]) -> str:
-    if not (words := list(names)):
+def _listed(opening: str, brain: Brain, names: Iterable[str]) -> str:
+    """Hidden nodes are only counted, since their names say nothing."""
+    if not (nodes := list(names)):
         return ""
+    words = [label_of(brain, name) for name in nodes if name not in brain.hidden]
+    if hidden := len(nodes) - len(words):
+        words.append("a hidden node" if hidden == 1 else f"{hidden} hidden nodes")
     if len(words) > MOST_NAMED + 1:
-        words[MOST_NAMED:] = [f"{len(words) - MOST_NAMED} more"]
+        words[MOST_NAMED:] = [f"{len(nodes) - MOST_NAMED} more"]
     return f"{opening} {' and '.join(filter(None, [', '.join(words[:-1]), words[-1]]))}."

@@ -50,10 +50,10 @@ class TrackView:
         lineside.draw_junctions(scene)
         notices = notices_of(scene)
         lineside.draw_stations(scene, keep_clear=[notice.place for notice in notices])
-        surface.fblits([notice[:2] for notice in notices])
         landscape.draw_gradients(scene, keep_clear=lineside.draw_signals(scene))
         events.draw_events(scene)
         trains.draw_trains(scene)
+        surface.fblits([notice[:2] for notice in notices])
         chart = surface.subsurface(0, scene_px, width, height - scene_px - overview_px)
         self._draw_chart(chart, moment, x, scale)
         self._shown = scene, height - overview_px
