@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from built_brains import DRIVING, built
 
-from railsim.analysis.story.lineage import JOURNEYS, Lineage
+from railsim.analysis.story.lineage import Lineage
 from railsim.analysis.story.milestones import MILESTONES
 from railsim.analysis.story.passages import highlights_of, passage_of, spots_for
 from railsim.driving.drivers import NetworkDriver, ReferenceDriver
@@ -47,7 +47,7 @@ CASES = {
 
 @pytest.fixture(scope="module")
 def runs(short_experiment):
-    journeys = [open_journey(short_experiment, seed) for seed in range(JOURNEYS)]
+    journeys = [open_journey(short_experiment, seed) for seed in range(4)]
     drivers = {name: NetworkDriver(brain) for name, brain in BRAINS.items()}
     drivers["reference"] = ReferenceDriver()
     return {name: [driver.drive(each) for each in journeys] for name, driver in drivers.items()}

@@ -16,8 +16,8 @@ from railsim.scenarios.journey import Journey
 from railsim.storage.catalogue import open_journey
 from railsim.storage.champion import Champion
 
-JOURNEYS = 4
-"""Skills are measured on the test journeys of this many seeds, from 0."""
+SEEDS = 7, 5, 3, 4
+"""Skills are measured on these test journeys: by default two clear, one in rain and one in fog."""
 
 
 class Breakthrough(NamedTuple):
@@ -36,7 +36,7 @@ class Lineage:
         self.paths, self.experiment = paths, experiment
         self.skills: list[frozenset[Milestone]] = []  # of each champion measured so far
         self.breakthroughs: dict[Milestone, Breakthrough] = {}
-        self.journey = lru_cache(JOURNEYS)(self._open_journey)
+        self.journey = lru_cache(len(SEEDS))(self._open_journey)
         self.champion = lru_cache(32)(self._load)
         self._last: tuple[int, list[Run]] | None = None
         self._steps: Iterator[Future[Run] | None] = iter(())
@@ -50,7 +50,7 @@ class Lineage:
     @cached_property
     def seeds(self) -> list[int]:
         """Those in the clearest weather first, since there is most to see on them."""
-        return sorted(range(JOURNEYS), key=lambda s: -self.journey(s).scenario.setup.visibility)
+        return sorted(SEEDS, key=lambda s: -self.journey(s).scenario.setup.visibility)
 
     def start_drive(self, driver: Driver, seed: int) -> Future[Run]:
         return self._thread.submit(driver.drive, self.journey(seed))

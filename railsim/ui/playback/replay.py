@@ -146,8 +146,8 @@ class RunChoice:
         )
 
 
-OPENING_CHOICE = RunChoice(seed=11)
-"""A clear morning, and not far to the first station."""
+OPENING_CHOICE = RunChoice(seed=118)
+"""A clear morning, with a red in the second minute and not far to the first station."""
 
 
 def replay_of(entrant: Entrant, experiment: Experiment, journey: Journey) -> Replay:

@@ -14,6 +14,7 @@ from railsim.ui.views.showcase import ShowcaseView
 from railsim.ui.widgets.layout import cut_top
 
 GENERATIONS = ("novice", "learner", "improver", BEST_CHAMPION)
+_RACE_SHARE = 0.32  # of the height, which is enough for so few lanes
 _MOST_TELLING_FIRST = ("red", "stop", "horn", "coast", "limit", "mark", "time", "gentle", "start")
 
 
@@ -44,7 +45,7 @@ class LearningScene:
         scale, rest = paint.scale_of(surface), surface.get_rect()
         surface.fill(theme.BACKGROUND)
         strip = cut_top(rest, round(44 * scale)).inflate(-2 * theme.GAP * scale, 0)
-        self.view.arrange(rest, round(6 * scale))
+        self.view.arrange(rest, round(6 * scale), _RACE_SHARE)
         self.view.draw(surface)
         if shown := self.showcase.shown:
             title = f"Generation {shown.champion.generation or 0:,}"

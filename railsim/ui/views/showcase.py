@@ -25,10 +25,10 @@ class ShowcaseView:
         self.caption = ""
         self._shown: OnShow | None = None
 
-    def arrange(self, area: pygame.Rect, gap: int) -> None:
+    def arrange(self, area: pygame.Rect, gap: int, race_share: float = _RACE_SHARE) -> None:
         self.cab_place = area.copy()
         self.brain_place = cut_right(self.cab_place, round(_BRAIN_SHARE * area.width), gap)
-        self.race_place = cut_bottom(self.cab_place, round(_RACE_SHARE * area.height), gap)
+        self.race_place = cut_bottom(self.cab_place, round(race_share * area.height), gap)
 
     def draw(self, surface: pygame.Surface) -> None:
         showcase, self._offset = self.showcase, surface.get_abs_offset()

@@ -102,8 +102,8 @@ class SetupForm:
         px, form, choices = self._screen.px, self._screen.form, self.choices
         experiments: dict[Option, str] = {name: name for name in experiment_names()}
         self._file_choice(room, "Experiment", "source", experiments, ".toml")
-        about = shortened(choices.base.description, px(12), 1.75 * room.width)
-        form.label(cut_top(room, px(32), px(4)), about, 12, theme.MUTED, wraps=True)
+        about = shortened(choices.base.description, px(12), 2.6 * room.width)
+        form.label(cut_top(room, px(46), px(2)), about, 12, theme.MUTED, wraps=True)
 
         place = cut_top(room, px(30), px(6))
         if choices.can_be_tuned:
