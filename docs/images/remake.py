@@ -32,9 +32,8 @@ from railsim.ui.views.panes import Arrangement
 from railsim.ui.views.world.scenery.landscape import Kind, Landscape
 
 FOLDER = Path(__file__).parent
-MAX_STILL_BYTES, MAX_FILM_BYTES = 400_000, 3_000_000
-FILM_SIZE, FILM_FRAMES, FILM_FRAME_MS, FILM_RATE = (960, 540), 120, 50, 4.0
-LEARNING_STEP_S = 0.25
+MAX_STILL_BYTES, MAX_FILM_BYTES = 160_000, 1_200_000
+FILM_SIZE, FILM_STEP_S, FILM_RATE = (1024, 540), 0.16, 2
 
 
 def trip_at(clock_h: tuple[float, float], weather: str = "clear") -> RunChoice:
@@ -64,8 +63,8 @@ def first_m(screen: WatchScreen, kind: Kind) -> float:
     return next(feature.start_m for feature in features if feature.kind == kind)
 
 
-def picture(rig: Rig) -> Image.Image:
-    return Image.frombytes("RGB", rig.surface.size, pygame.image.tobytes(rig.surface, "RGB"))
+def picture(surface: pygame.Surface) -> Image.Image:
+    return Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))
 
 
 def save(image: Image.Image, name: str, limit_bytes: int, qualities: range, **how: object) -> None:
@@ -79,23 +78,7 @@ def save(image: Image.Image, name: str, limit_bytes: int, qualities: range, **ho
 
 
 def still(rig: Rig, name: str) -> None:
-    save(picture(rig), f"{name}.jpg", MAX_STILL_BYTES, range(92, 60, -4), subsampling=0)
-
-
-def film(rig: Rig) -> None:
-    """The champion's run into its first station."""
-    screen = watch(rig, OPENING_CHOICE, "overview")
-    trace = screen.replay.run.trace
-    stopped_s = trace["time_s"][trace["station_index"].searchsorted(1)]
-    screen.playhead.seek(stopped_s + 2 - FILM_RATE * FILM_FRAMES * FILM_FRAME_MS / 1000)
-    screen.playhead.rate = FILM_RATE
-    frames = []
-    for _ in range(FILM_FRAMES):
-        rig.frame(FILM_FRAME_MS / 1000)
-        frames.append(picture(rig).resize(FILM_SIZE, Image.Resampling.LANCZOS))
-    screen.playhead.rate = 1.0
-    timing = {"save_all": True, "append_images": frames[1:], "duration": FILM_FRAME_MS}
-    save(frames[0], "arrival.webp", MAX_FILM_BYTES, range(55, 10, -12), method=3, **timing)
+    save(picture(rig.surface), f"{name}.jpg", MAX_STILL_BYTES, range(84, 40, -6), optimize=True)
 
 
 def stills(rig: Rig) -> None:
@@ -116,24 +99,27 @@ def stills(rig: Rig) -> None:
     go_to(rig, screen, signals[signals["hold_s"] > 0][0].position_m - 60)
     still(rig, "brain")
 
-    screen = watch(rig, RunChoice(experiment="night-shift", weather="clear"), "cab")
+    screen = watch(rig, RunChoice(experiment="night-shift-human", weather="clear"), "cab")
     go_to(rig, screen, screen.replay.run.journey.stations[0].stop_m - 115)
     still(rig, "night")
 
 
-def learning(rig: Rig) -> None:
-    """The bundled champion's leaps from one generation to the next, at twice the window's pace."""
-    scene, frames = LearningScene(), []
-    for _ in range(round(scene.duration_s / LEARNING_STEP_S)):
-        scene.update(LEARNING_STEP_S)
+def learning() -> None:
+    """The bundled champion's ancestors at a red, before and after they learned to stop there."""
+    scene, surface, frames = LearningScene(), pygame.Surface(FILM_SIZE), []
+    leap = next(each for each in scene.leaps if each.milestone.shown_by == "red")
+    scene.showcase.tell(leap)
+    for _ in range(int(2 * ACT_S / FILM_STEP_S)):
+        scene.update(0.0)
         while scene.showcase.is_lining_up:
             time.sleep(0.005)
             scene.update(0.0)
-        scene.draw(rig.surface)
-        frames.append(picture(rig).resize(FILM_SIZE, Image.Resampling.LANCZOS))
-    frame_ms = round(1000 * LEARNING_STEP_S / 2)
+        scene.draw(surface)
+        frames.append(picture(surface))
+        scene.update(FILM_STEP_S)
+    frame_ms = round(1000 * FILM_STEP_S / FILM_RATE)
     timing = {"save_all": True, "append_images": frames[1:], "duration": frame_ms}
-    save(frames[0], "learning.webp", MAX_FILM_BYTES, range(55, 10, -12), method=3, **timing)
+    save(frames[0], "learning.webp", MAX_FILM_BYTES, range(45, 10, -12), method=2, **timing)
 
 
 def studying(rig: Rig) -> None:
@@ -223,19 +209,15 @@ def demo(rig: Rig) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--only", choices=("stills", "film", "learning", "studying", "demo", "evolve")
-    )
+    parser.add_argument("--only", choices=("stills", "learning", "studying", "demo", "evolve"))
     parser.add_argument("--generations", type=int, default=400, help="for the evolution screen")
     parser.add_argument("--folder", type=Path, help="a saved evolution to show there instead")
     arguments = parser.parse_args()
     with open_rig() as rig:
         if arguments.only in (None, "stills"):
             stills(rig)
-        if arguments.only in (None, "film"):
-            film(rig)
         if arguments.only in (None, "learning"):
-            learning(rig)
+            learning()
         if arguments.only in (None, "studying"):
             studying(rig)
         if arguments.only in (None, "demo"):
