@@ -28,6 +28,9 @@ BRAINS = {
     "coasting": built(
         **DRIVING | {"throttle": {"bias": -5, "speed_headroom": 8, "braking_demand": -16}}
     ),
+    "dawdling": built(
+        **DRIVING | {"throttle": {"bias": 2, "current_speed": -8, "braking_demand": -16}}
+    ),
 }
 BY_TITLE = {milestone.title: milestone for milestone in MILESTONES}
 
@@ -41,7 +44,7 @@ CASES = {
     "Brakes gently": ("sound", ["slamming", "flat out"]),
     "Stops on the mark": ("reference", ["slamming", "standing"]),
     "Keeps time": ("reference", ["crawling", "flat out"]),
-    "Coasts": ("coasting", ["speeding", "standing"]),
+    "Coasts": ("coasting", ["dawdling", "speeding", "standing"]),
 }
 
 

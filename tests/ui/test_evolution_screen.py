@@ -7,6 +7,7 @@ import pytest
 from built_brains import DRIVING, built
 from view_helpers import mask
 
+from railsim.analysis.story.lineage import Lineage
 from railsim.analysis.story.passages import highlights_of
 from railsim.evolution.runs.folder import RunFolder, generation_of
 from railsim.evolution.runs.planning import plan_run
@@ -15,7 +16,7 @@ from railsim.scenarios.experiments.experiment import load_experiment
 from railsim.storage.champion import Champion
 from railsim.storage.library.entry import champions_dir
 from railsim.ui import theme
-from railsim.ui.playback.showcase import ACT_S
+from railsim.ui.playback.showcase import ACT_S, Showcase
 
 
 def wait_for_trainer(window, condition):
@@ -115,7 +116,7 @@ def story(window, short_experiment):
     """The dashboard of an evolution whose champions stand, crash, are damaged, and drive."""
     experiment = short_experiment.varied(evolution={"population": 10, "validation_routes": 1})
     Trainer(folder := plan_run(experiment, 0, 1)).run(1)
-    brains = [built(), built(throttle={"bias": 5}), built(), built(**DRIVING)]
+    brains = [built(brake={"bias": 5}), built(throttle={"bias": 5}), built(), built(**DRIVING)]
     for generation, brain in enumerate(brains, 1):
         champion = Champion(name="x", brain=brain, experiment=experiment, generation=generation)
         folder.save_champion(champion)
@@ -138,17 +139,18 @@ def test_a_milestone_plays_before_and_after_with_cab_race_and_brain_in_step(wind
     open_milestone(window, "Stops at stations")
     verdicts = []
     for generation in (2, 4, 2):
-        window.wait(3)
+        window.wait(1)
         shown, moment = showcase.shown, showcase.moment
         assert (
             shown.champion.generation == generation and moment.driver.brain == shown.champion.brain
         )
         (passage,) = (lane.passage for lane in showcase.lanes if lane.entry.place == shown.place)
         driven_s = passage.times_s[0] + showcase.driven_s
+        assert driven_s < passage.times_s[-1]  # beyond that, only the cab goes on
         in_lane_m = np.interp(driven_s, passage.times_s, passage.positions_m)
         assert moment.position_m == pytest.approx(in_lane_m, abs=1)
         verdicts.append(passage.is_good)
-        window.wait(ACT_S - 3)
+        window.wait(ACT_S - 1)
     assert verdicts == [False, True, False]
     assert [lane.entry.label for lane in showcase.lanes] == ["Gen. 1", "Gen. 2", "Gen. 4"]
     assert "stands still" in showcase.lanes[0].passage.text
@@ -160,6 +162,19 @@ def test_a_milestone_plays_before_and_after_with_cab_race_and_brain_in_step(wind
     assert "crashes after" in view.caption and "scores" not in view.caption
     window.press("right")
     assert "not valid JSON" in showcase.error
+
+
+def test_the_race_keeps_a_lane_for_whoever_gained_a_skill(short_experiment, tmp_path):
+    brains = [built(), built(throttle={"bias": 5}), *[built(**DRIVING)] * 28]
+    paths = [tmp_path / f"{index}.json" for index in range(len(brains))]
+    for path, brain in zip(paths, brains, strict=True):
+        Champion(name="x", brain=brain, experiment=short_experiment).save(path)
+    showcase = Showcase(lineage := Lineage(paths, short_experiment))
+    lineage.measure_all()
+    while showcase.is_lining_up or not showcase.lanes:
+        showcase.update(0.3)
+    places = [lane.entry.place for lane in showcase.lanes]
+    assert (places[:3], places[-1], len(places)) == ([0, 1, 2], 29, 8)
 
 
 def test_the_cab_skips_from_one_stop_or_red_to_the_next(window, story):

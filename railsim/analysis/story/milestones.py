@@ -69,8 +69,9 @@ def _keeps_time(runs: Sequence[Run]) -> bool:
 
 
 def _coasts(runs: Sequence[Run]) -> bool:
+    """A dawdler rolls a long way too, so it counts only within the timetable."""
     rolled_m = sum(coasted_m(run.trace) for run in runs)
-    return _stops_at_stations(runs) and rolled_m >= COASTED_SHARE * _total(runs, "position_m")
+    return _keeps_time(runs) and rolled_m >= COASTED_SHARE * _total(runs, "position_m")
 
 
 MILESTONES = (
@@ -114,7 +115,7 @@ MILESTONES = (
     ),
     Milestone(
         "Coasts",
-        f"It makes its stops, and rolls for {COASTED_SHARE:.0%} of the way with neither throttle "
+        f"It keeps time while rolling for {COASTED_SHARE:.0%} of the way with neither throttle "
         "nor brake.",
         _coasts,
         "coast",

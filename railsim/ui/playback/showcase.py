@@ -190,11 +190,13 @@ class Showcase:
         self.line_up()
 
     def _generations(self) -> list[int]:
-        """The first, the newest and those on show, and then others evenly between."""
+        """Those on show, the first, the newest, those who gained a skill, then others between."""
         last = len(self.lineage.paths) - 1
         told = [self.told.before or 0, self.told.after] if self.told else [self.index]
-        between = np.linspace(0, last, MOST_LANES - len(told)).round().astype(int).tolist()
-        return sorted(islice(dict.fromkeys([*told, *between, *range(last)]), MOST_LANES))
+        pioneers = [each.after for each in self.lineage.breakthroughs.values()]
+        between = np.linspace(0, last, MOST_LANES).round().astype(int).tolist()
+        wanted = dict.fromkeys([*told, 0, last, *pioneers, *between])
+        return sorted(islice(wanted, MOST_LANES))
 
     def _entry(self, index: int) -> Entry | None:
         if not isinstance(champion := self.lineage.champion(index), Champion):

@@ -85,6 +85,8 @@ def describe(card: Scorecard) -> str:
     }
     ending = endings.get(card.outcome, f"gets {far}")
     score = f" It scores {card.score:.0f}." if card.score >= 0.5 else ""
+    if card.clean:  # from then on, what improves is too small to see from the cab
+        score = f" It uses {card.energy_kwh:,.0f} kWh and scores {card.score:.1f}."
     return f"Here it {', '.join(deeds)} and {ending}.{score}"
 
 

@@ -37,7 +37,11 @@ SUBJECTS = (
         {"species": ("", theme.GOOD)},
     ),
     _Subject(
-        Explanation("Brain size", "The fittest brain, which grows a link or a node at a time."),
+        Explanation(
+            "Brain size",
+            "The fittest brain, which grows a link or a node at a time. In tuning it also has "
+            "links on trial, and a champion keeps only the strongest.",
+        ),
         {"links": ("links", theme.RIVAL), "hidden_nodes": ("hidden nodes", theme.TEXT)},
     ),
 )
@@ -62,7 +66,8 @@ class ProgressCharts:
         if fresh := [[getattr(row, column) for column in _COLUMNS] for row in rows[known:]]:
             self._table, self._last_row = np.vstack([self._table[:known], fresh]), rows[-1]
         self._turn = (self._turn + 1) % len(SUBJECTS)
-        bands = [Band(each.generation, "tuning" * (each.title == TUNING)) for each in stages]
+        name = "tuning" * (not self._turn)  # the other charts have lines where it would stand
+        bands = [Band(each.generation, name * (each.title == TUNING)) for each in stages]
         self._shown[self._turn] = self._table, milestone_generations, bands
 
     def draw(
