@@ -32,8 +32,8 @@ from railsim.ui.views.panes import Arrangement
 from railsim.ui.views.world.scenery.landscape import Kind, Landscape
 
 FOLDER = Path(__file__).parent
-MAX_STILL_BYTES, MAX_FILM_BYTES = 160_000, 1_200_000
-FILM_SIZE, FILM_STEP_S, FILM_RATE = (1024, 540), 0.16, 2
+MAX_STILL_BYTES, MAX_FILM_BYTES = 160_000, 1_400_000
+FILM_SIZE, FILM_STEP_S, FILM_RATE = (960, 500), 0.2, 2
 
 
 def trip_at(clock_h: tuple[float, float], weather: str = "clear") -> RunChoice:
@@ -119,7 +119,7 @@ def learning() -> None:
         scene.update(FILM_STEP_S)
     frame_ms = round(1000 * FILM_STEP_S / FILM_RATE)
     timing = {"save_all": True, "append_images": frames[1:], "duration": frame_ms}
-    save(frames[0], "learning.webp", MAX_FILM_BYTES, range(45, 10, -12), method=2, **timing)
+    save(frames[0], "learning.webp", MAX_FILM_BYTES, range(36, 10, -12), method=3, **timing)
 
 
 def studying(rig: Rig) -> None:

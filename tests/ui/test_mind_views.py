@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pygame
 import pytest
+from built_brains import built
 from view_helpers import brain_with, drawn, mask, moment_at, tick_before
 
 from railsim.driving.drivers import NetworkDriver
@@ -11,6 +12,7 @@ from railsim.sim.driver.sensors import Sensor
 from railsim.sim.scenario import Aspect
 from railsim.sim.state import Controls
 from railsim.ui import theme
+from railsim.ui.playback.moment import Moment
 from railsim.ui.views.connectome import ConnectomeView, Contrast
 from railsim.ui.views.connectome.activity import Activity
 from railsim.ui.views.connectome.diagram import EXCITES, GAINED, INHIBITS, LOST, Diagram
@@ -146,6 +148,17 @@ def test_only_what_is_left_of_throttle_and_brake_shows_as_acting(throttle, brake
         y = round(diagram.places[name].y)
         width = acting[:, y : y + diagram.text_px].any(axis=1).sum()
         assert width == pytest.approx(max(0, share) * 4 * diagram.text_px, abs=1)
+
+
+def test_a_brain_shows_no_throttle_as_acting_while_the_doors_are_open(short_run):
+    driver = NetworkDriver(built(throttle={"bias": 9}))
+    trace, acting = short_run.trace, {}
+    for are_open in (False, True):
+        time_s = trace["time_s"][(trace["dwell_left_s"] > 0) == are_open][3]
+        surface = pygame.Surface((500, 300))
+        ConnectomeView().draw(surface, Moment(short_run.journey, trace, time_s, driver))
+        acting[are_open] = mask(pygame.surfarray.array3d(surface)[:, :70], theme.GOOD).any()
+    assert acting == {False: True, True: False}
 
 
 def test_a_network_shows_no_activity_while_a_person_drives(short_run):

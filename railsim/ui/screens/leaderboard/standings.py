@@ -45,7 +45,7 @@ def standings_of(board: Leaderboard) -> list[Standing]:
 
 
 def _stop(row: Standing) -> str:
-    return failure_of(row.card) or f"Within {max(row.card.stop_errors_m, default=0):.1f} m"
+    return failure_of(row.card) or f"Within {max([0.1, *row.card.stop_errors_m]):.1f} m"
 
 
 def _colour(row: Standing) -> theme.Colour:

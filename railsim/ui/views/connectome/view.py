@@ -99,7 +99,7 @@ class ConnectomeView:
         row = moment.tick - self._block_ticks.start
         if self._activity is None or self._activity_key != (diagram, self._block_of, row):
             levels = {name: values.item(row) for name, values in self._block.items()}
-            self._activity = Activity(diagram, levels)
+            self._activity = Activity(diagram, levels, are_doors_open=moment.state.dwell_left_s > 0)
             self._activity_key = diagram, self._block_of, row
         return self._activity
 
