@@ -17,7 +17,7 @@ from railsim.storage.champion import Champion
 class Championship:
     def __init__(self, plan: RunPlan) -> None:
         self.leader: Leader | None = None
-        self.is_outdated = False  # the title was won under other rules
+        self.is_outdated = False  # the title was won under other rules, or another fitness
         self.test_journey = cache(partial(open_journey, plan.experiment))
         self._plan = plan
 

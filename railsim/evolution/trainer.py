@@ -52,6 +52,7 @@ class Trainer:
         self._training: Training | None = None  # of the coming generation, once it has begun
         if checkpoint := folder.checkpoint():
             self._restore(checkpoint)
+        self._follow_plan()
         self.notice = " ".join([NEW_RULES] * self._championship.is_outdated + self._lessons.notices)
         """What the user should be told before the run goes on."""
 
@@ -86,21 +87,26 @@ class Trainer:
         tuning = self.experiment.evolution.tuning
         return bool(tuning and self.generation + self._standing.skipped >= tuning.from_generation)
 
+    def _follow_plan(self) -> None:
+        settings = self.plan.experiment.evolution.after(self.generation)
+        self.experiment = self.plan.experiment.model_copy(update={"evolution": settings})
+        self.population.tune_with(settings.tuning)
+
     def _advance(self, crew: Crew) -> Progress:
         training = self._training or self._begin_training(crew)
         results = training.finish(self.population, meanwhile=self._prepare_routes)
         genomes, species = self.population.genomes, self.population.species_count
         ranking = sorted(range(len(genomes)), key=lambda place: -genomes[place].fitness)
         self.generation += 1
-        contenders, settings = (
-            [genomes[place] for place in ranking[:CONTENDERS]],
-            self.experiment.evolution,
-        )
+        fitness = self.experiment.evolution.fitness
+        self._follow_plan()
+        self._championship.is_outdated |= self.experiment.evolution.fitness != fitness
+        contenders = [genomes[place] for place in ranking[:CONTENDERS]]
         if tuner := self.population.tuner:
             tuner.learn(results.fitness.mean(axis=1))
             contenders = [Genome(0, tuner.contender())]
         else:
-            best = results.fitness[ranking[0]].mean()
+            settings, best = self.experiment.evolution, results.fitness[ranking[0]].mean()
             self._standing = after_a_generation(self._standing, settings, self.generation, best)
 
         leader = self._championship.leader

@@ -21,6 +21,7 @@ from railsim.evolution.breeding.genes import CHANCE, Genes, GenomeConfig
 from railsim.evolution.breeding.genome import Genome
 from railsim.evolution.breeding.species import SpeciesSet
 from railsim.evolution.breeding.tuning import Tuner
+from railsim.scenarios.experiments.evolution_settings import TuningSettings
 from railsim.scenarios.experiments.experiment import Experiment
 from railsim.sim.compiler.records import Table
 from railsim.sim.network.evaluator import FIRST_HIDDEN_ROW
@@ -95,6 +96,11 @@ class Population:
     def elite_places(self) -> list[int]:
         """Where the genomes that were kept from the last generation are in `genomes`."""
         return [place for place, key in enumerate(self._genomes) if key in self._elites]
+
+    def tune_with(self, settings: TuningSettings | None) -> None:
+        self._tuning = settings
+        if self.tuner and settings:
+            self.tuner.settings = settings
 
     def begin_tuning(self, genes: Genes) -> None:
         """From now on, every generation is near copies of one network."""

@@ -4,13 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from railsim.driving.score import ITEMS, is_clean, progress, score
+from railsim.driving.score import ITEMS, PAR_ENERGY_SHARE, is_clean, progress, score
 from railsim.sim.compiler.records import Floats, Table
 from railsim.sim.scenario import SCORE_VERSION
 from railsim.sim.state import Outcome
 from railsim.units import KMH_PER_MPS
 
 USUAL_JOURNEY_S = 3000.0
+LONG_JOURNEY_S = 1200.0
 
 
 def professional(final: Table, setup: Table) -> Floats:
@@ -73,6 +74,15 @@ def economical(final: Table, setup: Table) -> Floats:
     return fitness
 
 
+def thrifty(final: Table, setup: Table) -> Floats:
+    """For a driver who is already safe: on a long journey, energy and a late end count for more."""
+    waste = np.maximum(final["energy_jpkg"] / setup["flat_out_jpkg"] - PAR_ENERGY_SHARE, 0.0)
+    lost = 130 * waste + np.clip(final["lateness_s"] - 16, 0.0, 40.0)
+    is_long = setup["timetable_s"] > LONG_JOURNEY_S
+    fitness: Floats = economical(final, setup) * np.exp(is_long * -lost / 100)
+    return fitness
+
+
 def paper(final: Table, setup: Table) -> Floats:
     """Rail-003's terms: distance and stops, less violations, crashes and AWS failures."""
     stops = (final["stops_made"] + 0.6 * final["near_stop_credit"]) / setup["station_count"]
@@ -85,6 +95,7 @@ def paper(final: Table, setup: Table) -> Floats:
 
 FITNESS: dict[str, Callable[[Table, Table], Floats]] = {
     "economical": economical,
+    "thrifty": thrifty,
     "professional": professional,
     "paper": paper,
     "score": score,

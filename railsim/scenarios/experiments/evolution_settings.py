@@ -34,6 +34,7 @@ def _has_width(limits: tuple[float, float]) -> tuple[float, float]:
 SensorName = Annotated[str, AnyCase, _one_of("sensor", list(Sensor.__members__))]
 OutputName = Annotated[str, AnyCase, _one_of("output", list(Output.__members__))]
 ActivationName = Annotated[str, AnyCase, _one_of("activation", list(Activation.__members__))]
+FitnessName = Annotated[Literal["economical", "thrifty", "professional", "paper", "score"], AnyCase]
 SensorRange = Annotated[tuple[float, float], AfterValidator(_has_width)]
 
 
@@ -113,10 +114,19 @@ class TuningSettings(Checked):
     rewire_every: int = Field(100, ge=1)
 
 
+class FinishingSettings(Checked):
+    """What changes once an evolution has run for long."""
+
+    after_generation: int = Field(ge=1)  # counted as in the log, whatever lessons were cut short
+    fitness: FitnessName
+    settling_generations: int = Field(ge=1)  # these two take the place of tuning's
+    links: int = Field(ge=1, le=1000)
+
+
 class EvolutionSettings(Checked):
     population: int = Field(ge=10, le=MAX_POPULATION)
     generations: int = Field(ge=1, le=MAX_GENERATIONS)
-    fitness: Annotated[Literal["economical", "professional", "paper", "score"], AnyCase]
+    fitness: FitnessName
     lessons: tuple[Lesson, ...] = Field(min_length=1, max_length=100)
     screening_scenarios: int = Field(0, ge=0)  # after which only some go on; 0 for no screening
     go_on_share: float = Field(1, gt=0, le=1)
@@ -126,6 +136,16 @@ class EvolutionSettings(Checked):
     validation_routes: int = Field(ge=1, le=2000)
     neat: NeatSettings
     tuning: TuningSettings | None = None
+    finishing: FinishingSettings | None = None
+
+    def after(self, generation: int) -> Self:
+        """The settings in force once this many generations have been driven."""
+        last = self.finishing
+        if not last or generation < last.after_generation:
+            return self
+        changes = {"settling_generations": last.settling_generations, "links": last.links}
+        tuning = self.tuning and self.tuning.model_copy(update=changes)
+        return self.model_copy(update={"fitness": last.fitness, "tuning": tuning})
 
     def lessons_at(self, generation: int) -> list[tuple[int, Lesson]]:
         return [
