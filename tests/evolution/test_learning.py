@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from railway_kit import BRAKE, POWER, empty_line, line
 
+from railsim.driving.drivers import ReferenceDriver
 from railsim.driving.run import Run
 from railsim.evolution.breeding.genome import Genome
 from railsim.evolution.breeding.population import Population
@@ -61,6 +62,16 @@ def test_the_economical_fitness_minds_a_fault_and_a_near_one(fault, short_run, s
     calm = {"closest_call": 0.5, "closest_stop": 0.5}
     faulty = fitness_of("economical", short_run, **calm | fault)
     assert fitness_of("economical", standing) < faulty < fitness_of("economical", short_run, **calm)
+
+
+def test_thrift_is_asked_of_long_journeys_only(short_run):
+    assert fitness_of("thrifty", short_run) == fitness_of("economical", short_run)
+    journey = open_journey(load_experiment(), 0)
+    run = ReferenceDriver().drive(journey)
+    for share, late_s, lost in ((0.5, 16, 0), (0.7, 0, 0.13), (0.6, 26, 0.1), (0.6, 999, 0.4)):
+        end = {"energy_jpkg": share * journey.scenario.setup["flat_out_jpkg"], "lateness_s": late_s}
+        kept = fitness_of("thrifty", run, **end) / fitness_of("economical", run, **end)
+        assert kept == pytest.approx(np.exp(-lost))
 
 
 def test_pumping_the_handle_is_tallied_and_costs_fitness(short_run):

@@ -127,3 +127,21 @@ def test_the_first_genomes_are_small_and_random():
     assert not any(hidden_among(genome.nodes) or len(genome.links) > 8 for genome in first)
     assert not set.intersection(*(set(genome.links) for genome in first))
     assert first[0].genes != other[0].genes
+
+
+def test_finishing_changes_nothing_before_it_and_then_contests_the_championship_afresh(human):
+    last = {"after_generation": 9, "fitness": "paper", "settling_generations": 5, "links": 3}
+    Trainer(plain := plan_run(human, 1)).run(1)
+    finishing = human.varied(evolution={"finishing": last})
+    Trainer(finished := plan_run(finishing, 1)).run(1)
+    assert finished.log()[:8] == plain.log()[:8]
+    assert finished.log()[9].best_fitness != plain.log()[9].best_fitness
+    assert "generation-0000009.json" in [path.name for path in finished.champion_paths()]
+    assert len(finished.checkpoint().population.tuner.centre.links) < len(
+        plain.checkpoint().population.tuner.centre.links
+    )
+
+    broken = plan_run(finishing, 1)
+    for _ in range(human.evolution.generations):
+        Trainer(broken).run(1, lambda _: False)
+    assert broken.log() == finished.log() and broken.checkpoint() == finished.checkpoint()
