@@ -66,7 +66,9 @@ def _at_stake(ghost: Ghost, moment: Moment) -> list[Line]:
     counts_energy = any(item.name == "economy" for item in ITEMS[moment.setup.score_version])
     if counts_energy and its.energy_jpkg > 0 and state.position_m > SAME_STOP_M:
         more = state.energy_jpkg / its.energy_jpkg - 1
-        if round(more, 2):
+        if more >= 1:
+            lines.append(_stake(f"{more + 1:.1f} times the energy", more))
+        elif round(more, 2):
             lines.append(_stake(f"{abs(more):.0%} {'more' if more > 0 else 'less'} energy", more))
     return lines
 
