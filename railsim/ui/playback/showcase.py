@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -62,6 +63,7 @@ class Showcase:
         self._cast: tuple[int, int] | None = None
         self._waiting: list[Entry | int] = []  # for a lane; a number is a champion's index
         self._driving: tuple[Entry, Future[Run]] | None = None
+        self._drive_of = lru_cache(2 * MOST_LANES)(self._start_drive)  # one run serves many spots
 
     @property
     def index(self) -> int:
@@ -156,8 +158,7 @@ class Showcase:
             self.lanes.append(Lane(entry, passage_of(drive.result(), self.spot)))
         if self._waiting and not self._driving:
             waiting = self._waiting.pop(0)
-            if next_up := self._entry(waiting) if isinstance(waiting, int) else waiting:
-                self._driving = next_up, self.lineage.start_drive(next_up.driver, self._seed)
+            self._driving = self._drive_of(waiting, self._seed)
 
     def _end_act(self) -> None:
         self.played_s = 0.0
@@ -197,6 +198,10 @@ class Showcase:
         between = np.linspace(0, last, MOST_LANES).round().astype(int).tolist()
         wanted = dict.fromkeys([*told, 0, last, *pioneers, *between])
         return sorted(islice(wanted, MOST_LANES))
+
+    def _start_drive(self, who: Entry | int, seed: int) -> tuple[Entry, Future[Run]] | None:
+        entry = self._entry(who) if isinstance(who, int) else who
+        return (entry, self.lineage.start_drive(entry.driver, seed)) if entry else None
 
     def _entry(self, index: int) -> Entry | None:
         if not isinstance(champion := self.lineage.champion(index), Champion):
