@@ -117,6 +117,7 @@ def learning() -> None:
         scene.draw(surface)
         frames.append(picture(surface))
         scene.update(FILM_STEP_S)
+    frames.insert(0, frames.pop())  # where a film does not play, the outcome is what shows
     frame_ms = round(1000 * FILM_STEP_S / FILM_RATE)
     timing = {"save_all": True, "append_images": frames[1:], "duration": frame_ms}
     save(frames[0], "learning.webp", MAX_FILM_BYTES, range(36, 10, -12), method=3, **timing)

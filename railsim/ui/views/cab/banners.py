@@ -35,11 +35,13 @@ def alarms(readings: Readings) -> list[tuple[str, theme.Colour]]:
     return [(text, colour) for is_on, text, colour in candidates if is_on]
 
 
-def paint_banners(canvas: Canvas, readings: Readings, unit: float) -> list[Words]:
+def paint_banners(canvas: Canvas, readings: Readings, unit: float, clear_px: float) -> list[Words]:
+    """Alarms keep out of the top `clear_px`."""
     size_px, written = max(MIN_TEXT_PX, round(20 * unit)), []
+    top_px = max(2.6 * size_px, clear_px + size_px)
     for number, (text, colour) in enumerate(alarms(readings)):
         fill = colour if readings.is_flash_on else theme.blend(colour, (255, 255, 255), 0.35)
-        written.append(_pill(canvas, text, size_px * (2.6 + 2.4 * number), size_px, (WELL, fill)))
+        written.append(_pill(canvas, text, top_px + 2.4 * size_px * number, size_px, (WELL, fill)))
     moment = readings.moment
     if moment.ghost_m is not None:
         lead_m = moment.ghost_m - moment.position_m

@@ -28,7 +28,14 @@ class Picture:
         self._time_s = moment.time_s
         return self._clock_s
 
-    def paint(self, canvas: Canvas, readings: Readings, name: CameraName, unit: float) -> None:
+    def paint(
+        self,
+        canvas: Canvas,
+        readings: Readings,
+        name: CameraName,
+        unit: float,
+        clear_px: float = 0.0,
+    ) -> None:
         moment, world, is_inside = readings.moment, self._world, name == "cab"
         air = air_at(self.journey, moment.time_s, moment.position_m)
         camera = world.paint(canvas, moment, air, name)
@@ -52,4 +59,5 @@ class Picture:
             paint_signal_marker(canvas, head, sighting, unit)
         if is_inside and (closed := windscreen.eyes_closed(moment)):
             windscreen.paint_eyelids(canvas, closed)
-        self.written = paint_banners(canvas, readings, unit) + paint_call(canvas, moment, unit)
+        self.written = paint_banners(canvas, readings, unit, clear_px)
+        self.written += paint_call(canvas, moment, unit)

@@ -6,6 +6,7 @@ import pygame
 
 from railsim.ui.glossary import Explanation, explain, terms_in
 from railsim.ui.playback.moment import Moment
+from railsim.ui.views import paint
 from railsim.ui.views.cab.desk.console import Console
 from railsim.ui.views.cab.desk.dials import speedometer_range_kmh
 from railsim.ui.views.cab.desk.readings import Readings
@@ -16,6 +17,8 @@ from railsim.ui.views.canvas import Canvas
 from railsim.ui.views.world.viewpoints import CAMERAS, CameraName
 
 MIN_SIDE_PX = 32
+BUTTONS_PX = 38
+"""Screens lay buttons and captions over this much of the picture's top."""
 
 
 class CabView:
@@ -42,7 +45,8 @@ class CabView:
 
         readings = Readings(moment, advice, self._picture.clock_s(moment), self._readings)
         self._readings = readings
-        self._picture.paint(glass, readings, self.camera, self._layout.unit)
+        clear_px = BUTTONS_PX * paint.scale_of(surface)
+        self._picture.paint(glass, readings, self.camera, self._layout.unit, clear_px)
         console.draw(readings)
         surface.blit(whole.surface)
 

@@ -50,9 +50,9 @@ class Activity:
         diagram: Diagram,
         levels: dict[str, float],
         selected: Selection = None,
-        are_doors_open: bool = False,
+        is_held: bool = False,
     ) -> None:
-        """With no levels, the brain is at rest. Open doors cancel any throttle."""
+        """With no levels, the brain is at rest. A train that is held gets no throttle."""
         self._diagram, self.levels = diagram, levels
         self._nodes: list[tuple[pygame.Surface, tuple[float, float]]] = []
         self._bars: list[tuple[Colour, pygame.Rect]] = []
@@ -69,7 +69,7 @@ class Activity:
                 left, size = x + diameter / 2 + 3 * diagram.scale, diagram.text_px
                 bar = pygame.Rect(left, y + 0.45 * size, 4 * size, 0.32 * size)
                 opposed = max(0.0, levels.get(_OPPOSITES.get(name, ""), 0.0))
-                opposed = 1.0 if are_doors_open and name == "throttle" else opposed
+                opposed = 1.0 if is_held and name == "throttle" else opposed
                 shares = {theme.LINE: 1.0, CANCELLED: level, theme.GOOD: level - min(opposed, 1.0)}
                 self._bars += [
                     (colour, bar.move_to(width=bar.width * max(0.0, share)))

@@ -116,12 +116,15 @@ class Diagram:
         large = pygame.Surface((image.width * fineness, image.height * fineness), 0, image)
         large.fill(theme.PANEL)
         boldest_px = self.scale * min(3.2, 17 / max(1, len(self.links)) ** 0.5)
-        faintest = min(0.6, max(0.36, 18 / max(1, len(self.links))))
+        faintest = min(0.6, max(0.44, 18 / max(1, len(self.links))))
+        # Each node's strongest input stays bright, or a control could seem to be wired to nothing.
+        chief = set({link.target: index for index, link in enumerate(self.links)}.values())
         marked = [i for i, k in enumerate(self.links) if k in self.gained or k in self.lost]
         for index in sorted(range(len(self.links)), key=(chosen or marked).__contains__):
             link, strength = self.links[index], self.strengths[index]
-            colour, share = colour_of(link), brightness * (faintest + (1 - faintest) * strength)
-            width_px = max(0.7 * self.scale, boldest_px * strength)
+            colour = colour_of(link)
+            share = brightness * (1.0 if index in chief else faintest + (1 - faintest) * strength)
+            width_px = max((1.2 if index in chief else 0.7) * self.scale, boldest_px * strength)
             if selected is not None:
                 share = 1.0 if index in chosen else 0.13
             elif index in marked:  # they stand out less as they crowd each other

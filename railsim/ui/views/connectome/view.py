@@ -6,7 +6,9 @@ import pygame
 
 from railsim.driving.brain import Brain
 from railsim.driving.drivers import NetworkDriver
+from railsim.sim.compiler.kernel import uncompiled
 from railsim.sim.compiler.records import Table
+from railsim.sim.railway.cab import is_held
 from railsim.ui import theme
 from railsim.ui.glossary import Explanation
 from railsim.ui.playback.moment import Moment
@@ -99,7 +101,7 @@ class ConnectomeView:
         row = moment.tick - self._block_ticks.start
         if self._activity is None or self._activity_key != (diagram, self._block_of, row):
             levels = {name: values.item(row) for name, values in self._block.items()}
-            self._activity = Activity(diagram, levels, are_doors_open=moment.state.dwell_left_s > 0)
+            self._activity = Activity(diagram, levels, is_held=uncompiled(is_held)(moment.state))
             self._activity_key = diagram, self._block_of, row
         return self._activity
 
