@@ -72,6 +72,9 @@ def test_thrift_is_asked_of_long_journeys_only(short_run):
         end = {"energy_jpkg": share * journey.scenario.setup["flat_out_jpkg"], "lateness_s": late_s}
         kept = fitness_of("thrifty", run, **end) / fitness_of("economical", run, **end)
         assert kept == pytest.approx(np.exp(-lost))
+    end["overspeed_s"] = 50
+    kept = fitness_of("thrifty", run, **end) / fitness_of("economical", run, **end)
+    assert kept == pytest.approx(np.exp(-0.45))
 
 
 def test_pumping_the_handle_is_tallied_and_costs_fitness(short_run):

@@ -78,6 +78,7 @@ def thrifty(final: Table, setup: Table) -> Floats:
     """For a driver who is already safe: on a long journey, energy and a late end count for more."""
     waste = np.maximum(final["energy_jpkg"] / setup["flat_out_jpkg"] - PAR_ENERGY_SHARE, 0.0)
     lost = 130 * waste + np.clip(final["lateness_s"] - 16, 0.0, 40.0)
+    lost += 0.1 * final["overspeed_s"]  # or the energy is saved by edging over the limits
     is_long = setup["timetable_s"] > LONG_JOURNEY_S
     fitness: Floats = economical(final, setup) * np.exp(is_long * -lost / 100)
     return fitness
