@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from railsim import api
-from railsim.cli.output import print_table
+from railsim.cli.output import print_table, tell
 from railsim.scenarios.builder import make_route
 from railsim.scenarios.routes.route_export import route_json
 from railsim.storage.catalogue import open_champion
@@ -171,6 +171,7 @@ def main(words: list[str]) -> None:
                     work()
                     wall_s, cpu_s = time.perf_counter() - start_s, sum(os.times()[:4]) - used_s
                     rows.setdefault(case, [case, size]).append(f"{wall_s:.3f} s ({cpu_s:.2f})")
+                    tell(f"{case}, at {scale} times its size: {rows[case][-1]}")
     print_table(
         "Wall-clock time (and processor time)",
         rows.values(),
