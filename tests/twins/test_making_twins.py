@@ -9,9 +9,12 @@ from railsim.driving.drivers import ReferenceDriver
 from railsim.evolution.runs.planning import plan_run
 from railsim.evolution.trainer import Trainer
 from railsim.files.errors import UserError
+from railsim.scenarios.builder import make_journey
 from railsim.storage.catalogue import open_driver
 from railsim.storage.champion import Champion
 from railsim.twins import making
+from railsim.twins.evolving import fitting
+from railsim.twins.evolving.traits import traits_at
 from railsim.twins.likeness import kept_drivers, runs_of, speed_gap_kmh
 from railsim.twins.sources import sources_of, split_for_test
 from tests.twins.twin_helpers import own, recorded, scripted, taken_over
@@ -36,6 +39,17 @@ def test_on_new_routes_a_twin_drives_like_its_source_and_unlike_another():
     unseen = own(scripted(2, **SLOW))
     champion_kmh = speed_gap_kmh(unseen, runs_of(open_driver("champion").driver, unseen))
     assert held_out.champion_kmh == pytest.approx(champion_kmh, abs=0.01)
+
+
+@pytest.mark.parametrize(("margin_kmh", "least_kmh", "most_kmh"), [(1, 0, 6), (-12, 12, 17)])
+def test_down_a_long_hill_a_twin_speeds_only_as_its_source_would(
+    monkeypatch, margin_kmh, least_kmh, most_kmh
+):
+    # Drives with no descent can leave a twin with traits that never brake to hold a speed.
+    monkeypatch.setattr(fitting, "traits_at", lambda at: traits_at(0 * at)._replace(slack_mps=50))
+    twin = making.make_twin([scripted(margin_kmh=margin_kmh)], generations=1).champion
+    trace = twin.driver().drive(make_journey(twin.experiment, 4)).trace
+    assert least_kmh < 3.6 * (trace["speed_mps"] - trace["limit_mps"]).max() < most_kmh
 
 
 def test_the_held_out_drive_is_never_shown_to_the_twin_that_is_tested_on_it():

@@ -14,13 +14,13 @@ def troubles_of(driver):
     no_horns = railway(20.0, held_reds_per_50_km=5).varied(
         faults={"failed_magnet_chance": 1}
     )  # a horn prompts a look
-    for seed in range(24):
+    for seed in range(48):
         survey.drive(make_journey(no_horns, seed))
     return survey, {each.kind: each for each in survey.troubles()}
 
 
 def test_a_driver_who_seldom_looks_is_found_to_pass_reds_after_mistaking_them():
-    net = reflexes(traits_at([0.0] * TRAIT_COUNT), 0.5)
+    net = reflexes(traits_at([0.0] * TRAIT_COUNT), 0.5, 0.0)
     survey, troubles = troubles_of(NetworkDriver(net.brain(Limits(look_every_s=60))))
     reds = troubles["red_passed"]
     passed = {card.seed for card in survey.cards if card.signals_passed_at_danger}

@@ -21,10 +21,10 @@ def test_a_batch_of_kin_passes_its_marks_as_each_saved_brain_does_alone():
     journeys = [make_journey(railway(km), seed) for seed, km in enumerate([1.5, 3.0, 2.0, 2.5])]
     batch = batch_of([journey.scenario for journey in journeys])
     queue = RunQueue(batch, wire_inputs(RANGES), len(members), math.inf, marks=100)
-    queue.add(reflexes(traits_at(members), 0.5).genes(len(members)))
+    queue.add(reflexes(traits_at(members), 0.5, 0.0).genes(len(members)))
     queue.drive()
     for member, passings in zip(members, queue.passings, strict=True):
-        driver = NetworkDriver(reflexes(traits_at(member), 0.5).brain(Limits()))
+        driver = NetworkDriver(reflexes(traits_at(member), 0.5, 0.0).brain(Limits()))
         for drive, passed in zip(own(*map(driver.drive, journeys)), passings, strict=True):
             ticks = drive.mark_ticks[:100]
             count = len(ticks)

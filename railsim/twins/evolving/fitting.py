@@ -13,9 +13,11 @@ from railsim.sim.compiler.records import Floats
 from railsim.sim.marks import MARK_EVERY_M
 from railsim.sim.network.wiring import wire_inputs
 from railsim.sim.packing import Batch, batch_of
+from railsim.sim.railway.cab import HANDLE_NOTICED
 from railsim.sim.scenario import Scenario
 from railsim.twins.evolving.cma_es import Strategy
 from railsim.twins.evolving.reflexes import RANGES, reflexes
+from railsim.twins.evolving.sketch import Sketch
 from railsim.twins.evolving.traits import TRAIT_COUNT, rarity, traits_at
 from railsim.twins.evolving.unlikeness import Conduct, Target, speeds_kmh, unlikeness
 from railsim.twins.own_driving import OwnDriving, distance_km
@@ -46,6 +48,7 @@ class Fitting:
     ) -> None:
         """`practice` is other routes, on which it must keep to the drives' standard of safety."""
         self.limits, self.ticks = _measured_limits(drives), 0
+        self._speeding_mps = _unbraked_speeding_mps(drives)
         self._targets, self._conduct = [Target(drive) for drive in drives], Conduct(drives)
         # The more driving there is, the further it may pull the traits from their usual values.
         self._evidence = min(40 + 5 * distance_km(drives), 300)
@@ -102,7 +105,10 @@ class Fitting:
             self.limits = tried[int(np.argmin(costs))]
 
     def brain(self) -> Brain:
-        return reflexes(traits_at(self._best.mean), self.limits.reaction_s).brain(self.limits)
+        return self._network(self._best.mean).brain(self.limits)
+
+    def _network(self, spreads: Floats) -> Sketch:
+        return reflexes(traits_at(spreads), self.limits.reaction_s, self._speeding_mps)
 
     def _some_targets(self) -> list[Target]:
         order = self._chance.permutation(len(self._targets))
@@ -128,11 +134,18 @@ class Fitting:
         marks = max(int(target.marks[-1]) for target in targets) + 1
         queue = RunQueue(batch, _INPUTS, len(members), math.inf, marks)
         self._crew.begin(queue)
-        added = queue.add(reflexes(traits_at(members), limits.reaction_s).genes(len(members)))
+        added = queue.add(self._network(members).genes(len(members)))
         assert added == len(members)
         self._crew.finish()
         self.ticks += int(queue.finals["tick"].sum())
         return batch, queue
+
+
+def _unbraked_speeding_mps(drives: Sequence[OwnDriving]) -> float:
+    """The most that the driver let the train run over a limit. Braking late for one is not that."""
+    own = np.concatenate([drive.trace[drive.is_own] for drive in drives])
+    unbraked = own[own["brake"] < HANDLE_NOTICED]
+    return float((unbraked["speed_mps"] - unbraked["limit_mps"]).max(initial=0))
 
 
 def _measured_limits(drives: Sequence[OwnDriving]) -> Limits:

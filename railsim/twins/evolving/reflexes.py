@@ -30,9 +30,11 @@ _NEVER_MPS = 200.0  # which, added to a speed, puts it out of play
 _USUAL_MPS = 10.0
 _BRAKE_PER_SLOPE = 10.0  # gravity, as a share of a usual brake
 _FOG_BELOW = 0.4
+_HEED_LEAD_LAGS, _HEED_GAIN = 0.7, 0.6  # not traits, so that evolution cannot dull this reflex
 
 
-def reflexes(traits: Traits, reaction_s: float) -> Sketch:
+def reflexes(traits: Traits, reaction_s: float, speeding_mps: float) -> Sketch:
+    """`speeding_mps` is how far over a limit it may run before it brakes, whatever its traits."""
     net = Sketch(RANGES)
     read = net.reading
     lag_s = 0.75 + 1.5 * reaction_s  # a change of mind waits for the last one to arrive
@@ -58,6 +60,7 @@ def reflexes(traits: Traits, reaction_s: float) -> Sketch:
 
     easing = (too_fast - traits.slack_mps) * (traits.brake_gain / lag_s)
     easing = net.excess("easing", net.smaller("easing_in_full", easing, traits.most_easing))
+    easing = net.larger("over_the_limit", easing, _heed_of_limit(net, speeding_mps, lag_s))
     urgency = net.larger("limit_is_urgent", stand_urgency, limit_urgency)
     brake = net.larger("braking_ahead", easing, _braking(net, traits, urgency, stand_near))
     brake = net.larger("docking", brake, docking)
@@ -129,6 +132,13 @@ def _on_approach(net: Sketch, traits: Traits, aim: Sum, stand_near: Sum) -> Sum:
 def _too_soon(net: Sketch, name: str, nearness: Sum, from_m: float) -> Sum:
     """Above 0 until a place is that near."""
     return net.excess(name, 1.0 - nearness * (1 + from_m / HALF_NEAR_M))
+
+
+def _heed_of_limit(net: Sketch, speeding_mps: float, lag_s: float) -> Sum:
+    """Drives with no long descent cannot show the traits that a train must be held back."""
+    read = net.reading
+    speed_soon = read(Sensor.current_speed) + _HEED_LEAD_LAGS * lag_s * read(Sensor.acceleration)
+    return (speed_soon - read(Sensor.speed_limit) - speeding_mps) * (_HEED_GAIN / lag_s)
 
 
 def _braking(net: Sketch, traits: Traits, urgency: Sum, stand_near: Sum) -> Sum:
