@@ -21,9 +21,14 @@ class OwnDriving:
     trace: Table
     is_own: Table  # for each state: whether this driver's controls led to it
 
-    @property
+    @cached_property
     def by_person(self) -> bool:
         return bool(self.trace["by_person"].any())
+
+    @cached_property
+    def is_limited(self) -> bool:
+        """A program with a person's limits, whose trace shows its decisions and its hands."""
+        return not self.by_person and bool(self.trace["reaction_s"].any())
 
     @property
     def is_shared(self) -> bool:

@@ -34,21 +34,16 @@ def reaction_of(drives: Sequence[OwnDriving]) -> Reaction | None:
     return None
 
 
-def _is_limited(drive: OwnDriving) -> bool:
-    """A program with a person's limits, whose trace shows its decisions as well as its hands."""
-    return not drive.by_person and bool(drive.trace["reaction_s"].any())
-
-
 def _to_horns(drive: OwnDriving) -> Iterator[tuple[int, int]]:
     """The tick of each horn, and the ticks until the answer. A miss counts as the time allowed."""
     trace = drive.trace
-    is_over = ~trace["horn"] | (_is_limited(drive) & (trace["decided_buttons"] > 0))
+    is_over = ~trace["horn"] | (drive.is_limited & (trace["decided_buttons"] > 0))
     yield from _delays(drive, ticks_where_it_rises(trace["horns"]), is_over)
 
 
 def _to_starts(drive: OwnDriving) -> Iterator[tuple[int, int]]:
     trace, tick_s = drive.trace, drive.journey.scenario.setup.tick_s
-    handle = trace["decided_handle"] if _is_limited(drive) else trace["throttle"] - trace["brake"]
+    handle = trace["decided_handle"] if drive.is_limited else trace["throttle"] - trace["brake"]
     cues = [0, *ticks_where_it_rises(trace["dwell_left_s"] == 0)]
     delays = _delays(drive, cues, np.diff(handle, prepend=0.0) > 0)
     yield from (delay for delay in delays if delay[1] * tick_s <= SLOWEST_START_S)
@@ -65,7 +60,7 @@ def _times_s(drive: OwnDriving, cue: int, ticks: int) -> tuple[float, float, flo
     """At that cue, when alert and at worst. The simulated sleepiness is never a person's own."""
     trace, tick_s = drive.trace, float(drive.journey.scenario.setup.tick_s)
     delay_s = max(0.0, ticks - WAIT_FOR_TICK * drive.by_person) * tick_s
-    if not _is_limited(drive):
+    if not drive.is_limited:
         return delay_s, delay_s, delay_s
     burdens = sum(
         np.interp(trace[column], span, (0, 1))
