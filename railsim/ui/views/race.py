@@ -41,7 +41,7 @@ _LANDMARKS = {
     "origin": ("Start", theme.MUTED),
 }
 _PLATFORM_M = (-100.0, 10.0)
-_NAMES_PX, _RESULTS_PX, _HEAD_PX, _FOOT_PX, _TALLEST_LANE_PX = 72, 156, 34, 20, 34
+_NAMES_PX, _RESULTS_PX, _HEAD_PX, _FOOT_PX, _TALLEST_LANE_PX = 84, 156, 34, 20, 34
 
 
 def species_colour(species: int) -> Colour:
