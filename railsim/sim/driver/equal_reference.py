@@ -57,11 +57,14 @@ class _Felt(NamedTuple):
 @entry_point
 def decide(scenario: Scenario, state: State, values: Table, habits: Habits) -> Controls:
     sensors.read(scenario.setup, lineside_at(scenario, state), state, values, SENSOR_COUNT)
-    return _from_readings(scenario.setup, scenario.traction_mps2, values, habits)
+    is_pressing = state.acknowledge_pressed
+    return _from_readings(scenario.setup, scenario.traction_mps2, values, habits, is_pressing)
 
 
 @kernel
-def _from_readings(setup: Setup, traction_mps2: Floats, values: Table, habits: Habits) -> Controls:
+def _from_readings(
+    setup: Setup, traction_mps2: Floats, values: Table, habits: Habits, is_pressing: bool
+) -> Controls:
     """Of `setup`, it uses only its train's figures and its own reaction time."""
     felt = _feel(setup, values, habits)
     believes_red = _read(values, Sensor.signal_aspect) == Aspect.RED.value
@@ -86,7 +89,8 @@ def _from_readings(setup: Setup, traction_mps2: Floats, values: Table, habits: H
     attention = MICROSLEEP_GUARD_ATTENTION if is_sleepy else RESTFUL_ATTENTION
     if _read(values, Sensor.signal_nearness) > 0.75:
         attention = 1.0
-    acknowledge = _read(values, Sensor.aws_alert) > 0.0
+    # It lets go at once: a horn that follows the vigilance alarm needs a press of its own.
+    acknowledge = _read(values, Sensor.aws_alert) > 0.0 and not is_pressing
     return controls_for(handle, acknowledge, attention)
 
 
