@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmarks.app_rig import Rig
 from benchmarks.large_brain import large_champion
 from railsim.evolution.background import BackgroundEvolution
-from railsim.evolution.runs.planning import plan_run
+from railsim.evolution.runs.planning import plan_evolution
 from railsim.evolution.trainer import Trainer
 from railsim.scenarios.experiments.experiment import load_experiment
 from railsim.storage.catalogue import BEST_CHAMPION, open_driver
@@ -127,7 +127,7 @@ def evolve(rig: Rig, weather: str) -> GoTo:
     experiment = load_experiment().varied(
         world={"weather": weather}, evolution={"population": 20, "validation_routes": 1}
     )
-    trainer = Trainer(folder := plan_run(experiment, 0))
+    trainer = Trainer(folder := plan_evolution(experiment, 0))
     trainer.run(1, lambda _: False)
     folder.save_champion(large_champion().model_copy(update={"generation": 2}))
     rig.app.evolution = evolution = BackgroundEvolution(folder)

@@ -21,7 +21,7 @@ import psutil
 from benchmarks.evolution.stock_network import stock_genome, stock_network
 from benchmarks.evolution.stock_run import sample_of, workload
 from railsim.evolution.breeding.genes import Genes
-from railsim.evolution.runs.folder import RunFolder
+from railsim.evolution.runs.folder import EvolutionFolder
 from railsim.sim.batch import final_states
 from railsim.sim.network.wiring import wire, wire_inputs
 from railsim.sim.packing import batch_of
@@ -65,7 +65,7 @@ def stock_call_us(genomes: list[Genes]) -> float:
     return statistics.median(rounds_us)
 
 
-def same_genomes(folder: RunFolder) -> dict[str, Any]:
+def same_genomes(folder: EvolutionFolder) -> dict[str, Any]:
     genomes, scenarios = workload(folder)
     module = "benchmarks.evolution.stock_run"
     command = [sys.executable, "-m", module, str(folder.path), str(WORKERS)]
@@ -84,7 +84,7 @@ def same_genomes(folder: RunFolder) -> dict[str, Any]:
 
 def speed(scratch: Path, seed: int) -> dict[str, Any]:
     two = evolve(scratch / "two", "rail-003b", GENERATIONS, WORKERS, seed)
-    stock = same_genomes(RunFolder(scratch / "two"))
+    stock = same_genomes(EvolutionFolder(scratch / "two"))
     one = evolve(scratch / "one", "rail-003b", GENERATIONS, 1, seed)
     ticks_per_s = two["ticks"] / two["wall_s"]
     return stock | {

@@ -16,7 +16,7 @@ from neat import ParallelEvaluator
 
 from benchmarks.evolution.stock_network import stock_genome, stock_network
 from railsim.evolution.breeding.genes import Genes
-from railsim.evolution.runs.folder import RunFolder
+from railsim.evolution.runs.folder import EvolutionFolder
 from railsim.scenarios.builder import make_journey
 from railsim.scenarios.experiments.experiment import load_experiment
 from railsim.sim.compiler.records import new_record
@@ -31,7 +31,7 @@ SAMPLED_GENOMES = 10
 SCENARIOS = 5
 
 
-def workload(folder: RunFolder) -> tuple[list[Genes], list[Scenario]]:
+def workload(folder: EvolutionFolder) -> tuple[list[Genes], list[Scenario]]:
     """The run's last population, and one generation's worth of routes."""
     checkpoint, experiment = folder.checkpoint(), folder.plan().experiment
     assert checkpoint
@@ -69,7 +69,7 @@ def _ticks_driven(scenarios: list[Scenario], genome: Any, _config: Any) -> int:
 
 
 def main(run: Path, workers: int) -> None:
-    genomes, scenarios = workload(RunFolder(run))
+    genomes, scenarios = workload(EvolutionFolder(run))
     plain = [
         Scenario(_plain(setup), curve, *([_plain(row) for row in table] for table in tables))
         for setup, curve, *tables in scenarios

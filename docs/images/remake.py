@@ -16,7 +16,7 @@ from benchmarks.visitor import Visitor
 from railsim.driving.manual import NOTCHES
 from railsim.driving.scorecard import scorecard_of
 from railsim.evolution.background import BackgroundEvolution, background_workers
-from railsim.evolution.runs.folder import RunFolder
+from railsim.evolution.runs.folder import EvolutionFolder
 from railsim.scenarios.experiments.courses import CHALLENGE, LADDER
 from railsim.ui.playback.replay import OPENING_CHOICE, RunChoice, course_journey
 from railsim.ui.playback.showcase import ACT_S, PLAYING_S
@@ -144,7 +144,7 @@ def studying(rig: Rig) -> None:
 
 def evolution(rig: Rig, generations: int, folder: Path | None) -> None:
     """A real evolution on the window's default settings, at its milestone of stopping at reds."""
-    saved = RunFolder(folder) if folder else Choices().plan(0, generations)
+    saved = EvolutionFolder(folder) if folder else Choices().plan(0, generations)
     rig.app.evolution = running = BackgroundEvolution(saved)
     if not folder:
         running.start(background_workers())

@@ -13,13 +13,13 @@ from queue import SimpleQueue
 from typing import Any
 
 from railsim.evolution.race import Race, pick_racers
-from railsim.evolution.runs.folder import LogRow, RunFolder
+from railsim.evolution.runs.folder import EvolutionFolder, LogRow
 from railsim.evolution.trainer import Progress, Trainer
 from railsim.files.errors import UserError
 from railsim.processes.spawning import SPAWN, default_workers, live_as_child
 
 STOP_GRACE_S = 3.0
-DIED = "The evolution process died. The run is saved, and can be continued."
+DIED = "The evolution process died. Its work is saved, and can be continued."
 _RUN, _PAUSE, _STOP = "run", "pause", "stop"
 # Below the window, but not the lowest, at which any other busy program starves the run.
 NICENESS, _WINDOWS_BELOW_NORMAL = 10, 0x4000
@@ -31,16 +31,16 @@ def background_workers() -> int:
 
 
 class BackgroundEvolution:
-    """Call `poll` each frame; the attributes then hold all that the run has done so far."""
+    """Call `poll` each frame; the attributes then hold all that it has done so far."""
 
-    def __init__(self, folder: RunFolder) -> None:
-        """The run as its folder has it. Nothing evolves until `start`."""
+    def __init__(self, folder: EvolutionFolder) -> None:
+        """The evolution as its folder has it. Nothing evolves until `start`."""
         self.folder = folder
         self.plan = folder.plan()
         self.rows: list[LogRow] = folder.log()
         self.champions: list[Path] = folder.champion_paths()
         self.races: dict[int, Race] = {}  # for each generation that was seen to crown a champion
-        self.error = self.notice = ""  # a notice is news that does not stop the run
+        self.error = self.notice = ""  # a notice is news that does not stop it
         self.is_running = self.is_stopping = self.has_begun = False
         self._is_paused_by_user = self._is_error_taken = False
         self._holds = 0
@@ -160,7 +160,7 @@ def _evolve(path: Path, workers: int, pipe: Any) -> None:
     live_as_child()
     with suppress(EOFError, ConnectionError):  # the window has gone
         try:
-            _train(Trainer(RunFolder(path)), workers, pipe)
+            _train(Trainer(EvolutionFolder(path)), workers, pipe)
         except UserError as error:
             pipe.send(str(error))
 

@@ -8,14 +8,14 @@ from railsim.driving.scorecard import scorecard_of, summarise
 from railsim.evolution.breeding.checkpoint import Leader, SavedGenes
 from railsim.evolution.breeding.genes import brain_of
 from railsim.evolution.breeding.genome import Genome
-from railsim.evolution.runs.folder import RunFolder, RunPlan
+from railsim.evolution.runs.folder import EvolutionFolder, EvolutionPlan
 from railsim.evolution.scoring.heat import Heat, Results
 from railsim.storage.catalogue import open_journey
 from railsim.storage.champion import Champion
 
 
 class Championship:
-    def __init__(self, plan: RunPlan) -> None:
+    def __init__(self, plan: EvolutionPlan) -> None:
         self.leader: Leader | None = None
         self.is_outdated = False  # the title was won under other rules, or another fitness
         self.test_journey = cache(partial(open_journey, plan.experiment))
@@ -34,7 +34,7 @@ class Championship:
             self.leader = Leader(genes=genes, generation=generation, validation_fitness=means.max())
         return results
 
-    def save_leader(self, folder: RunFolder, test_routes: int) -> Path:
+    def save_leader(self, folder: EvolutionFolder, test_routes: int) -> Path:
         leader, plan, experiment = self.leader, self._plan, self._plan.experiment
         assert leader
         genes = leader.genes.genes(experiment.network)

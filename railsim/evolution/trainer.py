@@ -14,7 +14,7 @@ from railsim.evolution.breeding.genes import hidden_among
 from railsim.evolution.breeding.genome import Genome
 from railsim.evolution.breeding.population import Population
 from railsim.evolution.championship import Championship
-from railsim.evolution.runs.folder import LogRow, RunFolder
+from railsim.evolution.runs.folder import EvolutionFolder, LogRow
 from railsim.evolution.scoring.crew import Crew, open_crew
 from railsim.evolution.scoring.heat import Heat, Results
 from railsim.evolution.scoring.lessons import Exercise, Lessons, after_a_generation, draw_exercises
@@ -27,7 +27,7 @@ FINAL_TEST_ROUTES = 100
 CHECKPOINT_EVERY_S = 2.0
 CHECKPOINT_TIME_SHARE = 0.02
 NEW_RULES = (
-    "This run began under another version of the railway or the score. Any further generations "
+    "This evolution began under another version of the railway or the score. Later generations "
     "breed from its population, and contest the championship afresh."
 )
 
@@ -39,7 +39,7 @@ class Progress(NamedTuple):
 
 
 class Trainer:
-    def __init__(self, folder: RunFolder) -> None:
+    def __init__(self, folder: EvolutionFolder) -> None:
         """Picks up from the folder's checkpoint, if it has one."""
         self.folder = folder
         self.plan = folder.plan()
@@ -54,7 +54,7 @@ class Trainer:
             self._restore(checkpoint)
         self._follow_plan()
         self.notice = " ".join([NEW_RULES] * self._championship.is_outdated + self._lessons.notices)
-        """What the user should be told before the run goes on."""
+        """What the user should be told before the evolution goes on."""
 
     def run(self, workers: int, carry_on: Callable[[Progress], bool] = lambda _: True) -> None:
         """Evolve to the planned generation, or until `carry_on` answers no."""
@@ -173,7 +173,7 @@ class Trainer:
                 checkpoint.leader.genes.genes(self.experiment.network)
         except (KeyError, ValueError) as error:
             raise UserError(
-                f"{self.folder.path}: checkpoint.json has a network that the run's experiment "
+                f"{self.folder.path}: checkpoint.json has a network that its experiment "
                 f"does not allow ({error!s:.200})"
             ) from None
 

@@ -1,7 +1,7 @@
 from railsim.analysis.story.stages import TUNING, Stages
 from railsim.evolution import trainer
 from railsim.evolution.runs.folder import LogRow
-from railsim.evolution.runs.planning import plan_run
+from railsim.evolution.runs.planning import plan_evolution
 from railsim.scenarios.experiments.experiment import load_experiment
 
 
@@ -34,7 +34,7 @@ def test_a_lesson_that_begins_early_is_dated_as_the_trainer_gave_it(tiny_experim
         return begin(self, crew)
 
     monkeypatch.setattr(trainer.Trainer, "_begin_training", note_lessons)
-    trainer.Trainer(folder := plan_run(experiment, 0, 10)).run(1)
+    trainer.Trainer(folder := plan_evolution(experiment, 0, 10)).run(1)
     (stages := Stages(experiment)).follow(folder.log())
     assert set(given.values()) == {1, 2}
     assert {

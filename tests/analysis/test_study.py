@@ -8,8 +8,8 @@ from csv_tables import table
 
 from railsim.analysis.study.evolving import evolve_missing
 from railsim.analysis.study.plan import StudyPlan, add_arms, arm_of, stored_arms
-from railsim.evolution.many_runs import generations_done
-from railsim.evolution.runs.planning import plan_run
+from railsim.evolution.many_evolutions import generations_done
+from railsim.evolution.runs.planning import plan_evolution
 from railsim.evolution.trainer import Trainer
 from railsim.files.errors import UserError
 from railsim.processes import cluster
@@ -74,7 +74,7 @@ def test_a_study_cut_short_resumes_within_a_run_to_the_plain_result(
     evolve_missing(out, [arm], threads, told.append, stint_s=0)
     assert [text.rpartition(" ")[2] for text in told[1:]] == ["3/4", "4/4"]
 
-    plain = plan_run(tiny_experiment, 7, out=tmp_path / "plain")
+    plain = plan_evolution(tiny_experiment, 7, out=tmp_path / "plain")
     Trainer(plain).run(1)
     assert folder.log() == plain.log()
     assert folder.checkpoint() == plain.checkpoint()
@@ -82,7 +82,7 @@ def test_a_study_cut_short_resumes_within_a_run_to_the_plain_result(
 
 def test_a_run_that_fails_does_not_hold_up_the_others(tmp_path, tiny_experiment, threads):
     (arm,) = add_arms(tmp_path, [arm_of(tiny_experiment, "own", [0, 1])], 1)
-    broken = plan_run(arm.experiment, 0, out=arm.run_folder(tmp_path, 0).path)
+    broken = plan_evolution(arm.experiment, 0, out=arm.run_folder(tmp_path, 0).path)
     Trainer(broken).run(1)
     checkpoint = broken.checkpoint()
     checkpoint.leader.genes.links.append(("throttle", "throttle", False, 1.0))

@@ -9,7 +9,7 @@ import pytest
 
 from railsim.evolution.background import DIED, NICENESS, BackgroundEvolution
 from railsim.evolution.runs.folder import generation_of
-from railsim.evolution.runs.planning import plan_run
+from railsim.evolution.runs.planning import plan_evolution
 from railsim.evolution.trainer import Trainer
 from railsim.processes.spawning import SPAWN
 from railsim.storage.champion import Champion
@@ -49,7 +49,7 @@ def has_gone_quiet(evolution):
 
 def test_a_run_that_is_held_killed_and_continued_ends_like_an_unbroken_one(tiny_experiment):
     others = set(trainers())
-    evolution = BackgroundEvolution(plan_run(tiny_experiment, 3, 6))
+    evolution = BackgroundEvolution(plan_evolution(tiny_experiment, 3, 6))
     evolution.hold()
     evolution.start(1)
     try:
@@ -72,7 +72,7 @@ def test_a_run_that_is_held_killed_and_continued_ends_like_an_unbroken_one(tiny_
     assert evolution.champions == evolution.folder.champion_paths()
     assert list(evolution.races) == [generation_of(path) for path in evolution.champions]
     assert len(evolution.races[1].racers) == 7
-    unbroken = plan_run(tiny_experiment, 3, 6)
+    unbroken = plan_evolution(tiny_experiment, 3, 6)
     Trainer(unbroken).run(1)
     folders = unbroken, evolution.folder
     assert len({Champion.load(each.champion_path).brain.model_dump_json() for each in folders}) == 1
@@ -80,7 +80,7 @@ def test_a_run_that_is_held_killed_and_continued_ends_like_an_unbroken_one(tiny_
 
 def test_closing_before_the_first_generation_is_no_error(tiny_experiment):
     others = set(trainers())
-    evolution = BackgroundEvolution(plan_run(tiny_experiment, 0, ENDLESS))
+    evolution = BackgroundEvolution(plan_evolution(tiny_experiment, 0, ENDLESS))
     evolution.start(1)
     evolution.close()
     assert not (evolution.is_running or evolution.error or set(trainers()) - others)
@@ -90,7 +90,7 @@ def test_stopping_ends_even_if_the_pipe_stays_open(tiny_experiment, monkeypatch)
     # As on Windows, where this process holds the far end until the child has taken it.
     near_end, far_end = SPAWN.Pipe()
     monkeypatch.setattr(SPAWN, "Pipe", lambda: (near_end, multiprocessing.Pipe()[1]))
-    evolution = BackgroundEvolution(plan_run(tiny_experiment, 0, ENDLESS))
+    evolution = BackgroundEvolution(plan_evolution(tiny_experiment, 0, ENDLESS))
     with far_end:
         evolution.start(1)
         evolution.stop()
@@ -99,7 +99,7 @@ def test_stopping_ends_even_if_the_pipe_stays_open(tiny_experiment, monkeypatch)
 
 
 def test_a_run_that_another_process_has_is_refused_in_words(tiny_experiment):
-    evolution = BackgroundEvolution(plan_run(tiny_experiment, 0))
+    evolution = BackgroundEvolution(plan_evolution(tiny_experiment, 0))
     with evolution.folder.locked():
         evolution.start(1)
         wait_until(lambda: not evolution.is_running, evolution)
@@ -110,8 +110,8 @@ WINDOW = """
 import sys, time
 from pathlib import Path
 from railsim.evolution.background import BackgroundEvolution
-from railsim.evolution.runs.folder import RunFolder
-evolution = BackgroundEvolution(RunFolder(Path(sys.argv[1])))
+from railsim.evolution.runs.folder import EvolutionFolder
+evolution = BackgroundEvolution(EvolutionFolder(Path(sys.argv[1])))
 evolution.start(int(sys.argv[2]))
 while not (evolution.champions or evolution.error):
     evolution.poll()
@@ -125,7 +125,7 @@ input()
 def test_a_window_that_dies_leaves_no_process_and_loses_no_champion(
     tiny_experiment, ending, workers
 ):
-    folder = plan_run(tiny_experiment, 0, ENDLESS)
+    folder = plan_evolution(tiny_experiment, 0, ENDLESS)
     command = [sys.executable, "-c", WINDOW, str(folder.path), str(workers)]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen(command, text=True, **pipes) as window:

@@ -8,7 +8,7 @@ from railsim.driving.drivers import ReferenceDriver
 from railsim.driving.run import Run
 from railsim.evolution.breeding.genome import Genome
 from railsim.evolution.breeding.population import Population
-from railsim.evolution.runs.planning import plan_run
+from railsim.evolution.runs.planning import plan_evolution
 from railsim.evolution.scoring.crew import Crew
 from railsim.evolution.scoring.fitness import FITNESS
 from railsim.evolution.scoring.heat import Heat
@@ -92,7 +92,7 @@ def test_random_networks_learn_to_make_their_stops(tmp_path):
         route={"length_km": 3, "stations": 2},
         evolution={"lessons": [lesson], "validation_routes": 8, "generations": 80},
     )
-    folder = plan_run(experiment, 1, out=tmp_path)
+    folder = plan_evolution(experiment, 1, out=tmp_path)
     Trainer(folder).run(1)
     first, last = (open_driver(folder.champion_paths()[end]).champion.test for end in (0, -1))
     assert first.mean_score < 50
@@ -102,7 +102,7 @@ def test_random_networks_learn_to_make_their_stops(tmp_path):
 
 def test_a_champion_scores_the_same_in_evolution_as_in_evaluate(tiny_experiment, tmp_path):
     experiment = tiny_experiment.varied(evolution={"population": 60, "generations": 20})
-    folder = plan_run(experiment, 3, out=tmp_path)
+    folder = plan_evolution(experiment, 3, out=tmp_path)
     Trainer(folder).run(1)
     cards = list(
         evaluate(open_driver(folder.champion_path).driver, experiment, [0, 1], "validation")
@@ -140,6 +140,6 @@ def test_a_lesson_whose_train_cannot_work_the_line_gets_other_routes_and_says_so
     experiment = tiny_experiment.varied(line=steep, evolution={"lessons": lessons})
     with pytest.raises(UserError, match="cannot stop"):
         open_journey(experiment.varied(train="express"), 0)
-    trainer, told = Trainer(plan_run(experiment, 0)), []
+    trainer, told = Trainer(plan_evolution(experiment, 0)), []
     trainer.run(1, lambda progress: told.append(progress.notice))
     assert trainer.ticks and "Lesson 1 uses generated routes" in trainer.notice == told[0]

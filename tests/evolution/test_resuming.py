@@ -10,15 +10,15 @@ import pytest
 from railsim.evolution import trainer
 from railsim.evolution.breeding.checkpoint import RULES, Checkpoint
 from railsim.evolution.breeding.genes import brain_of
-from railsim.evolution.runs.folder import RunFolder
-from railsim.evolution.runs.planning import extend_run, plan_run
+from railsim.evolution.runs.folder import EvolutionFolder
+from railsim.evolution.runs.planning import extend_evolution, plan_evolution
 from railsim.evolution.trainer import NEW_RULES, Trainer
 from railsim.storage.champion import Champion
 
 
 @pytest.fixture
 def finished(tiny_experiment):
-    Trainer(folder := plan_run(tiny_experiment, 0)).run(1)
+    Trainer(folder := plan_evolution(tiny_experiment, 0)).run(1)
     return folder
 
 
@@ -27,7 +27,7 @@ def files_in(folder):
 
 
 def test_a_version_1_checkpoint_holds_the_networks_that_it_did(fixtures_dir):
-    folder = RunFolder(fixtures_dir / "run-v1")
+    folder = EvolutionFolder(fixtures_dir / "run-v1")
     network, checkpoint = folder.plan().experiment.network, folder.checkpoint()
     leader = brain_of(checkpoint.leader.genes.genes(network), network)
     assert leader == Champion.load(folder.champion_path).brain
@@ -44,7 +44,7 @@ def test_version_1s_hidden_nodes_stay_hidden(fixtures_dir):
         "nodes": [[21, 0, 0.5], [25, 1, 0.25]],
         "links": [[17, 25, False, 1.0], [25, 21, False, 2.0]],
     }
-    network = RunFolder(fixtures_dir / "run-v1").plan().experiment.network
+    network = EvolutionFolder(fixtures_dir / "run-v1").plan().experiment.network
     brain = brain_of(Checkpoint.from_data(data, "old").leader.genes.genes(network), network)
     assert list(brain.outputs) == ["brake"] and brain.hidden["h25"].activation == "gauss"
     ends = [(link.source, link.target) for link in brain.links]
@@ -53,7 +53,7 @@ def test_version_1s_hidden_nodes_stay_hidden(fixtures_dir):
 
 def test_a_population_that_lacks_an_output_goes_on(tiny_experiment):
     fewer = tiny_experiment.varied(network={"outputs": ["throttle", "brake"]})
-    Trainer(folder := plan_run(fewer, 0)).run(1)
+    Trainer(folder := plan_evolution(fewer, 0)).run(1)
     longer = tiny_experiment.varied(evolution={"generations": 12})
     folder.save_plan(folder.plan().model_copy(update={"experiment": longer}))
     Trainer(folder).run(1)
@@ -77,7 +77,7 @@ def test_under_new_rules_the_championship_is_contested_afresh(cli, finished, mon
     assert finished.champion_paths()[len(earlier)].name == "generation-0000005.json"
     assert all(path.read_bytes() == content for path, content in earlier.items())
     assert not lost.exists() and lost.with_stem(f"{lost.stem}-earlier-rules").exists()
-    extend_run(finished, 8)
+    extend_evolution(finished, 8)
     assert not Trainer(finished).notice
 
 
@@ -92,6 +92,6 @@ def test_a_finished_run_keeps_its_figures_under_new_rules(finished, monkeypatch)
 def test_the_global_generator_and_neat_python_are_left_alone(tiny_experiment, finished):
     random.seed(1)
     before = random.getstate()
-    Trainer(again := plan_run(tiny_experiment, 0)).run(1)
+    Trainer(again := plan_evolution(tiny_experiment, 0)).run(1)
     assert random.getstate() == before and neat.reproduction.random is random
     assert again.checkpoint() == finished.checkpoint()

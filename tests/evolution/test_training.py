@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from railsim.evolution.breeding.population import Population
-from railsim.evolution.runs.planning import plan_run
+from railsim.evolution.runs.planning import plan_evolution
 from railsim.evolution.scoring.crew import Crew
 from railsim.evolution.scoring.heat import Heat
 from railsim.evolution.scoring.lessons import Lessons, draw_exercises
@@ -62,9 +62,9 @@ def test_only_the_better_share_of_each_species_and_its_elite_go_on(screening):
 
 
 def test_workers_full_queues_and_interruptions_change_nothing(screening, monkeypatch):
-    Trainer(plain := plan_run(screening, 2)).run(1)
+    Trainer(plain := plan_evolution(screening, 2)).run(1)
     monkeypatch.setattr("railsim.sim.batch.MOST_RUNS", 50)
-    broken = plan_run(screening, 2)
+    broken = plan_evolution(screening, 2)
     for generation in range(screening.evolution.generations):
         Trainer(broken).run(1 + generation % 4, lambda _: False)
     assert broken.log() == plain.log() and broken.checkpoint() == plain.checkpoint()

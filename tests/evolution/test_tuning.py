@@ -9,7 +9,7 @@ from railsim.evolution.breeding.population import Population
 from railsim.evolution.breeding.reflexes import gain_reflex
 from railsim.evolution.breeding.sensitivity import sensitivity
 from railsim.evolution.breeding.tuning import Tuner
-from railsim.evolution.runs.planning import plan_run
+from railsim.evolution.runs.planning import plan_evolution
 from railsim.evolution.scoring.lessons import after_a_generation
 from railsim.evolution.trainer import Trainer
 from railsim.scenarios.experiments.experiment import load_experiment
@@ -87,8 +87,8 @@ def test_rewiring_keeps_the_strongest_links_and_adds_trials_that_change_nothing(
 
 
 def test_workers_and_interruptions_change_nothing_while_tuning(human):
-    Trainer(plain := plan_run(human, 1)).run(1)
-    broken = plan_run(human, 1)
+    Trainer(plain := plan_evolution(human, 1)).run(1)
+    broken = plan_evolution(human, 1)
     for generation in range(human.evolution.generations):
         Trainer(broken).run(1 + generation % 3, lambda _: False)
     assert plain.checkpoint().population.tuner.steps == 12
@@ -131,9 +131,9 @@ def test_the_first_genomes_are_small_and_random():
 
 def test_finishing_changes_nothing_before_it_and_then_contests_the_championship_afresh(human):
     last = {"after_generation": 9, "fitness": "paper", "settling_generations": 5, "links": 3}
-    Trainer(plain := plan_run(human, 1)).run(1)
+    Trainer(plain := plan_evolution(human, 1)).run(1)
     finishing = human.varied(evolution={"finishing": last})
-    Trainer(finished := plan_run(finishing, 1)).run(1)
+    Trainer(finished := plan_evolution(finishing, 1)).run(1)
     assert finished.log()[:8] == plain.log()[:8]
     assert finished.log()[9].best_fitness != plain.log()[9].best_fitness
     assert "generation-0000009.json" in [path.name for path in finished.champion_paths()]
@@ -141,7 +141,7 @@ def test_finishing_changes_nothing_before_it_and_then_contests_the_championship_
         plain.checkpoint().population.tuner.centre.links
     )
 
-    broken = plan_run(finishing, 1)
+    broken = plan_evolution(finishing, 1)
     for _ in range(human.evolution.generations):
         Trainer(broken).run(1, lambda _: False)
     assert broken.log() == finished.log() and broken.checkpoint() == finished.checkpoint()

@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks.kills import ROOT, outcome_of
 from railsim.driving.run import controls_in
-from railsim.evolution.runs.planning import plan_run
+from railsim.evolution.runs.planning import plan_evolution
 from railsim.files.errors import UserError
 from railsim.files.writing import claim, file_stem, remove_scratch_files, write_atomically
 from railsim.storage.champion import Champion
@@ -116,7 +116,7 @@ def test_an_unwritable_saves_folder_is_named(cli, tmp_path, tiny_experiment_file
 
 def test_runs_started_together_get_their_own_folders(tiny_experiment):
     with ThreadPoolExecutor(4) as copies:
-        folders = list(copies.map(plan_run, [tiny_experiment] * 8, [0] * 8))
+        folders = list(copies.map(plan_evolution, [tiny_experiment] * 8, [0] * 8))
     assert len({folder.path for folder in folders}) == 8
 
 
@@ -126,7 +126,7 @@ def test_out_never_overwrites(cli, tmp_path, tiny_experiment_file):
     assert json.loads(cli(*evolve, run).out)["champion"] == str(run / "champion.json")
     before = outcome_of(run)
     status, _, said = cli(*evolve, run, "--seed", 1)
-    assert status == 2 and "already holds a run" in said and outcome_of(run) == before
+    assert status == 2 and "already holds an evolution" in said and outcome_of(run) == before
 
     (tmp_path / "log.csv").write_text("mine")
     status, _, said = cli(*evolve, tmp_path)
@@ -135,7 +135,7 @@ def test_out_never_overwrites(cli, tmp_path, tiny_experiment_file):
 
 
 def test_resuming_a_finished_run_keeps_the_name_that_the_user_gave(cli, tiny_experiment):
-    folder = plan_run(tiny_experiment, 0)
+    folder = plan_evolution(tiny_experiment, 0)
     resume = ("evolve", "--resume", folder.path, "--workers", 1)
     cli(*resume)
     rename(read_entry(folder.champion_path, Home.EVOLUTION), "My best")

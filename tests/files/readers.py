@@ -15,8 +15,8 @@ import tomlkit
 from railsim.api import export_brain
 from railsim.driving.drivers import ReferenceDriver
 from railsim.driving.scorecard import scorecard_of
-from railsim.evolution.runs.folder import RunFolder
-from railsim.evolution.runs.planning import plan_run
+from railsim.evolution.runs.folder import EvolutionFolder
+from railsim.evolution.runs.planning import plan_evolution
 from railsim.evolution.trainer import Trainer
 from railsim.paths import ASSETS_DIR
 from railsim.scenarios.experiments.experiment import load_experiment
@@ -113,7 +113,7 @@ def _human_samples():
         },
     )
     with TemporaryDirectory() as scratch:
-        folder = plan_run(experiment, 0, out=Path(scratch))
+        folder = plan_evolution(experiment, 0, out=Path(scratch))
         Trainer(folder).run(1, lambda progress: progress.row.generation < 3)
         made = {path.name: path.read_bytes() for path in folder.path.glob("*.*")}
     made["twin.json"] = json.dumps(json.loads(made["champion.json"]) | {"twin": TWIN}).encode()
@@ -128,7 +128,7 @@ def _as_toml(experiment):
 @cache
 def samples():
     with TemporaryDirectory() as scratch:
-        folder = plan_run(tiny(), 0, out=Path(scratch))
+        folder = plan_evolution(tiny(), 0, out=Path(scratch))
         Trainer(folder).run(1, lambda progress: progress.row.generation < 2)
         eventful = tiny().varied(events=EVENTS, task={"kind": "radio"})
         run = ReferenceDriver().drive(open_journey(eventful, 0)).branch(60)
@@ -170,7 +170,7 @@ def _replay_and_take_over(path):
 
 
 def _evolve_once_more(path):
-    folder = RunFolder(path.parent)
+    folder = EvolutionFolder(path.parent)
     Trainer(folder).run(1, lambda _: False)
     return folder.log()
 

@@ -11,7 +11,7 @@ import pytest
 
 from railsim.analysis.study.plan import StudyPlan
 from railsim.driving.drivers import ReferenceDriver
-from railsim.evolution.runs.folder import RunFolder
+from railsim.evolution.runs.folder import EvolutionFolder
 from railsim.paths import PACKAGE_DIR
 from railsim.storage.catalogue import evaluate, open_driver
 from railsim.storage.recording import load_recording
@@ -64,7 +64,7 @@ def test_a_champion_opens_whole_and_drives(fixtures_dir):
 
 
 def test_a_run_opens_whole_and_resumes(fixtures_dir, tmp_path, cli):
-    folder = RunFolder(shutil.copytree(fixtures_dir / "run-v1", tmp_path / "run"))
+    folder = EvolutionFolder(shutil.copytree(fixtures_dir / "run-v1", tmp_path / "run"))
     documents = {"run.json": folder.plan()}  # tests/evolution/test_resuming.py has the checkpoint
     documents["champion.json"] = open_driver(folder.champion_path).champion
     for name, document in documents.items():

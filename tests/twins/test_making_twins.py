@@ -6,7 +6,7 @@ import pytest
 from railsim.analysis.study.measuring import measure_arms
 from railsim.analysis.study.plan import add_arms, arm_of
 from railsim.driving.drivers import ReferenceDriver
-from railsim.evolution.runs.planning import plan_run
+from railsim.evolution.runs.planning import plan_evolution
 from railsim.evolution.trainer import Trainer
 from railsim.files.errors import UserError
 from railsim.scenarios.builder import make_journey
@@ -82,7 +82,7 @@ def test_the_command_saves_an_ordinary_champion_that_says_where_it_came_from(cli
 
 def test_a_study_refuses_a_twin_among_its_champions(tmp_path, tiny_experiment):
     (arm,) = add_arms(tmp_path, [arm_of(tiny_experiment, "own", [0])], 1)
-    folder = plan_run(arm.experiment, 0, out=arm.run_folder(tmp_path, 0).path)
+    folder = plan_evolution(arm.experiment, 0, out=arm.run_folder(tmp_path, 0).path)
     Trainer(folder).run(1)
     making.make_twin([scripted()], generations=1).champion.save(folder.champion_paths()[-1])
     with ThreadPoolExecutor(1) as pool, pytest.raises(UserError, match="is a twin"):

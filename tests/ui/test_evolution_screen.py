@@ -9,8 +9,8 @@ from view_helpers import mask
 
 from railsim.analysis.story.lineage import Lineage
 from railsim.analysis.story.passages import highlights_of
-from railsim.evolution.runs.folder import RunFolder, generation_of
-from railsim.evolution.runs.planning import plan_run
+from railsim.evolution.runs.folder import EvolutionFolder, generation_of
+from railsim.evolution.runs.planning import plan_evolution
 from railsim.evolution.trainer import Trainer
 from railsim.scenarios.experiments.experiment import load_experiment
 from railsim.storage.champion import Champion
@@ -36,7 +36,7 @@ def finished(window, tiny_experiment):
     """A finished run that had several champions."""
     experiment = tiny_experiment.varied(evolution={"validate_every": 1, "population": 30})
     for seed in range(10):
-        Trainer(folder := plan_run(experiment, seed, 8)).run(1)
+        Trainer(folder := plan_evolution(experiment, seed, 8)).run(1)
         if len(folder.champion_paths()) >= 3:
             return folder
     pytest.fail("no run improved twice")
@@ -81,7 +81,7 @@ def test_a_run_is_started_paused_left_stopped_and_continued(window, tiny_experim
     window.click("Continue")
     wait_for_trainer(window, lambda: evolution.generation > stopped_at)
     window.app.close()
-    assert not evolution.is_running and len(RunFolder.saved_runs()) == 1
+    assert not evolution.is_running and len(EvolutionFolder.all_saved()) == 1
     assert evolution.folder.checkpoint().generation == evolution.generation
 
 
@@ -115,7 +115,7 @@ def test_an_earlier_run_opens_and_its_champions_can_be_stepped_through(window, f
 def story(window, short_experiment):
     """The dashboard of an evolution whose champions stand, crash, are damaged, and drive."""
     experiment = short_experiment.varied(evolution={"population": 10, "validation_routes": 1})
-    Trainer(folder := plan_run(experiment, 0, 1)).run(1)
+    Trainer(folder := plan_evolution(experiment, 0, 1)).run(1)
     brains = [built(brake={"bias": 5}), built(throttle={"bias": 5}), built(), built(**DRIVING)]
     for generation, brain in enumerate(brains, 1):
         champion = Champion(name="x", brain=brain, experiment=experiment, generation=generation)
@@ -256,7 +256,7 @@ def test_a_bad_number_is_named_and_starts_nothing(window, field, text):
     window.fill(field, text)
     window.click("Start")
     assert window.messages[-1].startswith(field)
-    assert window.app.evolution is None and not RunFolder.saved_runs()
+    assert window.app.evolution is None and not EvolutionFolder.all_saved()
 
 
 def test_a_bad_file_is_named_and_changes_no_choice(window, tmp_path):

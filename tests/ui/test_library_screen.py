@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from railsim.evolution.runs.planning import plan_run
+from railsim.evolution.runs.planning import plan_evolution
 from railsim.paths import saves_dir
 from railsim.scenarios.bundled import bundled_files
 from railsim.sim import PHYSICS_VERSION
@@ -139,7 +139,7 @@ def test_an_interrupted_drive_has_its_figures_too(window, short_run, short_exper
 
 
 def test_a_runs_champion_keeps_its_new_name_when_it_is_beaten(window, bundled, tiny_experiment):
-    folder = plan_run(tiny_experiment, 0)
+    folder = plan_evolution(tiny_experiment, 0)
     folder.save_champion(bundled.model_copy(update={"name": "First", "generation": 1}))
     screen = window.show("Library")
     window.choose(TABLE, "First")

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from railsim.analysis.study.plan import Arm
-from railsim.evolution.many_runs import STINT_S, evolve_in_stints, generations_done
-from railsim.evolution.runs.folder import RunFolder
-from railsim.evolution.runs.planning import extend_run, plan_run
+from railsim.evolution.many_evolutions import STINT_S, evolve_in_stints, generations_done
+from railsim.evolution.runs.folder import EvolutionFolder
+from railsim.evolution.runs.planning import extend_evolution, plan_evolution
 from railsim.processes.cluster import Workers
 
 
@@ -19,14 +19,14 @@ def evolve_missing(
 ) -> int:
     """Returns how many were unfinished. They go seed by seed, so a study cut short is balanced."""
     runs = sorted(((seed, arm) for arm in arms for seed in arm.seeds), key=lambda run: run[0])
-    missing: dict[RunFolder, tuple[int, Arm]] = {}
+    missing: dict[EvolutionFolder, tuple[int, Arm]] = {}
     for seed, arm in runs:
         folder = arm.run_folder(study_dir, seed)
         if generations_done(folder) < arm.generations:
             if (folder.path / "run.json").exists():
-                extend_run(folder, arm.generations)
+                extend_evolution(folder, arm.generations)
             else:
-                plan_run(arm.experiment, seed, out=folder.path, command=arm.command(seed))
+                plan_evolution(arm.experiment, seed, out=folder.path, command=arm.command(seed))
             missing[folder] = seed, arm
     finished = len(runs) - len(missing)
     tell(f"{len(missing)} of {len(runs)} evolutions to do; workers: {workers.present()}")

@@ -18,8 +18,8 @@ from railsim.driving.brain import Brain
 from railsim.driving.drivers import ReferenceDriver
 from railsim.evolution.breeding.genes import brain_of
 from railsim.evolution.breeding.population import Population
-from railsim.evolution.many_runs import generations_done
-from railsim.evolution.runs.folder import LogRow, RunFolder, generation_of
+from railsim.evolution.many_evolutions import generations_done
+from railsim.evolution.runs.folder import EvolutionFolder, LogRow, generation_of
 from railsim.files.errors import UserError
 from railsim.scenarios.experiments.experiment import Experiment
 from railsim.storage.champion import Champion
@@ -36,9 +36,9 @@ class Measured(NamedTuple):
     habits: dict[str, Estimate]
 
 
-class StoredRun(NamedTuple):
+class StoredEvolution(NamedTuple):
     seed: int
-    folder: RunFolder
+    folder: EvolutionFolder
     log: list[LogRow]
 
     def champion_path(self, generation: int | None = None) -> Path:
@@ -52,7 +52,7 @@ class StoredRun(NamedTuple):
 
 class ArmResult(NamedTuple):
     arm: Arm
-    runs: list[StoredRun]
+    runs: list[StoredEvolution]
     champions: list[Measured]  # one for each run
     reference_habits: dict[str, Estimate]
 
@@ -111,7 +111,7 @@ def _driving_test(experiment_json: str) -> DrivingTest:
     return DrivingTest(Experiment.model_validate_json(experiment_json), TEST_ROUTES)
 
 
-def _finished_runs(study_dir: Path, arm: Arm) -> list[StoredRun]:
+def _finished_runs(study_dir: Path, arm: Arm) -> list[StoredEvolution]:
     runs = []
     for seed in arm.seeds:
         folder = arm.run_folder(study_dir, seed)
@@ -119,7 +119,7 @@ def _finished_runs(study_dir: Path, arm: Arm) -> list[StoredRun]:
             log = folder.log()[: arm.generations]
             if len(log) < arm.generations:
                 raise UserError(f"{folder.path}: its log is cut short; remove it to evolve it anew")
-            runs.append(StoredRun(seed, folder, log))
+            runs.append(StoredEvolution(seed, folder, log))
     return runs
 
 

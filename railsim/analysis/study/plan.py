@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from pydantic import Field, NonNegativeInt
 
-from railsim.evolution.runs.folder import RunFolder
+from railsim.evolution.runs.folder import EvolutionFolder
 from railsim.files.checking import Checked
 from railsim.files.errors import UserError
 from railsim.files.versioned import Document
@@ -49,8 +49,8 @@ class Arm(Checked):
         experiment = self.experiment.varied(evolution={"generations": generations})
         return self.model_copy(update={"experiment": experiment})
 
-    def run_folder(self, study_dir: Path, seed: int) -> RunFolder:
-        return RunFolder(study_dir / "runs" / self.folder_name / f"seed-{seed}")
+    def run_folder(self, study_dir: Path, seed: int) -> EvolutionFolder:
+        return EvolutionFolder(study_dir / "runs" / self.folder_name / f"seed-{seed}")
 
     def command(self, seed: int) -> str:
         return (

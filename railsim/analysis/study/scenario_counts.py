@@ -7,7 +7,7 @@ from concurrent.futures import Executor, Future
 from typing import NamedTuple
 
 from railsim.analysis.intervals import Estimate, mean_interval
-from railsim.analysis.study.measuring import ArmResult, Measured, StoredRun, measure
+from railsim.analysis.study.measuring import ArmResult, Measured, StoredEvolution, measure
 from railsim.analysis.study.plan import Arm, differences
 from railsim.analysis.study.verdicts import FEWEST_DRIVERS, Verdict
 from railsim.storage.champion import Champion
@@ -89,7 +89,7 @@ def _differ_only_in_count(few: Arm, many: Arm) -> bool:
     return is_alike and one == two and scenario_count(few) < scenario_count(many)
 
 
-def _paired_runs(few: ArmResult, many: ArmResult) -> list[tuple[StoredRun, StoredRun]]:
+def _paired_runs(few: ArmResult, many: ArmResult) -> list[tuple[StoredEvolution, StoredEvolution]]:
     return [(one, two) for one in few.runs for two in many.runs if one.seed == two.seed]
 
 
@@ -125,7 +125,7 @@ def _comparison(
 
 
 def _champion_after(
-    generation: int, run: StoredRun, result: ArmResult, executor: Executor
+    generation: int, run: StoredEvolution, result: ArmResult, executor: Executor
 ) -> Measured | Future[Measured]:
     if (path := run.champion_path(generation)) == run.champion_path():
         return result.champions[result.runs.index(run)]

@@ -50,8 +50,8 @@ def evolve(
     started_s = time.perf_counter()
     gc.disable()  # the imports make many objects and no garbage, while the other cores wait
     from railsim.cli.output import interrupted, print_json, print_summary
-    from railsim.evolution.runs.folder import RunFolder
-    from railsim.evolution.runs.planning import evolve_command, extend_run, plan_run
+    from railsim.evolution.runs.folder import EvolutionFolder
+    from railsim.evolution.runs.planning import evolve_command, extend_evolution, plan_evolution
     from railsim.evolution.trainer import Trainer
     from railsim.processes.spawning import default_workers
     from railsim.scenarios.experiments.experiment import HUMAN_EXPERIMENT, railway_of
@@ -76,15 +76,15 @@ def evolve(
         for name, value in (defining | {"out": out}).items():
             if value is not None:
                 raise UserError(f"--{name} cannot be used with --resume, which keeps its own")
-        folder = RunFolder(resume)
+        folder = EvolutionFolder(resume)
         if generations and generations < (planned := folder.plan().generations):
             raise UserError(f"--generations can only add to the {planned} already planned")
-        extend_run(folder, generations or 0)
+        extend_evolution(folder, generations or 0)
     else:
         chosen = railway_of(experiment or HUMAN_EXPERIMENT, route, train, weather)
         chosen = chosen.tuned() if tuned else chosen
         command = evolve_command(defining | {"generations": generations})
-        folder = plan_run(chosen, seed or 0, generations, out=out, command=command)
+        folder = plan_evolution(chosen, seed or 0, generations, out=out, command=command)
 
     trainer = Trainer(folder)
     how_to_resume = f"To carry on: railsim evolve --resume {_quoted(folder.path)}"

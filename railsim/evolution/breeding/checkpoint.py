@@ -1,4 +1,4 @@
-"""Everything that a run needs to carry on exactly as if it had never stopped."""
+"""Everything that an evolution needs to carry on exactly as if it had never stopped."""
 
 from contextlib import suppress
 from typing import Annotated, Any, Self

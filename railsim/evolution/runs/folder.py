@@ -31,7 +31,7 @@ from railsim.storage.champion import Champion, now
 MAX_LOG_MB = 256
 
 
-class RunPlan(Document):
+class EvolutionPlan(Document):
     KIND = "run"
 
     seed: int = Field(ge=0)
@@ -76,7 +76,7 @@ def generation_of(champion_path: Path) -> int:
     return int(champion_path.stem.removeprefix("generation-"))
 
 
-class RunFolder:
+class EvolutionFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.champion_path = path / "champion.json"
@@ -86,15 +86,15 @@ class RunFolder:
         self._log_path = path / "log.csv"
 
     @classmethod
-    def create(cls, plan: RunPlan, out: Path | None = None) -> Self:
-        """A folder for a new run: `out`, or a fresh one among the saves."""
+    def create(cls, plan: EvolutionPlan, out: Path | None = None) -> Self:
+        """A folder for a new evolution: `out`, or a fresh one among the saves."""
         name = file_stem(plan.experiment.name)
         folder = cls(out or claim(runs_dir() / f"{name}-seed{plan.seed}", folder=True))
         with folder.locked():
             files = folder.champion_path, folder._checkpoint_path, folder._log_path
             if folder._plan_path.exists():
                 raise UserError(
-                    f"{folder.path} already holds a run; carry on with `railsim evolve --resume`, "
+                    f"{folder.path} already holds an evolution; use `railsim evolve --resume`, "
                     "or choose another --out"
                 )
             for path in filter(Path.exists, (*files, *folder.champion_paths())):
@@ -103,8 +103,8 @@ class RunFolder:
         return folder
 
     @classmethod
-    def saved_runs(cls) -> list[Self]:
-        """The runs among the saves, most recently started first."""
+    def all_saved(cls) -> list[Self]:
+        """The evolutions among the saves, most recently started first."""
         plans = sorted(runs_dir().glob("*/run.json"), key=lambda path: -path.stat().st_mtime)
         return [cls(path.parent) for path in plans]
 
@@ -116,12 +116,12 @@ class RunFolder:
             remove_scratch_files(self._champions_dir)
             yield
 
-    def plan(self) -> RunPlan:
+    def plan(self) -> EvolutionPlan:
         if not self._plan_path.exists():
-            raise UserError(f"{self.path}: not the folder of a run, since it has no run.json")
-        return RunPlan.load(self._plan_path)
+            raise UserError(f"{self.path}: not an evolution's folder, since it has no run.json")
+        return EvolutionPlan.load(self._plan_path)
 
-    def save_plan(self, plan: RunPlan) -> None:
+    def save_plan(self, plan: EvolutionPlan) -> None:
         plan.save(self._plan_path)
 
     def checkpoint(self) -> Checkpoint | None:
@@ -131,7 +131,7 @@ class RunFolder:
         checkpoint.save(self._checkpoint_path, indent=None)
 
     def champion_paths(self) -> list[Path]:
-        """Every champion that the run has had, earliest first."""
+        """Every champion that the evolution has had, earliest first."""
         # Digits only, so that a user's "generation-0000020 - Copy.json" is not taken for one.
         return sorted(self._champions_dir.glob(f"generation-{'[0-9]' * 7}.json"))
 
@@ -165,8 +165,7 @@ class RunFolder:
             ]
         except (UserError, csv.Error) as error:
             raise UserError(
-                f"the run's log.csv is not as railsim wrote it; move it away to go on without it "
-                f"({error})"
+                f"log.csv is not as railsim wrote it; move it away to go on without it ({error})"
             ) from None
 
     def restart_log(self, generations: int) -> None:

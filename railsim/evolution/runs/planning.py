@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Mapping
 from pathlib import Path
 
-from railsim.evolution.runs.folder import RunFolder, RunPlan
+from railsim.evolution.runs.folder import EvolutionFolder, EvolutionPlan
 from railsim.scenarios.experiments.experiment import Experiment
 from railsim.scenarios.lessons import lesson_railways
 from railsim.storage.catalogue import open_journey
@@ -19,24 +19,26 @@ def evolve_command(given: Mapping[str, object]) -> str:
     return shlex.join(words)
 
 
-def plan_run(
+def plan_evolution(
     experiment: Experiment,
     seed: int,
     generations: int | None = None,
     *,
     out: Path | None = None,
     command: str = "",
-) -> RunFolder:
-    """The folder of a new run, ready for a `Trainer`."""
+) -> EvolutionFolder:
+    """The folder of a new evolution, ready for a `Trainer`."""
     if generations:
         experiment = experiment.varied(evolution={"generations": generations})
     for railway in (experiment, *lesson_railways(experiment).experiments):
         open_journey(railway, 0)  # so that any refusal, also of a driver ahead, precedes any file
-    return RunFolder.create(RunPlan(seed=seed, command=command, experiment=experiment), out)
+    return EvolutionFolder.create(
+        EvolutionPlan(seed=seed, command=command, experiment=experiment), out
+    )
 
 
-def extend_run(folder: RunFolder, generations: int) -> None:
-    """Raise the generation at which a run ends."""
+def extend_evolution(folder: EvolutionFolder, generations: int) -> None:
+    """Raise the generation at which an evolution ends."""
     if generations <= folder.plan().generations:
         return
     with folder.locked():

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from railsim.evolution.runs.folder import RunFolder
+from railsim.evolution.runs.folder import EvolutionFolder
 from railsim.files.errors import UserError
 from railsim.ui.screen import Context
 from railsim.ui.screens.dialogs.basic import Dialog
@@ -18,7 +18,7 @@ from railsim.ui.widgets.table import Column, Table
 class _Evolution:
     """Read only when its row is first drawn, so that any number of evolutions list at once."""
 
-    def __init__(self, folder: RunFolder) -> None:
+    def __init__(self, folder: EvolutionFolder) -> None:
         self.folder = folder
 
     @cached_property
@@ -39,7 +39,7 @@ class _Cells(NamedTuple):
 
 
 class EarlierEvolutions(Dialog):
-    def __init__(self, app: Context, on_open: Callable[[RunFolder], object]) -> None:
+    def __init__(self, app: Context, on_open: Callable[[EvolutionFolder], object]) -> None:
         super().__init__(app)
         self._on_open = on_open
         columns: list[Column[_Evolution]] = [
@@ -48,7 +48,7 @@ class EarlierEvolutions(Dialog):
             Column("Fitness", lambda row: row.cells.fitness, 0.8, is_number=True),
             Column("Started", lambda row: row.cells.started, 1.5, is_number=True),
         ]
-        rows = [_Evolution(folder) for folder in RunFolder.saved_runs()]
+        rows = [_Evolution(folder) for folder in EvolutionFolder.all_saved()]
         self._table = Table(
             "Evolutions",
             columns,
@@ -73,5 +73,5 @@ class EarlierEvolutions(Dialog):
             self._open(self._table.selected.folder.path)
 
     def _open(self, path: Path) -> None:
-        self._on_open(RunFolder(path))
+        self._on_open(EvolutionFolder(path))
         self.app.pop(self)

@@ -6,8 +6,8 @@ from pathlib import Path
 import pygame
 
 from railsim.evolution.background import BackgroundEvolution
-from railsim.evolution.runs.folder import RunFolder
-from railsim.evolution.runs.planning import extend_run
+from railsim.evolution.runs.folder import EvolutionFolder
+from railsim.evolution.runs.planning import extend_evolution
 from railsim.files.errors import UserError
 from railsim.scenarios.experiments.evolution_settings import MAX_GENERATIONS
 from railsim.ui import theme
@@ -163,7 +163,7 @@ class EvolutionScreen(Screen):
     def open_file(self, path: Path) -> bool:
         """Champions and recordings are left to the app, which replays them."""
         if path.is_dir() or path.name == "run.json":
-            self._open(RunFolder(path if path.is_dir() else path.parent))
+            self._open(EvolutionFolder(path if path.is_dir() else path.parent))
         elif not is_recording(path) and (choices := self.setup.choices.with_file(path)):
             self.setup.choose(choices)
             self.app.toast(f"The next evolution will use {path.name}")
@@ -213,7 +213,7 @@ class EvolutionScreen(Screen):
     def _list_earlier(self) -> None:
         self.app.push(EarlierEvolutions(self.app, self._open))
 
-    def _open(self, folder: RunFolder) -> None:
+    def _open(self, folder: EvolutionFolder) -> None:
         if not (self.app.evolution and self.app.evolution.folder.path == folder.path):
             folder.plan()  # a folder with no evolution is refused before anything is stopped
             self._once_idle(lambda: self._show(folder))
@@ -225,7 +225,7 @@ class EvolutionScreen(Screen):
         else:
             action()
 
-    def _show(self, folder: RunFolder) -> BackgroundEvolution:
+    def _show(self, folder: EvolutionFolder) -> BackgroundEvolution:
         evolution = BackgroundEvolution(folder)
         self._take_up(evolution)  # first, since its journeys may be refused
         if self.app.evolution:
@@ -252,5 +252,5 @@ class EvolutionScreen(Screen):
         most, workers = MAX_GENERATIONS - evolution.generation, self.setup.workers()
         if not (text.isdecimal() and 1 <= int(text) <= most):
             raise UserError(f"Give a whole number from 1 to {most}, not '{text}'")
-        extend_run(evolution.folder, evolution.generation + int(text))
+        extend_evolution(evolution.folder, evolution.generation + int(text))
         evolution.start(workers)

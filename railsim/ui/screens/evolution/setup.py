@@ -8,8 +8,8 @@ from pathlib import Path
 import pygame
 
 from railsim.evolution.background import background_workers
-from railsim.evolution.runs.folder import RunFolder
-from railsim.evolution.runs.planning import evolve_command, plan_run
+from railsim.evolution.runs.folder import EvolutionFolder
+from railsim.evolution.runs.planning import evolve_command, plan_evolution
 from railsim.scenarios import MAX_SEED
 from railsim.scenarios.bundled import bundled_files
 from railsim.scenarios.experiments.evolution_settings import MAX_GENERATIONS
@@ -61,11 +61,11 @@ class Choices:
         route, train = choice.route or self.route, choice.train or self.train
         return Choices(choice.experiment or self.source, self.is_tuned, route, train)
 
-    def plan(self, seed: int, generations: int) -> RunFolder:
+    def plan(self, seed: int, generations: int) -> EvolutionFolder:
         given = {"tuned": (self.is_tuned and self.can_be_tuned) or None, "experiment": self.source}
         place = {"route": self.route, "train": self.train}
         command = evolve_command({**given, **place, "seed": seed, "generations": generations})
-        return plan_run(self.experiment(), seed, generations, command=command)
+        return plan_evolution(self.experiment(), seed, generations, command=command)
 
 
 class SetupForm:
@@ -84,7 +84,7 @@ class SetupForm:
             return background_workers()
         return self._fields["Workers"].whole_number(1, max(2, os.cpu_count() or 1))
 
-    def plan(self) -> RunFolder:
+    def plan(self) -> EvolutionFolder:
         seed = self._fields["Seed"].whole_number(0, MAX_SEED)
         return self.choices.plan(seed, self._fields["Generations"].whole_number(1, MAX_GENERATIONS))
 

@@ -210,6 +210,10 @@ def _rename(entry: Entry, name: str) -> None:
 
 def _kept_from_evolution(entry: Entry) -> AbstractContextManager[None]:
     """Refuses an evolution that is running, whose next champion could be overwritten."""
-    from railsim.evolution.runs.folder import RunFolder  # slow to import, and seldom needed
+    from railsim.evolution.runs.folder import EvolutionFolder  # slow to import, and seldom needed
 
-    return RunFolder(entry.evolution_folder).locked() if entry.evolution_folder else nullcontext()
+    return (
+        EvolutionFolder(entry.evolution_folder).locked()
+        if entry.evolution_folder
+        else nullcontext()
+    )

@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from railsim.evolution.breeding.checkpoint import Checkpoint
-from railsim.evolution.runs.folder import LogRow, RunFolder, RunPlan
+from railsim.evolution.runs.folder import EvolutionFolder, EvolutionPlan, LogRow
 from railsim.evolution.trainer import Trainer
 from railsim.processes.cluster import Workers
 from railsim.storage.champion import Champion
@@ -31,21 +31,21 @@ class Stint(NamedTuple):
     champions: list[Champion]
 
 
-def generations_done(folder: RunFolder) -> int:
+def generations_done(folder: EvolutionFolder) -> int:
     checkpoint = folder.checkpoint()
     return checkpoint.generation if checkpoint else 0
 
 
 def evolve_in_stints(
-    folders: Iterable[RunFolder], workers: Workers, stint_s: float = STINT_S
-) -> Iterator[tuple[RunFolder, int]]:
-    """Finish unfinished runs, earliest first. Yields a run and its generation at each saving.
+    folders: Iterable[EvolutionFolder], workers: Workers, stint_s: float = STINT_S
+) -> Iterator[tuple[EvolutionFolder, int]]:
+    """Finish evolutions, earliest first. Yields one and its generation at each saving.
 
-    A run that fails does not hold up the others: its error is raised once they are done.
+    One that fails does not hold up the others: its error is raised once they are done.
     """
     waiting = deque(folders)
     failures: list[BaseException] = []
-    running: dict[Future[Stint], RunFolder] = {}
+    running: dict[Future[Stint], EvolutionFolder] = {}
     while waiting or running:
         places = max(1, workers.present())
         while waiting and len(running) < places:
@@ -66,9 +66,9 @@ def evolve_in_stints(
         raise failures[0]
 
 
-def _evolve(plan: RunPlan, checkpoint: Checkpoint | None, stint_s: float) -> Stint:
+def _evolve(plan: EvolutionPlan, checkpoint: Checkpoint | None, stint_s: float) -> Stint:
     with _one_at_a_time, TemporaryDirectory(prefix="railsim-") as scratch:
-        folder = RunFolder.create(plan, Path(scratch))
+        folder = EvolutionFolder.create(plan, Path(scratch))
         if checkpoint:
             folder.save_checkpoint(checkpoint)
         ends_s = time.monotonic() + stint_s
@@ -78,7 +78,7 @@ def _evolve(plan: RunPlan, checkpoint: Checkpoint | None, stint_s: float) -> Sti
         return Stint(reached, folder.log(), [Champion.load(p) for p in folder.champion_paths()])
 
 
-def _store(folder: RunFolder, stint: Stint) -> None:
+def _store(folder: EvolutionFolder, stint: Stint) -> None:
     with folder.locked():
         folder.restart_log(stint.checkpoint.generation - len(stint.rows))
         for row in stint.rows:
