@@ -12,6 +12,7 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from multiprocessing import resource_tracker
 from multiprocessing.context import SpawnContext, SpawnProcess
+from typing import Any
 
 from railsim.files.errors import UserError
 
@@ -43,6 +44,17 @@ class _Spawner(SpawnContext):
 SPAWN = _Spawner()
 
 
+class _PoolSpawner(SpawnContext):
+    """Keeps its children, since a pool's own `kill_workers` does not wait for them to die."""
+
+    def __init__(self) -> None:
+        self.children: list[_Child] = []
+
+    def Process(self, **settings: Any) -> _Child:  # type: ignore[override]
+        self.children.append(child := _Child(**settings))
+        return child
+
+
 def default_workers() -> int:
     return min(os.process_cpu_count() or 1, MAX_DEFAULT_WORKERS)
 
@@ -62,11 +74,14 @@ def live_as_child() -> None:
 @contextmanager
 def process_pool(workers: int) -> Iterator[ProcessPoolExecutor]:
     """Its workers are killed when the block ends. A death before then becomes a UserError."""
-    pool = ProcessPoolExecutor(workers, SPAWN, live_as_child)
+    pool = ProcessPoolExecutor(workers, spawner := _PoolSpawner(), live_as_child)
     try:
         yield pool
     except BrokenProcessPool:
         raise UserError("a worker process died, perhaps for lack of memory") from None
     finally:
         # Nobody will read what they are working on, and a tidy exit from Numba takes a while.
-        pool.kill_workers()
+        for child in spawner.children:
+            if child.is_alive():
+                child.kill()
+        pool.shutdown(cancel_futures=True)
